@@ -1,0 +1,37 @@
+//! The built-in reference solvers. This tree imports nothing from `src/`.
+
+mod input;
+mod lock_screen;
+mod polyominoes;
+mod robot_paths;
+
+/// The input is not valid, or is out of reach. What is refused does not depend on the machine.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Refusal(pub String);
+
+pub struct Puzzle {
+    pub name: &'static str,
+    solver: fn(&str) -> Result<String, Refusal>,
+}
+
+static PUZZLES: [Puzzle; 4] = [
+    Puzzle { name: "lock-screen", solver: lock_screen::solve },
+    Puzzle { name: "lock-screen-path", solver: lock_screen::path::solve },
+    Puzzle { name: "polyominoes", solver: polyominoes::solve },
+    Puzzle { name: "robot-paths", solver: robot_paths::solve },
+];
+
+pub fn find(name: &str) -> Option<&'static Puzzle> {
+    PUZZLES.iter().find(|puzzle| puzzle.name == name)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PUZZLES.iter().map(|puzzle| puzzle.name)
+}
+
+impl Puzzle {
+    /// The answer, without a newline.
+    pub fn solve(&self, input: &[u8]) -> Result<String, Refusal> {
+        (self.solver)(String::from_utf8_lossy(input).trim())
+    }
+}

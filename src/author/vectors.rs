@@ -1,0 +1,67 @@
+//! Holds a challenge's stored outputs against its reference.
+
+use crate::challenge::{self, Challenge, rewrite};
+use crate::compare::Comparison;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::judge::{Answer, Error, Judge, Solver};
+use crate::round::Progress;
+use crate::sandbox::Fault;
+use crate::toml_file::TomlFile;
+
+/// A case whose stored output is not what the reference says.
+pub struct Stale {
+    pub index: usize,
+    pub reason: String,
+    pub answer: Answer,
+}
+
+pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress) -> Result<Vec<Stale>, Error> {
+    let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
+    progress.begin(&format!("solving {}", challenge.id), challenge.cases.len());
+    let mut stale = Vec::new();
+    for (index, case) in challenge.cases.iter().enumerate() {
+        let answer = solver
+            .answer(judge, &case.input.read()?)
+            .map_err(|error| error.on(&format!("the case \"{}\" of {}", case.name, challenge.id)))?;
+        let reason = match (&answer, &case.output) {
+            (Answer::Refused(reason), _) => Some(format!("the reference refuses its input: {reason}")),
+            (Answer::Output(_), None) => Some("it has no output yet".into()),
+            (Answer::Output(right), Some(stored)) => challenge
+                .compare
+                .difference(right, &stored.read()?)
+                .map(|difference| format!("its output is not the reference's: {}", difference.summary)),
+        };
+        stale.extend(reason.map(|reason| Stale { index, reason, answer }));
+        progress.step();
+    }
+    Ok(stale)
+}
+
+/// Writes the outputs that are missing or stale, all or none, and tells how many there were.
+pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &dyn Progress) -> Result<usize, Error> {
+    let mut outputs = Vec::new();
+    for Stale { index, reason, answer } in find_stale(judge, challenge, progress)? {
+        let Answer::Output(output) = answer else {
+            let message = format!("{}: the case \"{}\": {reason}", file.name, challenge.cases[index].name);
+            return Err(Diagnostic::new(message).help("mend or remove the case; the file is unchanged").into());
+        };
+        outputs.push((index, output));
+    }
+    let (root, own_path) = (&judge.course.root, judge.course.root.join(&file.name));
+    let writes = rewrite::with_outputs(file, &challenge.id, root, &outputs, challenge.compare == Comparison::Exact)?;
+    if let Some((_, rewritten)) = writes.last().filter(|(path, _)| *path == own_path) {
+        challenge::load(&TomlFile::from_bytes(rewritten.clone(), &file.name)?, &challenge.id, root)?;
+        // Solving can take minutes, and the author may have gone on editing.
+        if TomlFile::read(&own_path, &file.name)?.saved_bytes != file.saved_bytes {
+            return Err(Diagnostic::new(format!("{} changed while it was being solved", file.name))
+                .help("run `underpar bless` again")
+                .into());
+        }
+    }
+    for (path, bytes) in writes {
+        files::write_atomically(&path, &bytes)
+            .map_err(|error| Fault(format!("cannot write {}: {error}", path.display())))?;
+    }
+    Ok(outputs.len())
+}

@@ -1,0 +1,146 @@
+//! Cases, and the inputs and outputs that they hold or name.
+
+use super::validate::Context;
+use super::{CourseFile, raw};
+use crate::diagnostic::Diagnostic;
+use crate::units::{self, MIB};
+use crate::{files, text};
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
+use toml::Spanned;
+
+pub const MAX_CASES: usize = 200_000;
+pub const MAX_CASE_FILE: u64 = 512 * MIB;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: Data,
+    /// `None` until `bless` has written it.
+    pub output: Option<Data>,
+    pub hidden: bool,
+    pub group: Option<String>,
+}
+
+/// Files are read when they are needed: together they can be larger than memory.
+#[derive(Clone, Debug)]
+pub enum Data {
+    Inline(Arc<[u8]>),
+    File(Box<CourseFile>),
+    /// Read as UTF-8, without the byte order mark that it was saved with.
+    TextFile(Box<CourseFile>),
+}
+
+impl Data {
+    /// Text in a challenge stands for whole lines.
+    pub fn lines(text: &str) -> Self {
+        let newline = if text.ends_with('\n') { "" } else { "\n" };
+        Self::Inline([text, newline].concat().into_bytes().into())
+    }
+
+    pub fn read(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        let file = match self {
+            Self::Inline(bytes) => return Ok(Cow::Borrowed(bytes)),
+            Self::File(file) | Self::TextFile(file) => file,
+        };
+        let unreadable = |reason: String| Diagnostic::new(format!("cannot read {}: {reason}", file.name));
+        let bytes = files::read_within(&file.path, MAX_CASE_FILE).map_err(|error| unreadable(error.to_string()))?;
+        Ok(Cow::Owned(if matches!(self, Self::TextFile(_)) {
+            text::decode(&bytes).map_err(unreadable)?.into_bytes()
+        } else {
+            bytes
+        }))
+    }
+}
+
+/// What the cases are checked against.
+pub struct Terms {
+    pub has_reference: bool,
+    pub is_exact: bool,
+    pub output_limit: u64,
+}
+
+pub fn validate(raw: &[Spanned<raw::Case>], terms: &Terms, context: &mut Context) -> Result<Vec<Case>, Diagnostic> {
+    if let Some(extra) = raw.get(MAX_CASES) {
+        return Err(context.file.error(
+            extra.span(),
+            format!("a challenge holds at most {MAX_CASES} cases, and this one has {}", raw.len()),
+        ));
+    }
+    let mut names = HashSet::new();
+    let mut cases = Vec::with_capacity(raw.len());
+    for (index, spanned) in raw.iter().enumerate() {
+        let case = spanned.get_ref();
+        if let Some(name) = case.name.as_ref().filter(|name| !names.insert(name.get_ref())) {
+            return Err(context
+                .file
+                .error(name.span(), format!("two cases are named \"{name}\""))
+                .help("rename one of them"));
+        }
+        cases.push(Case {
+            name: case.name.as_ref().map_or_else(|| format!("case {}", index + 1), |name| name.get_ref().clone()),
+            input: input(spanned, context)?,
+            output: output(spanned, terms, context)?,
+            hidden: case.hidden,
+            group: case.group.as_ref().map(|group| group.get_ref().clone()),
+        });
+    }
+    Ok(cases)
+}
+
+fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagnostic> {
+    match (&case.get_ref().input, &case.get_ref().input_file) {
+        (Some(text), None) => Ok(Data::lines(text.get_ref())),
+        (None, Some(name)) => {
+            let file = context.existing_file(name, MAX_CASE_FILE)?;
+            let start = files::read_start(&file.path);
+            let oddity = text::wide_encoding(&start).map(|name| format!("is {name}"));
+            let oddity = oddity.or(start.starts_with(text::BOM).then(|| "starts with a byte order mark".into()));
+            let oddity = oddity.or(start.windows(2).any(|pair| pair == b"\r\n").then(|| "has CRLF line ends".into()));
+            context
+                .warnings
+                .extend(oddity.map(|oddity| format!("{} {oddity}, and programs get it byte for byte", file.name)));
+            Ok(Data::File(file.into()))
+        }
+        (Some(_), Some(name)) => Err(context.file.error(name.span(), "a case has `input` or `input_file`, not both")),
+        (None, None) => Err(context
+            .file
+            .error(case.span(), "this case has no input")
+            .help("add `input = \"…\"`, which may be empty")),
+    }
+}
+
+fn output(case: &Spanned<raw::Case>, terms: &Terms, context: &Context) -> Result<Option<Data>, Diagnostic> {
+    let (data, size, span) = match (&case.get_ref().output, &case.get_ref().output_file) {
+        (Some(text), None) if text.get_ref().is_empty() => return Ok(Some(Data::Inline([].into()))),
+        (Some(text), None) => (Data::lines(text.get_ref()), text.get_ref().trim_end().len() as u64, text.span()),
+        (None, Some(name)) if terms.has_reference && !context.locate(name)?.path.exists() => return Ok(None),
+        (None, Some(name)) => {
+            let file = context.existing_file(name, MAX_CASE_FILE)?;
+            let (start, size) = (files::read_start(&file.path), file.path.metadata().map_or(0, |found| found.len()));
+            let is_marked = !terms.is_exact && (start.starts_with(text::BOM) || text::wide_encoding(&start).is_some());
+            // Trailing white space need not be printed, and wide text shrinks.
+            (if is_marked { Data::TextFile(file.into()) } else { Data::File(file.into()) }, size / 2, name.span())
+        }
+        (Some(_), Some(name)) => {
+            return Err(context.file.error(name.span(), "a case has `output` or `output_file`, not both"));
+        }
+        (None, None) if terms.has_reference => return Ok(None),
+        (None, None) => {
+            return Err(context
+                .file
+                .error(case.span(), "this case has no output")
+                .help("add `output = \"…\"`, or name a `reference` and run `underpar bless`"));
+        }
+    };
+    let may_be_too_long = size > terms.output_limit / 2;
+    if may_be_too_long && crate::compare::trim_end(&data.read()?).len() as u64 > terms.output_limit {
+        let message = format!(
+            "this output is longer than the output limit of {}, so nothing could pass",
+            units::show_size(terms.output_limit)
+        );
+        return Err(context.file.error(span, message).help("raise `output` under [limits]"));
+    }
+    Ok(Some(data))
+}

@@ -1,0 +1,81 @@
+//! A challenge: parsed into plain structs (`raw`), validated into these types, and rewritten by `bless`.
+
+mod cases;
+mod limits;
+mod raw;
+pub mod rewrite;
+mod validate;
+
+use crate::compare::Comparison;
+use crate::diagnostic::Diagnostic;
+use crate::sandbox::Limits;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::{fmt, path::PathBuf};
+
+pub use cases::{Case, Data};
+pub use validate::load;
+
+pub struct Challenge {
+    pub id: String,
+    pub title: String,
+    pub statement: String,
+    pub rank: Vec<RankKey>,
+    pub compare: Comparison,
+    pub exit_status: ExitStatus,
+    pub reference: Option<Reference>,
+    pub limits: Limits,
+    pub cases: Vec<Case>,
+    /// By path within the challenge's folder of submissions.
+    pub expect: BTreeMap<String, Vec<Verdict>>,
+    /// What is allowed, but probably not meant.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum RankKey {
+    Bytes,
+    Chars,
+    /// CPU time
+    Time,
+    Wall,
+    Memory,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExitStatus {
+    #[default]
+    Zero,
+    Any,
+}
+
+pub enum Reference {
+    Builtin(&'static crate::reference::Puzzle),
+    File(CourseFile),
+}
+
+/// A file that a challenge names.
+#[derive(Clone, Debug)]
+pub struct CourseFile {
+    /// Relative to the course.
+    pub name: String,
+    pub path: PathBuf,
+}
+
+impl Challenge {
+    /// Judging needs every case to have its output.
+    pub fn ensure_blessed(&self) -> Result<(), Diagnostic> {
+        let Some(case) = self.cases.iter().find(|case| case.output.is_none()) else { return Ok(()) };
+        let message = format!("challenges/{}.toml: the case \"{}\" has no output yet", self.id, case.name);
+        Err(Diagnostic::new(message).help(format!("`underpar bless {}` has the reference write it", self.id)))
+    }
+}
+
+impl fmt::Display for RankKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}

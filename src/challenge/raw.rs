@@ -1,0 +1,117 @@
+//! A challenge file's shape, before any of it is checked.
+
+use super::{ExitStatus, RankKey};
+use crate::diagnostic::Diagnostic;
+use crate::toml_file::{Shorthand, TomlFile};
+use crate::verdict::Verdict;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+pub const FORMAT: u32 = 1;
+
+const SHORTHANDS: &[(&str, Shorthand)] = &[
+    ("title", Shorthand::Text),
+    ("rank", Shorthand::List),
+    ("compare", Shorthand::Table("mode")),
+    ("reference", Shorthand::Table("file")),
+    ("limits.time", Shorthand::Text),
+    ("limits.wall", Shorthand::Text),
+    ("limits.memory", Shorthand::Text),
+    ("limits.output", Shorthand::Text),
+    ("case", Shorthand::List),
+    ("case.*.name", Shorthand::Text),
+    ("case.*.input", Shorthand::Text),
+    ("case.*.output", Shorthand::Text),
+    ("case.*.group", Shorthand::Text),
+    ("expect.*", Shorthand::List),
+];
+
+pub type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a challenge")]
+pub struct Challenge {
+    pub format: Option<Spanned<u32>>,
+    pub title: Text,
+    #[serde(default)]
+    pub statement: String,
+    pub rank: Option<Spanned<Vec<RankKey>>>,
+    pub compare: Option<Spanned<Compare>>,
+    #[serde(default)]
+    pub exit_status: ExitStatus,
+    pub reference: Option<Spanned<Reference>>,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    pub case: Vec<Spanned<Case>>,
+    #[serde(default)]
+    pub expect: BTreeMap<String, Spanned<Vec<Verdict>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a mode such as \"trim\", or a table with `mode`")]
+pub struct Compare {
+    pub mode: Mode,
+    pub absolute: Option<Spanned<f64>>,
+    pub relative: Option<Spanned<f64>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Trim,
+    Exact,
+    Tokens,
+    Unordered,
+    Float,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{ builtin = \"…\" } or { file = \"…\" }")]
+pub struct Reference {
+    pub builtin: Option<Text>,
+    pub file: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+pub struct Limits {
+    pub time: Option<Text>,
+    pub wall: Option<Text>,
+    pub memory: Option<Text>,
+    pub output: Option<Text>,
+    pub processes: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[case]] table")]
+pub struct Case {
+    pub name: Option<Text>,
+    pub input: Option<Text>,
+    pub input_file: Option<Text>,
+    pub output: Option<Text>,
+    pub output_file: Option<Text>,
+    #[serde(default)]
+    pub hidden: bool,
+    pub group: Option<Text>,
+}
+
+pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<Spanned<u32>>,
+    }
+    let parsed = file.parse::<Challenge>(SHORTHANDS);
+    // A newer format is the real cause of any key that is unknown here.
+    let format = match &parsed {
+        Ok(challenge) => challenge.format.clone(),
+        Err(_) => file.parse::<Version>(&[])?.format,
+    };
+    match format {
+        Some(format) if *format.get_ref() != FORMAT => Err(file
+            .error(format.span(), format!("this underpar reads format {FORMAT}, not format {format}"))
+            .help("upgrade underpar")),
+        _ => parsed,
+    }
+}

@@ -1,0 +1,80 @@
+//! Writes outputs into a challenge file, leaving every other byte of it as it was.
+
+use super::raw;
+use super::validate::Context;
+use crate::diagnostic::Diagnostic;
+use crate::text;
+use crate::toml_file::TomlFile;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// The files to write, the challenge's own last.
+pub type Writes = Vec<(PathBuf, Vec<u8>)>;
+
+/// `outputs` are by case index, in order.
+pub fn with_outputs(
+    file: &TomlFile,
+    id: &str,
+    root: &Path,
+    outputs: &[(usize, Vec<u8>)],
+    is_exact: bool,
+) -> Result<Writes, Diagnostic> {
+    let cases = raw::parse(file)?.case;
+    let context = Context::new(file, id, root);
+    let (mut writes, mut edits) = (Writes::new(), Vec::new());
+    for (index, output) in outputs {
+        let (span, case) = (cases[*index].span(), cases[*index].get_ref());
+        if let Some(name) = &case.output_file {
+            writes.push((context.locate(name)?.path, output.clone()));
+            continue;
+        }
+        let cannot_inline = |why: &str| {
+            file.error(span.clone(), format!("the reference's output {why}"))
+                .help("give this case an `output_file`, which holds exact bytes")
+        };
+        let output = str::from_utf8(output).map_err(|_| cannot_inline("is not UTF-8"))?;
+        if is_exact && !output.is_empty() && !output.ends_with('\n') {
+            return Err(cannot_inline("has no final newline, which `output` would add"));
+        }
+        let value = literal(output);
+        let input = case.input.as_ref().or(case.input_file.as_ref()).map_or(span.clone(), |input| input.span());
+        edits.push(match &case.output {
+            Some(old) => (old.span(), value),
+            None if file.text[span].starts_with('{') => (input.end..input.end, format!(", output = {value}")),
+            None => line_after(&file.text, input, &format!("output = {value}")),
+        });
+    }
+    if !edits.is_empty() {
+        writes.push((root.join(&file.name), apply(file, edits)));
+    }
+    Ok(writes)
+}
+
+/// One line is written without its newline, which loading puts back.
+fn literal(output: &str) -> String {
+    let line = output.strip_suffix('\n').filter(|line| !line.is_empty() && !line.contains('\n'));
+    toml::Value::from(line.unwrap_or(output)).to_string()
+}
+
+/// An edit that adds a line after the one where `value` ends, indented like the one where it starts.
+fn line_after(text: &str, value: Range<usize>, line: &str) -> (Range<usize>, String) {
+    let first_line = &text[text[..value.start].rfind('\n').map_or(0, |at| at + 1)..];
+    let indent = &first_line[..first_line.len() - first_line.trim_start_matches([' ', '\t']).len()];
+    let end = text[value.end..].find('\n').map_or(text.len(), |at| value.end + at);
+    (end..end, format!("\n{indent}{line}"))
+}
+
+/// Edits are placed in the text with plain newlines, but made in the text as it was saved.
+fn apply(file: &TomlFile, edits: Vec<(Range<usize>, String)>) -> Vec<u8> {
+    let saved = text::decode(&file.saved_bytes).unwrap_or_default();
+    let shortened: Vec<usize> = saved.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
+    let in_saved = |offset: usize| offset + shortened.partition_point(|&at| at < offset);
+    let newline = if shortened.len() * 2 > saved.matches('\n').count() { "\r\n" } else { "\n" };
+    let (mut edited, mut done) = (String::new(), 0);
+    for (span, replacement) in edits {
+        edited += &saved[done..in_saved(span.start)];
+        edited += &replacement.replace('\n', newline);
+        done = in_saved(span.end);
+    }
+    text::encode_like(&file.saved_bytes, &(edited + &saved[done..]))
+}

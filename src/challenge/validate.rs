@@ -1,0 +1,151 @@
+//! Turns a challenge file into a [`Challenge`], or says what is wrong with it.
+
+use super::cases::{self, Terms};
+use super::raw::{self, Mode, Text};
+use super::{Challenge, CourseFile, RankKey, Reference, limits};
+use crate::compare::{Comparison, Tolerance};
+use crate::diagnostic::Diagnostic;
+use crate::toml_file::TomlFile;
+use crate::verdict::Verdict;
+use crate::{files, reference};
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+use toml::Spanned;
+
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+pub struct Context<'a> {
+    pub file: &'a TomlFile,
+    root: &'a Path,
+    id: &'a str,
+    pub warnings: Vec<String>,
+}
+
+pub fn load(file: &TomlFile, id: &str, root: &Path) -> Result<Challenge, Diagnostic> {
+    let raw = raw::parse(file)?;
+    let mut context = Context::new(file, id, root);
+    if raw.case.is_empty() {
+        return Err(file
+            .error(raw.title.span(), "this challenge has no cases")
+            .help("add a [[case]] with an `input` and an `output`"));
+    }
+    let compare = raw.compare.as_ref().map_or(Ok(Comparison::Trim), |compare| comparison(compare, file))?;
+    let limits = limits::validate(&raw.limits, file)?;
+    let reference = raw.reference.as_ref().map(|reference| context.reference(reference)).transpose()?;
+    let terms = Terms {
+        has_reference: reference.is_some(),
+        is_exact: compare == Comparison::Exact,
+        output_limit: limits.output,
+    };
+    Ok(Challenge {
+        id: id.into(),
+        title: raw.title.into_inner(),
+        statement: raw.statement,
+        rank: raw.rank.map_or(vec![RankKey::Bytes, RankKey::Time], Spanned::into_inner),
+        compare,
+        exit_status: raw.exit_status,
+        reference,
+        limits,
+        cases: cases::validate(&raw.case, &terms, &mut context)?,
+        expect: expectations(raw.expect, file)?,
+        warnings: context.warnings,
+    })
+}
+
+fn comparison(raw: &Spanned<raw::Compare>, file: &TomlFile) -> Result<Comparison, Diagnostic> {
+    let raw::Compare { mode, absolute, relative } = raw.get_ref();
+    for tolerance in absolute.iter().chain(relative) {
+        if *mode != Mode::Float {
+            return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`"));
+        }
+        if !(0.0..f64::INFINITY).contains(tolerance.get_ref()) {
+            return Err(file.error(tolerance.span(), "a tolerance is a number from 0 up, such as 1e-6"));
+        }
+    }
+    // Whoever names one tolerance does not expect a second to let more through.
+    let unnamed = if absolute.is_none() && relative.is_none() { DEFAULT_TOLERANCE } else { 0.0 };
+    let [absolute, relative] =
+        [absolute, relative].map(|given| given.as_ref().map_or(unnamed, |given| *given.get_ref()));
+    Ok(match mode {
+        Mode::Trim => Comparison::Trim,
+        Mode::Exact => Comparison::Exact,
+        Mode::Tokens => Comparison::Tokens,
+        Mode::Unordered => Comparison::Unordered,
+        Mode::Float => Comparison::Float(Tolerance { absolute, relative }),
+    })
+}
+
+fn expectations(
+    raw: BTreeMap<String, Spanned<Vec<Verdict>>>,
+    file: &TomlFile,
+) -> Result<BTreeMap<String, Vec<Verdict>>, Diagnostic> {
+    let checked = |(name, verdicts): (String, Spanned<Vec<Verdict>>)| match verdicts.get_ref() {
+        list if list.is_empty() => Err(file.error(verdicts.span(), "no verdict could meet an empty list")),
+        list if list.contains(&Verdict::Skipped) || list.contains(&Verdict::JudgeError) => {
+            Err(file.error(verdicts.span(), "`skipped` and `judge-error` cannot be expected of a submission"))
+        }
+        _ => Ok((name, verdicts.into_inner())),
+    };
+    raw.into_iter().map(checked).collect()
+}
+
+impl<'a> Context<'a> {
+    pub fn new(file: &'a TomlFile, id: &'a str, root: &'a Path) -> Self {
+        Self { file, root, id, warnings: Vec::new() }
+    }
+
+    fn reference(&self, raw: &Spanned<raw::Reference>) -> Result<Reference, Diagnostic> {
+        match (&raw.get_ref().builtin, &raw.get_ref().file) {
+            (Some(name), None) => reference::find(name.get_ref()).map(Reference::Builtin).ok_or_else(|| {
+                self.file
+                    .error(name.span(), format!("there is no built-in reference `{name}`"))
+                    .suggest(name.get_ref(), reference::names())
+            }),
+            (None, Some(name)) => self.existing_file(name, u64::MAX).map(Reference::File),
+            _ => Err(self.file.error(raw.span(), "a reference has either `builtin` or `file`")),
+        }
+    }
+
+    /// Looks from the course, from `challenges/` and from `challenges/<id>/`, for a file that need not exist.
+    pub fn locate(&self, name: &Text) -> Result<CourseFile, Diagnostic> {
+        let given = name.get_ref().replace('\\', "/");
+        let own_folder = format!("challenges/{}", self.id);
+        let places =
+            [&own_folder, "challenges", ""].into_iter().filter_map(|base| within_course(&Path::new(base).join(&given)));
+        let places: Vec<CourseFile> = places.map(|name| CourseFile { path: self.root.join(&name), name }).collect();
+        let existing = places.iter().rfind(|place| place.path.is_file());
+        // A file that is yet to be written goes where its folder is, the challenge's own first.
+        let intended = || places.iter().find(|place| place.path.parent().is_some_and(Path::is_dir));
+        let named_from_course = || places.iter().find(|place| place.name == given && given.starts_with("challenges/"));
+        let found = existing.or_else(named_from_course).or_else(intended).or(places.first());
+        found.cloned().ok_or_else(|| {
+            self.file
+                .error(name.span(), format!("`{given}` is outside the course"))
+                .help(format!("put it in {own_folder}/"))
+        })
+    }
+
+    pub fn existing_file(&self, name: &Text, limit: u64) -> Result<CourseFile, Diagnostic> {
+        let file = self.locate(name)?;
+        let Err(error) = files::size_within(&file.path, limit) else { return Ok(file) };
+        let mistake = self.file.error(name.span(), format!("cannot read {}: {error}", file.name));
+        let neighbours =
+            file.path.parent().filter(|_| !file.path.exists()).and_then(|folder| files::sorted_entries(folder).ok());
+        let neighbours: Vec<String> = neighbours.iter().flatten().map(|path| files::name_of(path)).collect();
+        Err(mistake.suggest(&files::name_of(&file.path), neighbours.iter().map(String::as_str)))
+    }
+}
+
+/// The path without `.` and `..`, unless it leaves the course.
+fn within_course(path: &Path) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => parts.push(name.to_str()?),
+            Component::CurDir => {}
+            Component::ParentDir => drop(parts.pop()?),
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(parts.join("/"))
+}

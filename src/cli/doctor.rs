@@ -1,0 +1,88 @@
+use super::Status;
+use super::console::{self, Bar};
+use super::options::Sandboxing;
+use crate::course::Course;
+use crate::diagnostic::Diagnostic;
+use crate::judge::Judge;
+use crate::language::Language;
+use crate::report::terminal::{self, BAD, CAUTION, GOOD, STRONG, paint};
+use crate::round::Progress;
+use crate::sandbox::Isolation;
+use crate::text::{excerpt, visible};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Say what this machine can isolate and run, by trying it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar doctor python c")]
+pub struct Args {
+    /// The languages to try [default: all of them]
+    #[arg(value_name = "LANGUAGE")]
+    languages: Vec<String>,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let known = || course.languages.all().map(|language| language.id.as_str());
+    if let Some(unknown) = args.languages.iter().find(|id| course.languages.get(id).is_none()) {
+        anyhow::bail!(Diagnostic::new(format!("there is no language `{unknown}`")).suggest(unknown, known()));
+    }
+    let trials = Isolation::ALL.map(|tier| (tier, tier.try_out()));
+    let is_wanted =
+        |tier| args.sandboxing.demanded(course).map_or(tier != Isolation::None, |demanded| demanded == tier);
+    let chosen = trials.iter().find(|(tier, trial)| is_wanted(*tier) && trial.is_ok()).map(|(tier, _)| *tier);
+    let mut text = paint(STRONG, "Isolation") + "\n";
+    for (tier, trial) in &trials {
+        let state = match trial {
+            Ok(()) if chosen == Some(*tier) => paint(GOOD, "available, and in use"),
+            Ok(()) if *tier == Isolation::None => "available, only with `--isolation none`".into(),
+            Ok(()) => "available".into(),
+            Err(fault) => format!(
+                "{}: {}\n{:14}To get it: {}.",
+                paint(CAUTION, "not available"),
+                visible(&fault.0),
+                "",
+                tier.remedy()
+            ),
+        };
+        text += &format!("  {tier:10}  {state}\n");
+    }
+    // The samples are ours or the course's, so they may run where submissions may not.
+    let judge = Judge::new(course, chosen.unwrap_or(Isolation::None));
+    let languages: Vec<_> = course
+        .languages
+        .all()
+        .filter(|language| args.languages.is_empty() || args.languages.contains(&language.id))
+        .collect();
+    let bar = Bar::new();
+    bar.begin("trying languages", languages.len());
+    let rows: Vec<_> = languages.par_iter().map(|language| row(&judge, language)).inspect(|_| bar.step()).collect();
+    drop(bar);
+    let table = terminal::table(&["language", "files", "state", "toolchain"], rows).join("\n");
+    let cache = judge
+        .cache
+        .folder()
+        .map_or("none: no folder can be written".into(), |folder| visible(folder.display().to_string()));
+    console::print(&format!(
+        "{text}\n{}\n{}\n{}\n  {cache}\n",
+        paint(STRONG, "Languages"),
+        terminal::indent(&table, 2),
+        paint(STRONG, "Cache")
+    ))?;
+    Ok(if chosen.is_some() { Status::Done } else { Status::JudgeFailed })
+}
+
+fn row(judge: &Judge, language: &Arc<Language>) -> Vec<String> {
+    let (state, detail) = match judge.toolchain(language).map(|toolchain| (toolchain, judge.try_sample(language))) {
+        Err(reason) => (paint(CAUTION, "unavailable"), reason),
+        Ok((_, Err(reason))) => (paint(BAD, "broken"), format!("its sample fails: {reason}")),
+        Ok((toolchain, Ok(()))) if language.sample.is_none() && language.sample_from.is_none() => {
+            ("found".into(), toolchain.version + " (no sample to try)")
+        }
+        Ok((toolchain, Ok(()))) => (paint(GOOD, "ok"), toolchain.version),
+    };
+    let extensions: Vec<String> = language.extensions.iter().map(|extension| format!(".{extension}")).collect();
+    let files = if extensions.is_empty() { language.name.clone() } else { extensions.join(" ") };
+    vec![visible(&language.id), visible(files), state, visible(excerpt(detail.as_bytes(), 300))]
+}

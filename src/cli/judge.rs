@@ -1,0 +1,49 @@
+use super::Status;
+use super::console::Bar;
+use super::options::{self, Reporting, Running};
+use crate::challenge::RankKey;
+use crate::course::Course;
+use crate::report::Report;
+use crate::round::{self, Heat, Plan};
+use std::path::PathBuf;
+
+/// Judge submissions, and print a ranked board for each challenge
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar judge robot-paths --by time")]
+pub struct Args {
+    /// A challenge's id [default: all of them]
+    challenge: Option<String>,
+    /// Files or folders to judge, in place of the challenge's own submissions
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rank by these keys, in place of the challenge's own
+    #[arg(long, value_name = "KEY", value_delimiter = ',')]
+    by: Vec<RankKey>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    args.reporting.prepare()?;
+    let mut heats = Vec::new();
+    for challenge in options::load_challenges(course, args.challenge.as_deref())? {
+        let entries = if args.paths.is_empty() {
+            course.entries(&challenge.id)
+        } else {
+            course.entries_at(&challenge.id, &args.paths)?
+        };
+        let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
+        heats.push(Heat { challenge, submissions: options::announce(entries), keys });
+    }
+    if args.challenge.is_none() {
+        options::announce_strays(course)?;
+    }
+    let mut judge = args.running.sandboxing.judge(course)?;
+    judge.hide(&args.paths);
+    let seed = args.running.seed_or_fresh();
+    let boards = round::run(&judge, &heats, &Plan { threads: args.running.threads() }, &Bar::new())?;
+    args.reporting.write(&Report::new(Some(seed), judge.isolation, &heats, boards))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,86 @@
+//! The command line: a file for each command, and the only place that prints.
+
+mod bless;
+mod browse;
+mod check;
+mod console;
+mod doctor;
+mod init;
+mod judge;
+mod options;
+mod solve;
+mod test;
+
+use crate::course::Course;
+use crate::diagnostic::Diagnostic;
+use clap::{Parser, Subcommand};
+use std::{path::PathBuf, process::ExitCode};
+
+/// A puzzle judge and code-golf harness: runs submissions in any language, isolated and under limits, and ranks them.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  underpar init demo && underpar -C demo judge\n\n\
+    Exit status: 0 done; 1 a failing submission or a stale vector; 2 bad usage or a bad course; 3 the judge itself failed."
+)]
+struct Cli {
+    /// The course's folder [default: found from the current folder upwards]
+    #[arg(short = 'C', long = "course", value_name = "DIR", global = true)]
+    course: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Test(test::Args),
+    Check(check::Args),
+    Bless(bless::Args),
+    Solve(solve::Args),
+    Init(init::InitArgs),
+    New(init::NewArgs),
+    List(browse::ListArgs),
+    Show(browse::ShowArgs),
+    Doctor(doctor::Args),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    Failing = 1,
+    BadInput = 2,
+    JudgeFailed = 3,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    ExitCode::from(run(cli).unwrap_or_else(|error| console::report(&error)) as u8)
+}
+
+fn run(cli: Cli) -> anyhow::Result<Status> {
+    let start = cli.course.clone().unwrap_or(".".into());
+    let course = || match &cli.course {
+        // A named folder is the course, or else a mistake: not the course that it happens to lie in.
+        Some(named) if named.is_dir() && !named.join("challenges").is_dir() => {
+            Err(Diagnostic::new(format!("{} is not a course: it has no challenges/ folder", named.display()))
+                .help("make one with `underpar init DIR`"))
+        }
+        _ => Course::find(&start),
+    };
+    match cli.command {
+        Command::Judge(args) => judge::run(&course()?, &args),
+        Command::Test(args) => test::run(&course()?, &args),
+        Command::Check(args) => check::run(&course()?, &args),
+        Command::Bless(args) => bless::run(&course()?, &args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Init(args) => init::init(&start, &args),
+        Command::New(args) => init::new(&course()?, &args),
+        Command::List(_) => browse::list(&course()?),
+        Command::Show(args) => browse::show(&course()?, &args),
+        Command::Doctor(args) => match Course::root_above(&start) {
+            Err(_) if cli.course.is_none() => doctor::run(&Course::at(tempfile::tempdir()?.path())?, &args),
+            _ => doctor::run(&course()?, &args),
+        },
+    }
+}

@@ -1,0 +1,144 @@
+//! Options and steps that several commands share.
+
+use super::console::{self, Mistakes};
+use crate::challenge::Challenge;
+use crate::course::{Course, Entries};
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::judge::Judge;
+use crate::report::{self, Report};
+use crate::sandbox::Isolation;
+use crate::submission::Submission;
+use anyhow::{Context, Result, bail};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Sandboxing {
+    /// Demand this tier [default: the best of `full` and `restricted` that works]
+    #[arg(long, value_name = "TIER", env = "UNDERPAR_ISOLATION")]
+    isolation: Option<Isolation>,
+}
+
+#[derive(clap::Args)]
+pub struct Running {
+    /// How many cases run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// How many times a case is run, at most; with 1, exactly once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub runs: Option<u16>,
+    /// The seed of the random cases
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub sandboxing: Sandboxing,
+}
+
+#[derive(clap::Args)]
+pub struct Reporting {
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+    /// Write the report to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+impl Sandboxing {
+    pub fn demanded(&self, course: &Course) -> Option<Isolation> {
+        self.isolation.or(course.settings.isolation)
+    }
+
+    pub fn judge<'a>(&self, course: &'a Course) -> Result<Judge<'a>> {
+        Ok(Judge::new(course, self.choose(course)?))
+    }
+
+    fn choose(&self, course: &Course) -> Result<Isolation> {
+        if let Some(tier) = self.demanded(course) {
+            return match tier.try_out() {
+                Ok(()) => Ok(tier),
+                Err(fault) => bail!("isolation `{tier}` is not available: {fault}\n{}", tier.remedy()),
+            };
+        }
+        let Err(no_full) = Isolation::Full.try_out() else { return Ok(Isolation::Full) };
+        if let Err(no_restricted) = Isolation::Restricted.try_out() {
+            bail!(
+                "no isolation is available here, so nothing was run\nfull: {no_full}\nrestricted: {no_restricted}\n\
+                 `underpar doctor` says how to get it. To run code that you trust without any, pass `--isolation none`."
+            );
+        }
+        console::say(
+            "note:",
+            "isolation is `restricted`, because `full` is not available here; `underpar doctor` says why",
+        );
+        Ok(Isolation::Restricted)
+    }
+}
+
+impl Running {
+    pub fn threads(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    /// Small enough to be retyped, and to be exact in every JSON reader.
+    pub fn seed_or_fresh(&self) -> u64 {
+        use std::hash::BuildHasher;
+        self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) >> 24)
+    }
+}
+
+impl Reporting {
+    /// Refuses a file that cannot be written before the work is done, rather than after.
+    pub fn prepare(&self) -> Result<(), Diagnostic> {
+        let Some(path) = &self.output else { return Ok(()) };
+        files::check_writable(path)
+            .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+    }
+
+    pub fn write(&self, report: &Report) -> Result<()> {
+        let text = match self.format {
+            Format::Table => report::board::render(report),
+            Format::Json => report::json(report),
+        };
+        let Some(path) = &self.output else { return Ok(console::print(&text)?) };
+        let plain = anstream::adapter::strip_str(&text).to_string();
+        files::write_atomically(path, plain.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// The named challenge, or else all of them. Every broken one is reported, not only the first.
+pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
+    let ids = wanted.map_or_else(|| course.challenge_ids(), |id| Ok(vec![id.into()]))?;
+    if ids.is_empty() {
+        bail!(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`"));
+    }
+    let (mut challenges, mut mistakes) = (Vec::new(), Vec::new());
+    for id in &ids {
+        course.challenge(id).map_or_else(|mistake| mistakes.push(mistake), |challenge| challenges.push(challenge));
+    }
+    if !mistakes.is_empty() {
+        bail!(Mistakes(mistakes));
+    }
+    challenges
+        .iter()
+        .flat_map(|challenge| &challenge.warnings)
+        .take(20)
+        .for_each(|warning| console::say("warning:", warning));
+    Ok(challenges)
+}
+
+/// Says what was passed over.
+pub fn announce(entries: Entries) -> Vec<Submission> {
+    entries.skipped.iter().for_each(|reason| console::say("skipped", reason));
+    entries.submissions
+}
+
+pub fn announce_strays(course: &Course) -> Result<()> {
+    announce(Entries { skipped: course.strays(&course.challenge_ids()?), ..Entries::default() });
+    Ok(())
+}

@@ -1,0 +1,37 @@
+use super::{Status, console};
+use crate::diagnostic::Diagnostic;
+use crate::{reference, text};
+use std::io::Read;
+
+/// No puzzle's input comes near this.
+const MAX_INPUT: u64 = 1 << 16;
+
+/// Print a built-in reference's answer
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar solve robot-paths 3,7")]
+pub struct Args {
+    /// lock-screen, lock-screen-path, polyominoes or robot-paths
+    puzzle: String,
+    /// The input [default: read from stdin]
+    #[arg(allow_negative_numbers = true)]
+    input: Vec<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let puzzle = reference::find(&args.puzzle).ok_or_else(|| {
+        Diagnostic::new(format!("there is no built-in puzzle `{}`", args.puzzle))
+            .suggest(&args.puzzle, reference::names())
+    })?;
+    let mut input = args.input.join(" ").into_bytes();
+    if args.input.is_empty() {
+        std::io::stdin().take(MAX_INPUT + 1).read_to_end(&mut input)?;
+    }
+    anyhow::ensure!(
+        input.len() as u64 <= MAX_INPUT,
+        Diagnostic::new(format!("the input is longer than {MAX_INPUT} bytes"))
+    );
+    let input = text::decode(&input).map_err(|reason| Diagnostic::new(format!("cannot read the input: {reason}")))?;
+    let answer = puzzle.solve(input.as_bytes()).map_err(|refusal| Diagnostic::new(refusal.0))?;
+    console::print(&(answer + "\n"))?;
+    Ok(Status::Done)
+}

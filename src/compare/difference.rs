@@ -1,0 +1,162 @@
+//! Shows a wrong output: one plain sentence, and a small diff around the first mismatch.
+
+use super::{Comparison, Mismatch, number, raw_lines, trim_end};
+use crate::text::{self, quote, visible};
+use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
+use std::time::{Duration, Instant};
+
+const LINES_BEFORE: usize = 2;
+/// How many lines of each side are compared, and how many lines of diff are kept.
+const LINES_COMPARED: usize = 60;
+const LINES_SHOWN: usize = 14;
+const LINE_WIDTH: usize = 100;
+const DIFF_TIME: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub summary: String,
+    /// Lines that start with `-` (expected), `+` (printed), a space (both) or `@` (a remark).
+    pub diff: Vec<String>,
+}
+
+impl Difference {
+    pub(super) fn new(mode: Comparison, expected: &[u8], got: &[u8], mismatch: &Mismatch) -> Self {
+        let (wanted, printed) = (mismatch.expected.map(|(_, piece)| piece), mismatch.got.map(|(_, piece)| piece));
+        let shared = wanted.zip(printed).map_or(0, |(a, b)| a.iter().zip(b).take_while(|(a, b)| a == b).count());
+        let window =
+            |text, piece: Option<super::Piece>| Window::around(text, piece.map(|(start, _)| start + shared), mode);
+        let summary = whole_remark(mode, expected, got)
+            .map_or_else(|| piece_remark(mode, mismatch.index, wanted, printed, shared), str::to_owned);
+        Self { summary, diff: diff(&window(expected, mismatch.expected), &window(got, mismatch.got), mode) }
+    }
+}
+
+/// What can be said of the two outputs as wholes.
+fn whole_remark(mode: Comparison, expected: &[u8], got: &[u8]) -> Option<&'static str> {
+    let is_newline_more = |a: &[u8], b: &[u8]| a.strip_suffix(b"\n") == Some(b);
+    Some(if got.is_empty() {
+        "there is no output"
+    } else if is_newline_more(expected, got) || is_newline_more(got, expected) {
+        "only a final newline differs"
+    } else if text::without_crlf(expected) == text::without_crlf(got) {
+        "only the line ends differ (CRLF against LF)"
+    } else if Comparison::Trim.accepts(expected, got) {
+        "only white space at the ends of lines differs"
+    } else if trim_end(got).is_empty() {
+        "there is nothing but white space"
+    } else if Comparison::Tokens.accepts(expected, got) {
+        "only the spacing or the line breaks differ"
+    } else if got.strip_prefix(text::BOM).is_some_and(|rest| mode.accepts(expected, rest)) {
+        "only a byte order mark at the start differs"
+    } else if mode.accepts(&expected.to_ascii_lowercase(), &got.to_ascii_lowercase()) {
+        "only upper and lower case differ"
+    } else if expected.len() < 1 << 16 && got.len() < 1 << 17 && Comparison::Unordered.accepts(expected, got) {
+        "the right lines are in the wrong order"
+    } else {
+        return None;
+    })
+}
+
+fn piece_remark(
+    mode: Comparison,
+    index: usize,
+    wanted: Option<&[u8]>,
+    printed: Option<&[u8]>,
+    shared: usize,
+) -> String {
+    let noun = if matches!(mode, Comparison::Tokens | Comparison::Float(_)) { "token" } else { "line" };
+    let place = format!("{noun} {}", index + 1);
+    let (wanted, printed) = match (wanted, printed) {
+        (Some(wanted), Some(printed)) => (wanted, printed),
+        (Some(wanted), None) => return format!("the output ends before {place}, which should be {}", quote(wanted)),
+        (None, printed) => {
+            return format!("the output should end before {place}, which is {}", quote(printed.unwrap_or_default()));
+        }
+    };
+    let is_digits = |piece: &[u8]| !trim_end(piece).is_empty() && trim_end(piece).iter().all(u8::is_ascii_digit);
+    let digits = trim_end(wanted).len();
+    let from = text::char_boundary(wanted, if shared > 40 { shared - 20 } else { 0 });
+    let cut = if from > 0 { format!("from byte {}, ", from + 1) } else { String::new() };
+    let plain = format!("{cut}expected {}, got {}", quote(&wanted[from..]), quote(&printed[from..]));
+    let remark = match (mode, number::parse(wanted), number::parse(printed)) {
+        (Comparison::Float(_), Some((_, a)), Some((_, b))) => format!("{plain}, which is {:.1e} away", (a - b).abs()),
+        (Comparison::Float(_), Some(_), None) => format!("{plain}, which is not a number"),
+        _ if is_digits(wanted) && is_digits(printed) && digits > 9 && shared < digits => {
+            match trim_end(printed).len() {
+                length if length == digits => format!("digit {} of {digits} differs", shared + 1),
+                length => format!("expected {digits} digits, got {length}"),
+            }
+        }
+        _ => plain,
+    };
+    if index == 0 && noun == "line" { remark } else { format!("{place}: {remark}") }
+}
+
+/// The lines of one side near its mismatch.
+struct Window<'a> {
+    first_line: usize,
+    lines: Vec<&'a [u8]>,
+    /// The line of the mismatch, among `lines`, and the byte in it.
+    focus: (usize, usize),
+    is_cut: bool,
+}
+
+impl<'a> Window<'a> {
+    /// Without an `offset`, the mismatch is that this side has ended.
+    fn around(text: &'a [u8], offset: Option<usize>, mode: Comparison) -> Self {
+        let text = if mode == Comparison::Exact { text } else { trim_end(text) };
+        let line = offset
+            .map_or_else(|| raw_lines(text).count(), |offset| text::line_number(text, offset.min(text.len())) - 1);
+        let first_line = line.saturating_sub(LINES_BEFORE);
+        let mut rest = raw_lines(text).skip(first_line);
+        let pieces: Vec<_> = rest.by_ref().take(LINES_COMPARED).collect();
+        let column = offset.zip(pieces.get(line - first_line)).map_or(0, |(offset, (start, _))| offset - start);
+        let lines =
+            pieces.iter().map(|(_, line)| if mode == Comparison::Exact { line } else { trim_end(line) }).collect();
+        Self { first_line, lines, focus: (line - first_line, column), is_cut: rest.next().is_some() }
+    }
+
+    fn draw(&self, index: usize) -> String {
+        let line = self.lines[index];
+        let column = if index == self.focus.0 && line.len() > LINE_WIDTH { self.focus.1 } else { 0 };
+        let start = text::char_boundary(line, column.saturating_sub(LINE_WIDTH / 2));
+        let end = text::char_boundary(line, start + LINE_WIDTH);
+        let (body, newline) =
+            line[start..end].strip_suffix(b"\n").map_or((&line[start..end], ""), |body| (body, "\\n"));
+        let body = visible(body);
+        let spaces = if end == line.len() { body.len() - body.trim_end_matches(' ').len() } else { 0 };
+        let mark = |is_cut| if is_cut { "…" } else { "" };
+        [mark(start > 0), &body[..body.len() - spaces], &"·".repeat(spaces), newline, mark(end < line.len())].concat()
+    }
+}
+
+fn diff(expected: &Window, got: &Window, mode: Comparison) -> Vec<String> {
+    let operations =
+        capture_diff_slices_deadline(Algorithm::Myers, &expected.lines, &got.lines, Some(Instant::now() + DIFF_TIME));
+    let mut lines = Vec::new();
+    if expected.first_line > 0 || got.first_line > 0 {
+        let sides = if matches!(mode, Comparison::Tokens | Comparison::Float(_)) { " of the output" } else { "" };
+        lines.push(format!("@ from line {}{sides}", got.first_line + 1));
+    }
+    let mut is_cut = expected.is_cut || got.is_cut;
+    for operation in &operations {
+        // A long run of one kind is cut short, so that the other side is always seen.
+        let mut run = (ChangeTag::Equal, 0);
+        for change in operation.iter_changes(&expected.lines, &got.lines) {
+            run = (change.tag(), if run.0 == change.tag() { run.1 + 1 } else { 1 });
+            let longest = if run.0 == ChangeTag::Equal { LINES_BEFORE } else { LINES_SHOWN / 3 };
+            match (change.old_index(), change.new_index()) {
+                _ if lines.len() >= LINES_SHOWN => is_cut = true,
+                _ if run.1 == longest + 1 => lines.push("@ …".into()),
+                _ if run.1 > longest => {}
+                (Some(old), None) => lines.push(format!("- {}", expected.draw(old))),
+                (None, Some(new)) => lines.push(format!("+ {}", got.draw(new))),
+                (old, _) => lines.extend(old.map(|old| format!("  {}", expected.draw(old)))),
+            }
+        }
+    }
+    if is_cut && lines.last().is_none_or(|last| last != "@ …") {
+        lines.push("@ …".into());
+    }
+    lines
+}

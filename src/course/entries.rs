@@ -1,0 +1,106 @@
+//! Finds the submissions to a challenge.
+
+use super::{Course, unknown_language};
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::submission::Submission;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Entries {
+    pub submissions: Vec<Submission>,
+    /// A sentence for each file that was passed over.
+    pub skipped: Vec<String>,
+}
+
+impl Course {
+    pub fn entries(&self, id: &str) -> Entries {
+        let mut entries = Entries::default();
+        let all = self.root.join("submissions");
+        // The fence is not resolved further: a link in place of a challenge's folder is still fenced.
+        let fence = all.canonicalize().unwrap_or(all.clone());
+        self.gather(&all.join(id), &fence, None, &mut entries);
+        entries
+    }
+
+    /// Files and folders named on the command line. A named file must be a program.
+    pub fn entries_at(&self, id: &str, paths: &[PathBuf]) -> Result<Entries, Diagnostic> {
+        let mut entries = Entries::default();
+        let own_folder = self.root.join("submissions").join(id);
+        for given in paths {
+            let places = [given.clone(), self.root.join(given), own_folder.join(given)];
+            let path = places
+                .iter()
+                .find(|place| place.exists())
+                .ok_or_else(|| Diagnostic::new(format!("{} does not exist", given.display())))?;
+            let folder = if path.is_dir() { Some(&**path) } else { path.parent() };
+            let folder = Path::new(".").join(folder.unwrap_or(Path::new(""))).canonicalize().unwrap_or_default();
+            let author = folder
+                .strip_prefix(&own_folder)
+                .ok()
+                .and_then(|inside| inside.iter().next())
+                .map(|name| name.to_string_lossy());
+            let is_in_course = folder.starts_with(&self.root);
+            if path.is_dir() {
+                self.gather(if is_in_course { &folder } else { path }, &folder, author.as_deref(), &mut entries);
+            } else if path.is_file() {
+                let shown = self.show(&if is_in_course {
+                    folder.join(path.file_name().unwrap_or_default())
+                } else {
+                    path.clone()
+                });
+                entries.submissions.push(
+                    Submission::read(path, shown.clone(), author.as_deref(), &self.languages)
+                        .ok_or_else(|| unknown_language(&shown))?,
+                );
+            } else {
+                return Err(Diagnostic::new(format!("{} is not a regular file", given.display())));
+            }
+        }
+        let mut seen = std::collections::HashSet::new();
+        entries.submissions.retain(|submission| seen.insert(submission.path.clone()));
+        Ok(entries)
+    }
+
+    /// What lies in submissions/ and belongs to no challenge.
+    pub fn strays(&self, ids: &[String]) -> Vec<String> {
+        let paths = files::sorted_entries(&self.root.join("submissions")).unwrap_or_default();
+        let strays = paths.iter().filter(|path| !ids.contains(&files::name_of(path)) && !is_for_git(path));
+        strays.map(|path| format!("{}: there is no challenge of that name", self.show(path))).collect()
+    }
+
+    fn gather(&self, folder: &Path, fence: &Path, author: Option<&str>, entries: &mut Entries) {
+        let paths = match files::sorted_entries(folder) {
+            Ok(paths) => paths,
+            Err(error) => return entries.skipped.push(format!("{}: {error}", self.show(folder))),
+        };
+        for path in paths.iter().filter(|path| !is_for_git(path)) {
+            let (name, shown) = (files::name_of(path), self.show(path));
+            let reason =
+                if name.starts_with('.') || name.ends_with('~') || ["__pycache__", "__MACOSX"].contains(&&*name) {
+                    "it is a hidden, backup or cache file"
+                } else if !path.canonicalize().is_ok_and(|real| real.starts_with(fence)) {
+                    "it is a link that leads out of the folder"
+                } else if path.is_dir() && !path.is_symlink() {
+                    self.gather(path, fence, author.or(Some(&name)), entries);
+                    continue;
+                } else if !path.is_file() {
+                    "it is not a regular file"
+                } else if let Some(submission) = Submission::read(path, shown.clone(), author, &self.languages) {
+                    entries.submissions.push(submission);
+                    continue;
+                } else {
+                    "it is in no known language"
+                };
+            entries.skipped.push(format!("{shown}: {reason}"));
+        }
+    }
+
+    fn show(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned()
+    }
+}
+
+fn is_for_git(path: &Path) -> bool {
+    [".gitattributes", ".gitignore", ".gitkeep"].contains(&&*files::name_of(path))
+}

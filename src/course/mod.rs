@@ -1,0 +1,120 @@
+//! A course: a folder of challenges, submissions, references and settings.
+
+mod entries;
+mod settings;
+
+use crate::challenge::{self, Challenge, CourseFile};
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::language::Languages;
+use crate::sandbox::File;
+use crate::submission::{MAX_SOURCE, Submission};
+use crate::toml_file::TomlFile;
+use std::path::{Path, PathBuf};
+
+pub use entries::Entries;
+pub use settings::Settings;
+
+/// How much of what lies beside a trusted program is taken along with it.
+const MAX_COMPANION_BYTES: u64 = 4 * MAX_SOURCE;
+
+pub struct Course {
+    pub root: PathBuf,
+    pub settings: Settings,
+    pub languages: Languages,
+}
+
+impl Course {
+    /// The course that `start` is in.
+    pub fn find(start: &Path) -> Result<Self, Diagnostic> {
+        Self::at(&Self::root_above(start)?)
+    }
+
+    pub fn root_above(start: &Path) -> Result<PathBuf, Diagnostic> {
+        let start = start
+            .canonicalize()
+            .map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", start.display())))?;
+        let root = start.ancestors().find(|folder| folder.join("challenges").is_dir()).ok_or_else(|| {
+            Diagnostic::new(format!(
+                "there is no course here: no challenges/ folder in {} or above it",
+                start.display()
+            ))
+            .help("make one with `underpar init DIR`, or name one with `-C DIR`")
+        })?;
+        Ok(root.into())
+    }
+
+    pub fn at(root: &Path) -> Result<Self, Diagnostic> {
+        let path = root.join(settings::FILE_NAME);
+        let file = path.exists().then(|| TomlFile::read(&path, settings::FILE_NAME)).transpose()?;
+        let settings = file.as_ref().map_or(Ok(Settings::default()), Settings::parse)?;
+        Ok(Self { root: root.into(), settings, languages: Languages::load(file.as_ref().map(|file| (file, root)))? })
+    }
+
+    fn challenge_files(&self) -> Result<Vec<(String, String)>, Diagnostic> {
+        let paths = files::sorted_entries(&self.root.join("challenges"))
+            .map_err(|error| Diagnostic::new(format!("cannot read challenges/: {error}")))?;
+        let names = paths
+            .iter()
+            .filter(|path| !path.is_dir())
+            .map(|path| files::name_of(path))
+            .filter(|name| !name.starts_with('.'));
+        let with_id = |name: String| {
+            let (id, _) = name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("toml"))?;
+            Some((id.to_owned(), format!("challenges/{name}")))
+        };
+        let mut found: Vec<_> = names.filter_map(with_id).collect();
+        found.sort();
+        Ok(found)
+    }
+
+    pub fn challenge_ids(&self) -> Result<Vec<String>, Diagnostic> {
+        Ok(self.challenge_files()?.into_iter().map(|(id, _)| id).collect())
+    }
+
+    /// `wanted` is an id, or a path that a shell has completed to the challenge or its submissions.
+    pub fn challenge_file(&self, wanted: &str) -> Result<(String, TomlFile), Diagnostic> {
+        let known = self.challenge_files()?;
+        let last = files::name_of(Path::new(wanted));
+        let Some((id, name)) =
+            known.iter().find(|(id, name)| *id == last || name.strip_prefix("challenges/") == Some(&last))
+        else {
+            return Err(Diagnostic::new(format!("there is no challenge `{wanted}`"))
+                .suggest(&last, known.iter().map(|(id, _)| id.as_str())));
+        };
+        Ok((id.clone(), TomlFile::read(&self.root.join(name), name)?))
+    }
+
+    pub fn challenge(&self, wanted: &str) -> Result<Challenge, Diagnostic> {
+        let (id, file) = self.challenge_file(wanted)?;
+        challenge::load(&file, &id, &self.root)
+    }
+
+    /// A program of the course's own, with the files beside it, which it may include or import.
+    pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
+        let mut program = Submission::read(&file.path, file.name.clone(), None, &self.languages)
+            .ok_or_else(|| unknown_language(&file.name))?;
+        let mut room = MAX_COMPANION_BYTES;
+        let folder = file.path.parent().filter(|folder| *folder != self.root);
+        for path in folder.and_then(|folder| files::sorted_entries(folder).ok()).unwrap_or_default() {
+            let name = files::name_of(&path);
+            if let (false, Ok(content)) =
+                (name.starts_with('.') || path == file.path, files::read_within(&path, room.min(MAX_SOURCE)))
+            {
+                room -= content.len() as u64;
+                program.companions.push(File { name, content: content.into() });
+            }
+        }
+        Ok(program)
+    }
+
+    /// The folders that no submission may see, wherever links have put them.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        ["", "challenges", "submissions", "reference"].map(|name| self.root.join(name)).into()
+    }
+}
+
+fn unknown_language(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("{name} is in no known language, and is neither an executable nor a `#!` script"))
+        .help("`underpar doctor` lists the extensions, and underpar.toml can add more")
+}

@@ -1,0 +1,75 @@
+//! Reading within a limit, and writing all or nothing.
+
+use crate::units::show_size;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::{fs, path::Path};
+
+/// Reads a regular file, refusing one past `limit` before reading any of it.
+pub fn read_within(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let size = size_within(path, limit)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(bytes.len() as u64, limit)) } else { Ok(bytes) }
+}
+
+pub fn size_within(path: &Path, limit: u64) -> io::Result<u64> {
+    let found = fs::metadata(path)?;
+    if !found.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if found.len() > limit { Err(too_large(found.len(), limit)) } else { Ok(found.len()) }
+}
+
+fn too_large(size: u64, limit: u64) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is {size} bytes, past the limit of {}", show_size(limit)))
+}
+
+/// Replaces a file in one step, keeping its mode, and writing through a symbolic link.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let existing = fs::metadata(&path).ok();
+    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        // A device or a pipe, such as /dev/stdout, must not be replaced.
+        return fs::write(path, bytes);
+    }
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}
+
+/// A folder's entries by name. A folder that does not exist is empty.
+pub fn sorted_entries(folder: &Path) -> io::Result<Vec<std::path::PathBuf>> {
+    let mut paths = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        listing => listing?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?,
+    };
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Enough of a file to tell what kind it is. Empty if it cannot be read.
+pub fn read_start(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    start
+}
+
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    match fs::metadata(&path) {
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&path)).map(drop),
+    }
+}

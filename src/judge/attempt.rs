@@ -1,0 +1,196 @@
+//! One submission on its way through a list of cases. Any number of threads can work on it, and
+//! the scorecard is the one that a single thread, going in order, would have made.
+
+use super::decide::decide;
+use super::runner::{Program, Runner};
+use super::scorecard::{CaseResult, Evidence, Scorecard};
+use super::{Error, Judge, Refusal};
+use crate::challenge::{Case, Challenge};
+use crate::diagnostic::Diagnostic;
+use crate::submission::Submission;
+use crate::units::Time;
+use crate::{text, verdict::Verdict};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
+
+/// So that the judge's memory does not grow with what is printed, only this many failing cases of
+/// each kind (visible, hidden) keep their evidence, and this many passing ones their stderr.
+const CASES_WITH_EVIDENCE: usize = 50;
+const EXCERPT: usize = 1024;
+const STDERR_EXCERPT: usize = 4096;
+
+pub struct Attempt<'a> {
+    judge: &'a Judge<'a>,
+    challenge: &'a Challenge,
+    cases: &'a [Case],
+    submission: &'a Submission,
+    program: OnceLock<Result<Program, Refusal>>,
+    ledger: Mutex<Ledger<'a>>,
+}
+
+#[derive(Default)]
+struct Ledger<'a> {
+    /// One for each case that has been handed out.
+    results: Vec<CaseResult>,
+    timeouts: HashMap<Option<&'a str>, usize>,
+    /// The cases that hold evidence, by whether they passed and whether they are hidden.
+    with_evidence: HashMap<(bool, bool), BTreeSet<usize>>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(judge: &'a Judge, challenge: &'a Challenge, cases: &'a [Case], submission: &'a Submission) -> Self {
+        Self { judge, challenge, cases, submission, program: OnceLock::new(), ledger: Mutex::default() }
+    }
+
+    /// How many cases nobody has taken yet.
+    pub fn cases_left(&self) -> usize {
+        self.cases.len() - self.ledger().results.len()
+    }
+
+    /// Runs cases until none is left, and calls `tick` for each.
+    pub fn work(&self, tick: &(dyn Fn() + Sync)) {
+        let program = self.program.get_or_init(|| self.judge.prepare(self.submission)).as_ref().ok();
+        let mut runner = program.map(|program| (program, Runner::new(program, self.challenge.limits)));
+        while let Some((index, is_skipped)) = self.take_case() {
+            if let (false, Some((program, runner))) = (is_skipped, &mut runner) {
+                let case = &self.cases[index];
+                let result = self.run(case, program, runner).unwrap_or_else(|error| CaseResult {
+                    message: Some(error.to_string()),
+                    ..not_run(case, Verdict::JudgeError)
+                });
+                self.ledger().record(index, case, result);
+            }
+            tick();
+        }
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Cases are taken in order, so the time-outs recorded so far are all earlier ones.
+    fn take_case(&self) -> Option<(usize, bool)> {
+        let mut ledger = self.ledger();
+        let (index, case) = (ledger.results.len(), self.cases.get(ledger.results.len())?);
+        ledger.results.push(not_run(case, Verdict::Skipped));
+        Some((
+            index,
+            ledger.timeouts.get(&case.group.as_deref()).is_some_and(|&count| count >= TIMEOUTS_BEFORE_SKIPPING),
+        ))
+    }
+
+    fn run(&self, case: &Case, program: &Program, runner: &mut Runner) -> Result<CaseResult, Error> {
+        let (input, expected) = (
+            case.input.read()?,
+            case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?,
+        );
+        let run = runner.run(self.judge, &input)?;
+        let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, &expected);
+        let evidence = (decision.verdict != Verdict::Accepted || !run.stderr.is_empty()).then(|| Evidence {
+            input: text::excerpt(&input, EXCERPT),
+            expected: text::excerpt(&expected, EXCERPT),
+            stdout: text::excerpt(&run.stdout, EXCERPT),
+            stderr: text::excerpt(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
+            diff: decision.diff,
+        });
+        Ok(CaseResult {
+            cpu: run.usage.cpu.into(),
+            wall: run.usage.wall.into(),
+            memory_kib: run.usage.memory / 1024,
+            message: decision.message,
+            evidence: evidence.map(Box::new),
+            ..not_run(case, decision.verdict)
+        })
+    }
+
+    pub fn finish(self) -> Scorecard {
+        let Self { judge, submission, .. } = self;
+        let mut cases = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).results;
+        skip_after_timeouts(&mut cases, self.cases);
+        let program = self.program.into_inner().unwrap_or_else(|| judge.prepare(submission));
+        let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+        let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+        let (mut verdict, mut message) = match (&program, fault) {
+            (Err(refusal), _) => (refusal.verdict, Some(refusal.message.clone())),
+            (Ok(_), Some(fault)) => (Verdict::JudgeError, fault.message.clone()),
+            (Ok(_), None) => (
+                cases.iter().map(|case| case.verdict).find(|&v| v != Verdict::Accepted).unwrap_or(Verdict::Accepted),
+                None,
+            ),
+        };
+        // A toolchain that is broken, or that cannot work in the sandbox, is not the entrant's fault.
+        let may_be_the_toolchain = passed == 0
+            && submission.defect.is_none()
+            && matches!(verdict, Verdict::CompileError | Verdict::RuntimeError);
+        if may_be_the_toolchain && let Err(reason) = judge.try_sample(&submission.language) {
+            (verdict, message) = (
+                Verdict::Unavailable,
+                Some(format!("{} does not work here, not even its sample: {reason}", submission.language.name)),
+            );
+            cases = self.cases.iter().map(|case| not_run(case, Verdict::Skipped)).collect();
+        }
+        let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
+        Scorecard {
+            author: submission.author.clone(),
+            path: submission.path.clone(),
+            language: submission.language.id.clone(),
+            verdict,
+            passed,
+            total: self.cases.len(),
+            bytes: submission.bytes,
+            chars: submission.chars(),
+            cpu: Time(cases.iter().map(|case| case.cpu.0).sum()),
+            wall: Time(cases.iter().map(|case| case.wall.0).sum()),
+            memory_kib: cases.iter().map(|case| case.memory_kib).max().unwrap_or(0),
+            isolation: judge.isolation,
+            toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
+            message,
+            cases,
+        }
+    }
+}
+
+impl<'a> Ledger<'a> {
+    fn record(&mut self, index: usize, case: &'a Case, result: CaseResult) {
+        if result.verdict == Verdict::TimeLimit {
+            *self.timeouts.entry(case.group.as_deref()).or_default() += 1;
+        }
+        let holders = self.with_evidence.entry((result.verdict == Verdict::Accepted, case.hidden)).or_default();
+        holders.extend(result.evidence.is_some().then_some(index));
+        self.results[index] = result;
+        if holders.len() > CASES_WITH_EVIDENCE
+            && let Some(latest) = holders.pop_last()
+        {
+            self.results[latest].evidence = None;
+        }
+    }
+}
+
+fn not_run(case: &Case, verdict: Verdict) -> CaseResult {
+    let (name, group) = (case.name.clone(), case.group.clone());
+    CaseResult {
+        name,
+        verdict,
+        hidden: case.hidden,
+        group,
+        cpu: Time(0),
+        wall: Time(0),
+        memory_kib: 0,
+        message: None,
+        evidence: None,
+    }
+}
+
+/// Also skips the cases that another thread had started before the last time-out was known.
+fn skip_after_timeouts(results: &mut [CaseResult], cases: &[Case]) {
+    let mut timeouts: HashMap<Option<&str>, usize> = HashMap::new();
+    for (result, case) in results.iter_mut().zip(cases) {
+        let count = timeouts.entry(case.group.as_deref()).or_default();
+        if *count >= TIMEOUTS_BEFORE_SKIPPING {
+            *result = not_run(case, Verdict::Skipped);
+        }
+        *count += usize::from(result.verdict == Verdict::TimeLimit);
+    }
+}

@@ -1,0 +1,157 @@
+//! From a submission to a program that can be run: its toolchain found, and its source compiled.
+
+use super::runner::{Program, Runner};
+use super::{Judge, Refusal, decide};
+use crate::cache::Key;
+use crate::language::{Language, Toolchain, shebang::Shebang};
+use crate::sandbox::{self, Ending, File, Limits, View};
+use crate::submission::{Defect, Submission};
+use crate::units::{GIB, MIB};
+use crate::{text, verdict::Verdict};
+use std::path::Path;
+use std::{sync::Arc, time::Duration};
+
+/// Compiling has a budget of its own.
+const BUILD_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    wall: Duration::from_secs(60),
+    memory: 2 * GIB,
+    output: MIB,
+    processes: 1024,
+    other_programs: true,
+};
+const MAX_BUILT_BYTES: usize = 256 << 20;
+const SAMPLE_LIMITS: Limits = Limits { memory: 256 * MIB, ..BUILD_LIMITS };
+const SAMPLE_INPUT: &[u8] = b"fore\n";
+const MAX_COMPILER_MESSAGE: usize = 4096;
+
+impl Judge<'_> {
+    pub(super) fn prepare(&self, submission: &Submission) -> Result<Program, Refusal> {
+        match &submission.defect {
+            Some(Defect::Refused(reason)) => return Err(Refusal::new(Verdict::CompileError, reason)),
+            Some(Defect::Unreadable(reason)) => return Err(Refusal::new(Verdict::JudgeError, reason)),
+            None => {}
+        }
+        let language = &submission.language;
+        let source = File { name: language.source_name(), content: submission.runnable_source() };
+        let mut command = language.run.clone();
+        let (mut runtime, mut toolchain) = (language.clone(), self.toolchain(language).map_err(unavailable)?);
+        if let Some(at) = command.iter().position(|word| word == "{interpreter}") {
+            let shebang = Shebang::parse(&source.content)
+                .ok_or_else(|| Refusal::new(Verdict::CompileError, "the `#!` line names no interpreter"))?;
+            (runtime, toolchain) = self.interpreter(&shebang, language)?;
+            command.splice(at..=at, ["{toolchain}".into()].into_iter().chain(shebang.arguments));
+        }
+        let mut files = vec![source];
+        add_files(&mut files, language.support_files.iter().chain(&submission.companions));
+        let view = View::new(&toolchain.shown(&runtime, &self.hidden), &self.hidden);
+        let mut program = Program {
+            source_name: language.source_name(),
+            files,
+            command,
+            view,
+            runtime,
+            toolchain,
+            isolation: self.isolation,
+        };
+        if !language.compile.is_empty() {
+            let mut files = self.compile(Program { command: language.compile.clone(), ..program.clone() })?;
+            add_files(&mut files, &program.files);
+            program.files = files;
+        }
+        Ok(program)
+    }
+
+    /// A script picks among the known toolchains and the system's programs: it cannot have more shown.
+    fn interpreter(&self, shebang: &Shebang, script: &Arc<Language>) -> Result<(Arc<Language>, Toolchain), Refusal> {
+        let (name, known) = (shebang.program_name(), self.course.languages.by_program(shebang.program_name()));
+        let in_system = |path: &Path| {
+            sandbox::is_system_program(path)
+                .then(|| (known.unwrap_or(script).clone(), Toolchain::at(path.into(), name.into())))
+        };
+        let as_language = || known.and_then(|language| Some((language.clone(), self.toolchain(language).ok()?)));
+        let on_path = || std::env::split_paths(sandbox::SYSTEM_PATH).find_map(|folder| in_system(&folder.join(name)));
+        let found = in_system(Path::new(&shebang.interpreter)).or_else(as_language).or_else(on_path);
+        found.ok_or_else(|| {
+            unavailable(format!(
+                "the `#!` line asks for {}, which is not here; install it",
+                text::quote(shebang.interpreter.as_bytes())
+            ))
+        })
+    }
+
+    fn compile(&self, compiler: Program) -> Result<Vec<File>, Refusal> {
+        let key = Key::new("builds", &compiler.identity());
+        if let Some(built) = self.cache.get(key) {
+            return Ok(built);
+        }
+        let mut runner = Runner::new(&compiler, BUILD_LIMITS);
+        let (run, built) = self.with_fair_wall(|| runner.produce())?;
+        if let Ending::NotStarted(reason) = &run.ending {
+            return Err(unavailable(format!("the compiler does not start in the sandbox: {reason}")));
+        }
+        let said = runner.without_paths(&[&run.stderr[..], &run.stdout].concat());
+        let said = text::excerpt(said.trim_ascii(), MAX_COMPILER_MESSAGE);
+        match decide::mishap(&run, &BUILD_LIMITS, &[]) {
+            None if built.iter().map(|file| file.content.len()).sum::<usize>() > MAX_BUILT_BYTES => Err(Refusal::new(
+                Verdict::CompileError,
+                format!("the built program is larger than {} MiB", MAX_BUILT_BYTES >> 20),
+            )),
+            None => {
+                self.cache.put(key, &built);
+                Ok(built)
+            }
+            Some((Verdict::RuntimeError, _)) if !said.is_empty() => Err(Refusal::new(Verdict::CompileError, said)),
+            Some((_, what)) => {
+                Err(Refusal::new(Verdict::CompileError, format!("the compiler {what}\n{said}").trim_end()))
+            }
+        }
+    }
+
+    /// Whether the language's own sample builds and runs in the sandbox. If not, no entry could.
+    pub fn try_sample(&self, language: &Arc<Language>) -> Result<(), String> {
+        self.sample_trials.get(&language.id, || {
+            let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
+            let program = self.prepare(&sample).map_err(|refusal| refusal.message)?;
+            let run = Runner::new(&program, SAMPLE_LIMITS).run(self, SAMPLE_INPUT).map_err(|fault| fault.0)?;
+            match decide::mishap(&run, &SAMPLE_LIMITS, &[]) {
+                Some((_, what)) => Err(format!("it {what}: {}", text::excerpt(run.stderr.trim_ascii(), 500))),
+                None if run.stdout.trim_ascii() == SAMPLE_INPUT.trim_ascii() => Ok(()),
+                None => Err(format!("it printed {} instead of its input", text::quote(&run.stdout))),
+            }
+        })
+    }
+
+    fn sample(&self, language: &Arc<Language>) -> Result<Option<Submission>, Refusal> {
+        let of = |language: &Arc<Language>, source: Arc<[u8]>| {
+            Submission::new("sample".into(), "sample".into(), language.clone(), source)
+        };
+        let written =
+            |language: &Arc<Language>| language.sample.as_ref().map(|text| of(language, text.as_bytes().into()));
+        let donor = language
+            .sample_from
+            .as_ref()
+            .and_then(|id| self.course.languages.get(id))
+            .filter(|donor| self.toolchain(donor).is_ok());
+        match donor.and_then(written) {
+            Some(sample) => Ok(Some(of(language, self.prepare(&sample)?.files.swap_remove(0).content))),
+            None => Ok(written(language)),
+        }
+    }
+}
+
+fn unavailable(message: String) -> Refusal {
+    Refusal::new(Verdict::Unavailable, message)
+}
+
+/// Where names clash, what is there already stays.
+fn add_files<'a>(files: &mut Vec<File>, more: impl IntoIterator<Item = &'a File>) {
+    for file in more {
+        if !files
+            .iter()
+            .any(|kept| Path::new(&kept.name).starts_with(&file.name) || Path::new(&file.name).starts_with(&kept.name))
+        {
+            files.push(file.clone());
+        }
+    }
+}

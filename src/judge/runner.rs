@@ -1,0 +1,100 @@
+//! A prepared program, and running it in a sandbox.
+
+use super::Judge;
+use crate::language::{Language, Toolchain, template};
+use crate::sandbox::{Execution, Fault, File, Isolation, Jail, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, View};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Program {
+    pub source_name: String,
+    pub files: Vec<File>,
+    /// With placeholders.
+    pub command: Vec<String>,
+    pub view: View,
+    /// The language whose toolchain runs it: for a script, its interpreter's.
+    pub runtime: Arc<Language>,
+    pub toolchain: Toolchain,
+    pub isolation: Isolation,
+}
+
+impl Program {
+    /// All that its behaviour depends on. The tier is there because a build with none can read anything.
+    pub fn identity(&self) -> impl serde::Serialize {
+        (&self.files, &self.command, &self.runtime.env, &self.toolchain, self.isolation)
+    }
+}
+
+pub struct Runner {
+    session: Session,
+    command: Vec<String>,
+    source_name: String,
+    /// Known once the session has started.
+    program_dir: String,
+}
+
+impl Runner {
+    pub fn new(program: &Program, limits: Limits) -> Self {
+        let bin = program.toolchain.bin().to_string_lossy().into_owned();
+        let value_of = |name: &str| match name {
+            "toolchain" => Some(program.toolchain.program.to_string_lossy().into_owned()),
+            "bin" => Some(bin.clone()),
+            _ => template::memory_value(name, limits.memory),
+        };
+        let is_elsewhere = !bin.is_empty() && !SYSTEM_PATH.split(':').any(|folder| folder == bin);
+        let path = if is_elsewhere { format!("{bin}:{SYSTEM_PATH}") } else { SYSTEM_PATH.into() };
+        let mut env = std::collections::BTreeMap::from([("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]);
+        env.extend(program.runtime.env.iter().map(|(name, value)| (name.clone(), template::fill(value, value_of))));
+        let jail = Jail {
+            isolation: program.isolation,
+            view: program.view.clone(),
+            files: program.files.clone(),
+            env: env.into_iter().collect(),
+            limits,
+        };
+        Self {
+            session: Session::new(jail),
+            command: program.command.iter().map(|word| template::fill(word, value_of)).collect(),
+            source_name: program.source_name.clone(),
+            program_dir: String::new(),
+        }
+    }
+
+    pub fn run(&mut self, judge: &Judge, input: &[u8]) -> Result<Execution, Fault> {
+        let run = || {
+            let argv = self.argv()?;
+            Ok((self.session.run(argv, input)?, ()))
+        };
+        Ok(judge.with_fair_wall(run)?.0)
+    }
+
+    pub fn produce(&mut self) -> Result<(Execution, Vec<File>), Fault> {
+        let argv = self.argv()?;
+        self.session.produce(argv)
+    }
+
+    /// A message of the program's, with its files named the same in every tier.
+    pub fn without_paths(&self, message: &[u8]) -> Vec<u8> {
+        let (folder, mut kept, mut rest) = (format!("{}/", self.program_dir), Vec::new(), message);
+        while let Some((&byte, after)) = rest.split_first() {
+            rest = rest.strip_prefix(folder.as_bytes()).unwrap_or_else(|| {
+                kept.push(byte);
+                after
+            });
+        }
+        kept
+    }
+
+    fn argv(&mut self) -> Result<Vec<Vec<u8>>, Fault> {
+        self.session.program_dir()?.clone_into(&mut self.program_dir);
+        // Programs start in the scratch folder.
+        let value_of = |name: &str| match name {
+            "dir" => Some(self.program_dir.clone()),
+            "source" => Some(format!("{}/{}", self.program_dir, self.source_name)),
+            "scratch" => Some(".".into()),
+            "out" => Some(PRODUCT_DIR.into()),
+            _ => None,
+        };
+        Ok(self.command.iter().map(|word| template::fill(word, value_of).into_bytes()).collect())
+    }
+}

@@ -1,0 +1,133 @@
+//! The built-in languages, with a course's own laid over them.
+
+use super::{Content, Language, template};
+use crate::diagnostic::Diagnostic;
+use crate::sandbox::File;
+use crate::toml_file::TomlFile;
+use crate::{files, units::MIB};
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+use toml::{Spanned, Table};
+
+static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
+
+/// A course's own come first, so that they win an extension.
+pub struct Languages(Vec<Arc<Language>>);
+
+#[derive(Deserialize)]
+struct Tables {
+    #[serde(default)]
+    language: BTreeMap<Spanned<String>, Table>,
+}
+
+impl Languages {
+    /// `settings` is the course's underpar.toml, whose keys have been checked, and the course's folder.
+    pub fn load(settings: Option<(&TomlFile, &Path)>) -> Result<Self, Diagnostic> {
+        let built_in = TomlFile::from_bytes(include_bytes!("languages.toml").into(), "languages.toml")?;
+        let mut tables = built_in.parse::<Tables>(&[])?.language;
+        let mut languages = Vec::new();
+        if let Some((file, root)) = settings {
+            for (id, changes) in file.parse::<Tables>(&[])?.language {
+                let mut table = tables.remove(&id).unwrap_or_default();
+                table.extend(changes);
+                languages.push(complete(&id, table, file, Some(root))?);
+            }
+        }
+        for (id, table) in tables {
+            languages.push(complete(&id, table, &built_in, None)?);
+        }
+        Ok(Self(languages))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
+        self.all().find(|language| language.id == id)
+    }
+
+    /// In any case of letters, though an exact match wins.
+    pub fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+        let exact = self.all().find(|language| language.extensions.iter().any(|known| known == extension));
+        exact.or_else(|| {
+            self.all().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+        })
+    }
+
+    pub fn by_content(&self, start: &[u8]) -> Option<&Arc<Language>> {
+        let content = Content::of(start)?;
+        self.all().find(|language| language.recognise == Some(content))
+    }
+
+    /// The language that has a program of this name.
+    pub fn by_program(&self, name: &str) -> Option<&Arc<Language>> {
+        self.all().find(|language| language.programs.iter().any(|program| program.rsplit('/').next() == Some(name)))
+    }
+}
+
+fn complete(
+    id: &Spanned<String>,
+    table: Table,
+    file: &TomlFile,
+    root: Option<&Path>,
+) -> Result<Arc<Language>, Diagnostic> {
+    let mistake = |message: String| file.error(id.span(), format!("language `{id}`: {message}"));
+    let mut language: Language = table.try_into().map_err(|error: toml::de::Error| mistake(error.message().into()))?;
+    language.id = id.get_ref().clone();
+    if language.name.is_empty() {
+        language.name = language.id.clone();
+    }
+    for extension in &mut language.extensions {
+        *extension = extension.trim_start_matches('.').to_owned();
+    }
+    if language.extensions.iter().any(|extension| extension.is_empty() || extension.contains(['/', '.'])) {
+        return Err(mistake("an extension is one word, such as \"py\"".into()));
+    }
+    if language.run.is_empty() || (language.extensions.is_empty() && language.recognise.is_none()) {
+        return Err(mistake("`extensions` and `run` are needed".into())
+            .help("for example: extensions = [\"tcl\"] and run = [\"tclsh\", \"{source}\"]"));
+    }
+    let words = language.compile.iter().chain(&language.run).chain(language.env.values());
+    if let Some(unknown) =
+        words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
+    {
+        return Err(mistake(format!("unknown placeholder `{{{unknown}}}`")).suggest(unknown, template::NAMES));
+    }
+    name_toolchain(&mut language);
+    if let Some(root) = root {
+        for path in language.programs.iter_mut().filter(|program| program.contains('/')).chain(&mut language.paths) {
+            if !path.starts_with(['/', '~', '$']) {
+                *path = format!("{}/{path}", glob::Pattern::escape(&root.to_string_lossy()));
+            }
+        }
+    }
+    language.support_files =
+        language.support.iter().map(|name| support_file(name, root)).collect::<Result<_, _>>().map_err(mistake)?;
+    Ok(Arc::new(language))
+}
+
+/// A command that starts with a plain program's name makes that program the toolchain.
+fn name_toolchain(language: &mut Language) {
+    let command = if language.compile.is_empty() { &mut language.run } else { &mut language.compile };
+    if !command[0].starts_with('{') {
+        let program = std::mem::replace(&mut command[0], "{toolchain}".into());
+        if !language.programs.contains(&program) {
+            // How the replaced toolchain was asked for its place and version says nothing of this one.
+            if !language.programs.is_empty() {
+                (language.locate, language.version, language.install) = Default::default();
+            }
+            language.programs = vec![program];
+        }
+    }
+}
+
+fn support_file(name: &str, root: Option<&Path>) -> Result<File, String> {
+    let own = root.map(|root| root.join(name)).filter(|path| path.exists());
+    let content = match own {
+        Some(path) => files::read_within(&path, 64 * MIB).map_err(|error| format!("cannot read {name}: {error}"))?,
+        None => SUPPORT.get_file(name).ok_or(format!("the support file {name} does not exist"))?.contents().into(),
+    };
+    Ok(File { name: files::name_of(Path::new(name)), content: content.into() })
+}

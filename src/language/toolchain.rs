@@ -1,0 +1,182 @@
+//! Finds a language's real program by running it, behind any shim, and what a sandbox must show of it.
+
+use super::Language;
+use crate::cache::{Cache, Key};
+use crate::{sandbox, text};
+use serde::{Deserialize, Serialize};
+use std::io::{Read, Seek};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs};
+use wait_timeout::ChildExt;
+
+const PROBE_TIME: Duration = Duration::from_secs(60);
+
+/// What version managers go by. A probe is made again when any of them changes.
+const SELECTOR_VARIABLES: [&str; 7] =
+    ["PYENV_VERSION", "PYENV_ROOT", "RBENV_VERSION", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "GOROOT", "HOME"];
+const SELECTOR_FILES: [&str; 6] = [
+    "$PYENV_ROOT/version",
+    "~/.pyenv/version",
+    "~/.rbenv/version",
+    "~/.rustup/settings.toml",
+    "~/.tool-versions",
+    "~/.config/mise/config.toml",
+];
+
+/// Folders that hold many programs, and maybe secrets, so are never shown for the sake of one.
+const SHARED_PREFIXES: [&str; 8] = ["/", "/usr", "/usr/local", "/var", "/tmp", "~", "~/.local", "~/.cargo"];
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub program: PathBuf,
+    pub version: String,
+    /// Changes when the program's file does.
+    pub stamp: Option<Stamp>,
+}
+
+type Stamp = (u64, i64, i64);
+
+impl Toolchain {
+    /// The error says what is missing and what to install.
+    pub fn find(language: &Language, cache: &Cache) -> Result<Self, String> {
+        if language.programs.is_empty() {
+            return Ok(Self::default());
+        }
+        let candidates: Vec<PathBuf> = language.programs.iter().flat_map(|program| candidates(program)).collect();
+        let selectors = SELECTOR_FILES.iter().flat_map(|pattern| expand(pattern));
+        let stamps: Vec<_> =
+            candidates.iter().cloned().chain(selectors).map(|path| (stamp(&path), path.into_os_string())).collect();
+        let key =
+            Key::new("toolchains", &(&language.locate, &language.version, stamps, SELECTOR_VARIABLES.map(env::var_os)));
+        if let Some(known) = cache.get::<Self>(key).filter(|known| known.stamp == stamp(&known.program)) {
+            return Ok(known);
+        }
+        let mut first_failure = None;
+        for candidate in &candidates {
+            match Self::probe(language, candidate) {
+                Ok(found) => {
+                    cache.put(key, &found);
+                    return Ok(found);
+                }
+                Err(reason) => {
+                    drop(first_failure.get_or_insert(format!("{} does not work ({reason})", candidate.display())))
+                }
+            }
+        }
+        let wanted = &language.programs[0];
+        let cause = first_failure.unwrap_or(format!("`{wanted}` was not found"));
+        Err(format!("{cause}; install {}", if language.install.is_empty() { wanted } else { &language.install }))
+    }
+
+    pub fn at(program: PathBuf, version: String) -> Self {
+        Self { stamp: stamp(&program), program, version }
+    }
+
+    fn probe(language: &Language, candidate: &Path) -> Result<Self, String> {
+        let name = candidate.file_name().unwrap_or_default();
+        let mut program = candidate.to_owned();
+        if !language.locate.is_empty() {
+            let told = PathBuf::from(first_line(candidate, &language.locate)?);
+            program = if told.is_dir() { told.join("bin").join(name) } else { told };
+        }
+        if !program.is_absolute() || !is_executable(&program) {
+            return Err(format!("it points to {}, which is not a program", program.display()));
+        }
+        let version = if language.version.is_empty() {
+            name.to_string_lossy().into()
+        } else {
+            first_line(&program, &language.version)?
+        };
+        Ok(Self::at(program, version))
+    }
+
+    /// The folder of the real program, where its companions are.
+    pub fn bin(&self) -> PathBuf {
+        fs::canonicalize(&self.program).ok().and_then(|real| Some(real.parent()?.to_owned())).unwrap_or_default()
+    }
+
+    /// The program, the installation that it is part of, and the language's own `paths`.
+    pub fn shown(&self, language: &Language, hidden: &[PathBuf]) -> Vec<PathBuf> {
+        let mut shown: Vec<PathBuf> = language.paths.iter().flat_map(|pattern| expand(pattern)).collect();
+        let Some((links, real)) = sandbox::resolve_links(&self.program).filter(|_| self.program.is_absolute()) else {
+            return shown;
+        };
+        let shared = SHARED_PREFIXES.iter().flat_map(|pattern| expand(pattern)).chain(hidden.iter().cloned());
+        let shared: Vec<PathBuf> = shared.flat_map(fs::canonicalize).collect();
+        for step in links.iter().chain([&real]) {
+            let prefix = step.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+            let is_installation =
+                |prefix: &&Path| ["lib", "libexec", "share", "pkg"].iter().any(|part| prefix.join(part).is_dir());
+            shown.extend(prefix.filter(is_installation).map(Path::to_owned).filter(|prefix| !shared.contains(prefix)));
+        }
+        shown.push(self.program.clone());
+        shown
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    fs::metadata(path).ok().map(|found| (found.len(), found.mtime(), found.mtime_nsec()))
+}
+
+fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+}
+
+/// Every match, since the first on the PATH may be a shim that fails.
+fn candidates(program: &str) -> Vec<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or(sandbox::SYSTEM_PATH.into());
+    let on_path = env::split_paths(&path).filter(|folder| folder.is_absolute()).map(|folder| folder.join(program));
+    let mut found: Vec<PathBuf> = if program.contains('/') { expand(program) } else { on_path.collect() };
+    found.retain(|path| is_executable(path));
+    found.dedup();
+    found
+}
+
+/// The existing paths that match a pattern, which may start with `~` or `$VARIABLE`.
+fn expand(pattern: &str) -> Vec<PathBuf> {
+    let (first, rest) = pattern.split_at(pattern.find('/').unwrap_or(pattern.len()));
+    let start = match first.strip_prefix('$') {
+        Some(variable) => env::var(variable).ok().filter(|value| value.starts_with('/')),
+        None if first == "~" => env::home_dir().map(|home| home.to_string_lossy().into_owned()),
+        None => Some(first.to_owned()),
+    };
+    let matches = start.and_then(|start| glob::glob(&(glob::Pattern::escape(&start) + rest)).ok());
+    matches.into_iter().flatten().flatten().collect()
+}
+
+fn first_line(program: &Path, arguments: &[String]) -> Result<String, String> {
+    let run = || {
+        let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        // Run in `/`: a checkout's .python-version or rust-toolchain.toml must not choose what runs.
+        let mut child = Command::new(program)
+            .args(arguments)
+            .current_dir("/")
+            .stdin(Stdio::null())
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
+        let status = child.wait_timeout(PROBE_TIME)?;
+        if status.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        let mut said = Vec::new();
+        for stream in [&mut stdout, &mut stderr] {
+            stream.rewind()?;
+            stream.take(4096).read_to_end(&mut said)?;
+            said.push(b'\n');
+        }
+        std::io::Result::Ok((status, said))
+    };
+    let (status, said) = run().map_err(|error| error.to_string())?;
+    let line =
+        said.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).find(|line| !line.is_empty()).map(text::visible);
+    match status {
+        Some(status) if status.success() => Ok(line.unwrap_or_default()),
+        Some(status) => Err(line.unwrap_or(status.to_string())),
+        None => Err("it did not answer".into()),
+    }
+}

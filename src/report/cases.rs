@@ -1,0 +1,81 @@
+//! One solver's view for a terminal: every case, with diffs.
+
+use super::terminal::{self, BAD, FAINT, GOOD, STRONG, indent, labelled, paint};
+use crate::judge::{CaseResult, Redacted};
+use crate::text::{visible, visible_lines};
+use crate::units::show_size;
+use crate::verdict::Verdict;
+
+const LINES_OF_DATA: usize = 8;
+const LINES_OF_STDERR: usize = 16;
+
+pub fn render(card: &Redacted) -> String {
+    let toolchain = card.toolchain.as_ref().unwrap_or(&card.language);
+    let mut text =
+        format!("{} {}\n", paint(STRONG, visible(&card.path)), paint(FAINT, format!("({})", visible(toolchain))));
+    text.extend(card.message.as_ref().map(|message| indent(&visible_lines(message), 2)));
+    let was_run = card.cases.iter().any(|case| case.verdict != Verdict::Skipped);
+    if was_run {
+        let lines = terminal::table(&["verdict", "case", ">time", ">memory"], card.cases.iter().map(row));
+        let details = [String::new()].into_iter().chain(card.cases.iter().map(detail));
+        text.extend(lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))));
+    }
+    let usage = if was_run { format!(", {}, {}", card.cpu, show_size(card.memory_kib * 1024)) } else { String::new() };
+    text + &format!(
+        "{}: {}/{} cases, {} bytes{usage}\n",
+        terminal::verdict(card.verdict),
+        card.passed,
+        card.total,
+        card.bytes
+    )
+}
+
+/// Why a submission failed, in a few lines.
+pub fn first_failure(card: &Redacted) -> String {
+    match (&card.message, card.first_failure()) {
+        (Some(message), _) => visible_lines(message) + "\n",
+        (None, Some(case)) => format!("{} on {}\n{}", case.verdict, name(case), detail(case)),
+        (None, None) => String::new(),
+    }
+}
+
+fn name(case: &CaseResult) -> String {
+    visible(&case.name) + &if case.hidden { paint(FAINT, " (hidden)") } else { String::new() }
+}
+
+fn row(case: &CaseResult) -> Vec<String> {
+    let usage = (case.verdict != Verdict::Skipped).then(|| [case.cpu.to_string(), show_size(case.memory_kib * 1024)]);
+    [terminal::verdict(case.verdict), name(case)].into_iter().chain(usage.unwrap_or_default()).collect()
+}
+
+fn detail(case: &CaseResult) -> String {
+    let mut text: String = case.message.iter().map(|message| visible(message) + "\n").collect();
+    let Some(evidence) = &case.evidence else { return text };
+    if case.verdict != Verdict::Accepted {
+        text += &labelled("input", &first_lines(&evidence.input, LINES_OF_DATA));
+    }
+    if !evidence.diff.is_empty() {
+        let style = |line: &str| {
+            if line.starts_with('-') {
+                GOOD
+            } else if line.starts_with('+') {
+                BAD
+            } else {
+                FAINT
+            }
+        };
+        let lines: Vec<String> = evidence.diff.iter().map(|line| paint(style(line), visible(line))).collect();
+        text += &labelled("diff", &format!("{}\n{}", paint(FAINT, "(- expected, + printed)"), lines.join("\n")));
+    } else if case.verdict != Verdict::Accepted && !evidence.stdout.is_empty() {
+        text += &labelled("stdout", &first_lines(&evidence.stdout, LINES_OF_DATA));
+    }
+    if !evidence.stderr.is_empty() {
+        text += &labelled("stderr", &first_lines(&evidence.stderr, LINES_OF_STDERR));
+    }
+    text
+}
+
+pub fn first_lines(text: &str, count: usize) -> String {
+    let more = text.lines().nth(count).map(|_| "…");
+    visible_lines(text.lines().take(count).chain(more).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,67 @@
+//! Spreads submissions over threads. Each thread takes a whole submission while there are any, which
+//! keeps its sandbox warm, and then helps with the one that has the most cases left.
+
+use super::Progress;
+use crate::challenge::{Case, Challenge};
+use crate::judge::{Attempt, Judge, Scorecard};
+use crate::submission::Submission;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub challenge: &'a Challenge,
+    pub cases: &'a [Case],
+    pub submission: &'a Submission,
+}
+
+#[derive(Default)]
+struct Queue<'a> {
+    started: usize,
+    under_way: BTreeMap<usize, Arc<Attempt<'a>>>,
+    finished: BTreeMap<usize, Scorecard>,
+}
+
+/// The scorecards, in the order of `jobs`.
+pub fn judge_all(judge: &Judge, jobs: &[Job], threads: usize, progress: &dyn Progress) -> Vec<Scorecard> {
+    let cases = jobs.iter().map(|job| job.cases.len()).sum();
+    progress.begin("judging", cases);
+    let queue = Mutex::new(Queue::default());
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let take = || lock().take(judge, jobs);
+    let work = || {
+        while let Some((index, attempt)) = take() {
+            attempt.work(&|| progress.step());
+            drop(lock().under_way.remove(&index));
+            // Whoever leaves an attempt last closes it, which also frees its built program.
+            if let Some(card) = Arc::into_inner(attempt).map(Attempt::finish) {
+                lock().finished.insert(index, card);
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads.min(cases) {
+            scope.spawn(work);
+        }
+        work();
+    });
+    std::mem::take(&mut lock().finished).into_values().collect()
+}
+
+impl<'a> Queue<'a> {
+    fn take(&mut self, judge: &'a Judge, jobs: &[Job<'a>]) -> Option<(usize, Arc<Attempt<'a>>)> {
+        let index = match jobs.get(self.started) {
+            Some(job) => {
+                self.under_way
+                    .insert(self.started, Arc::new(Attempt::new(judge, job.challenge, job.cases, job.submission)));
+                self.started += 1;
+                self.started - 1
+            }
+            None => {
+                let waiting = self.under_way.iter().map(|(index, attempt)| (attempt.cases_left(), *index));
+                waiting.filter(|(left, _)| *left > 0).max()?.1
+            }
+        };
+        Some((index, self.under_way[&index].clone()))
+    }
+}

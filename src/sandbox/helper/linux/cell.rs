@@ -1,0 +1,24 @@
+//! What the supervisor needs from an isolation tier.
+
+use std::io;
+
+/// The most files and folders that a scratch folder holds.
+pub const MAX_SCRATCH_FILES: u64 = 16_384;
+
+pub trait Cell {
+    fn program_dir(&self) -> &str;
+
+    fn scratch(&self) -> &str;
+
+    /// Runs in the program's own process, just before it starts.
+    fn confine(&self) -> io::Result<()>;
+
+    /// The bytes held in scratch files, where `processes` are those alive.
+    fn scratch_bytes(&self, processes: &[i32]) -> u64;
+
+    /// Whether [`Cell::reset`] can give another run a clean state.
+    fn is_reusable(&self) -> bool;
+
+    /// Forgets the last run, of which no process is left.
+    fn reset(&mut self) -> io::Result<()>;
+}

@@ -1,0 +1,128 @@
+//! Isolation `full`: the supervisor is process 1 of namespaces that it keeps warm between runs.
+
+use super::cell::{Cell, MAX_SCRATCH_FILES};
+use super::{filter, policy, root};
+use crate::sandbox::helper::{channel::Channel, step};
+use crate::sandbox::{View, protocol::Setup, sys};
+use rustix::process::{self, DumpableBehavior, Gid, Uid};
+use rustix::thread;
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{FileExt, MetadataExt};
+
+pub const NAMESPACES: i32 = libc::CLONE_NEWUSER
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWNS
+    | libc::CLONE_NEWNET
+    | libc::CLONE_NEWIPC
+    | libc::CLONE_NEWUTS;
+
+pub struct Namespaces {
+    scratch: CString,
+    scratch_options: CString,
+    /// This pid namespace's counter, on kernels that let it be set back.
+    last_pid: Option<File>,
+}
+
+/// Run by the guardian. Tells whether the supervisor is still root, and must become nobody.
+pub fn map_ids(supervisor: i32, view: &View) -> io::Result<bool> {
+    let write = |name: &str, text: &str| fs::write(format!("/proc/{supervisor}/{name}"), text);
+    if can_leave_root(view)
+        && let (Some(users), Some(groups)) = (identity_map("uid_map"), identity_map("gid_map"))
+    {
+        write("uid_map", &users)?;
+        write("gid_map", &groups)?;
+        return Ok(true);
+    }
+    write("setgroups", "deny")?;
+    write("uid_map", &format!("{} {} 1", root::NOBODY, process::geteuid().as_raw()))?;
+    write("gid_map", &format!("{} {} 1", root::NOBODY, process::getegid().as_raw()))?;
+    Ok(false)
+}
+
+/// A toolchain that only root can read keeps root's id, though none of its capabilities.
+fn can_leave_root(view: &View) -> bool {
+    let needed = thread::CapabilitySet::SETUID | thread::CapabilitySet::SETGID;
+    let others_can_read = |path| fs::metadata(path).is_ok_and(|found| found.mode() & 0o004 != 0);
+    process::geteuid().is_root()
+        && thread::capabilities(None).is_ok_and(|sets| sets.effective.contains(needed))
+        && fs::read("/proc/self/setgroups").is_ok_and(|text| text.starts_with(b"allow"))
+        && view.layers.iter().all(|(path, is_shown)| !is_shown || others_can_read(path))
+}
+
+/// Maps each id that we have to itself, if nobody is among them.
+fn identity_map(name: &str) -> Option<String> {
+    let (mut map, mut has_nobody) = (String::new(), false);
+    for line in fs::read_to_string(format!("/proc/self/{name}")).ok()?.lines() {
+        let numbers: Vec<u64> = line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+        let [first, _, count] = numbers[..] else { return None };
+        has_nobody |= (first..first + count).contains(&root::NOBODY.into());
+        map += &format!("{first} {first} {count}\n");
+    }
+    has_nobody.then_some(map)
+}
+
+impl Namespaces {
+    pub fn enter(setup: &Setup, channel: &mut Channel, leaves_root: bool) -> io::Result<Self> {
+        assert!(process::getpid().is_init(), "only our own pid namespace's counter may be set");
+        let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
+        root::enter(setup, channel)?;
+        step("name the host", rustix::system::sethostname(b"underpar"))?;
+        if leaves_root {
+            step("become nobody", become_nobody())?;
+        }
+        // With this, and capabilities that programs lack, /proc/1 is closed to them.
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        thread::set_no_new_privs(true)?;
+        step("install the seccomp filter", sys::install_filter(&filter::compile(&policy::full())))?;
+        // One page past the limit, so that a full folder is a breach and not just a failed write.
+        let options = format!("size={},nr_inodes={MAX_SCRATCH_FILES},mode=700", setup.limits.memory + 1);
+        let cell = Self {
+            scratch: CString::new(root::SCRATCH)?,
+            scratch_options: CString::new(options)?,
+            last_pid: last_pid.filter(|counter| counter.write_all_at(b"1", 0).is_ok()),
+        };
+        step("mount the scratch folder", sys::mount_tmpfs(&cell.scratch, &cell.scratch_options))?;
+        Ok(cell)
+    }
+}
+
+/// Keeps the capabilities within the namespace, which a program loses when it starts.
+fn become_nobody() -> rustix::io::Result<()> {
+    let (user, group) = (Uid::from_raw(root::NOBODY), Gid::from_raw(root::NOBODY));
+    let capabilities = thread::capabilities(None)?;
+    thread::set_keep_capabilities(true)?;
+    thread::set_thread_groups(&[])?;
+    thread::set_thread_res_gid(group, group, group)?;
+    thread::set_thread_res_uid(user, user, user)?;
+    thread::set_capabilities(None, capabilities)
+}
+
+impl Cell for Namespaces {
+    fn program_dir(&self) -> &str {
+        root::PROGRAM_DIR
+    }
+
+    fn scratch(&self) -> &str {
+        root::SCRATCH
+    }
+
+    fn confine(&self) -> io::Result<()> {
+        Ok(process::setpgid(None, None)?)
+    }
+
+    fn scratch_bytes(&self, _: &[i32]) -> u64 {
+        rustix::fs::statfs(&self.scratch).map_or(0, |space| (space.f_blocks - space.f_bfree) * space.f_bsize as u64)
+    }
+
+    fn is_reusable(&self) -> bool {
+        self.last_pid.is_some()
+    }
+
+    fn reset(&mut self) -> io::Result<()> {
+        self.last_pid.iter().try_for_each(|counter| counter.write_all_at(b"1", 0))?;
+        sys::detach(&self.scratch)?;
+        sys::mount_tmpfs(&self.scratch, &self.scratch_options)
+    }
+}

@@ -1,0 +1,101 @@
+//! Decides the calls that `restricted` cannot leave to the kernel. The program's other threads run
+//! on meanwhile, so nothing here trusts its memory to stay as it was read.
+
+use super::policy::{AIMED_AT_A_TASK, legacy};
+use crate::sandbox::sys::Call;
+use rustix::fs::{Mode, OFlags};
+use std::ffi::OsStr;
+use std::os::fd::AsRawFd;
+use std::os::unix::{ffi::OsStrExt, fs::FileExt};
+use std::path::Path;
+use std::{fs, io};
+
+/// The bytes below the stack pointer that a function may still be using.
+const RED_ZONE: u64 = 128;
+
+pub enum Ruling {
+    Proceed,
+    Return(i32),
+    /// Make this call in its place.
+    Amend(Box<Call>),
+}
+
+/// `is_own` tells whether a process, thread or group id belongs to the program.
+pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool) -> Ruling {
+    let number = call.number();
+    if AIMED_AT_A_TASK.contains(&number) {
+        let target = call.argument(0) as i32;
+        return if target != -1 && is_own(target.wrapping_abs()) {
+            Ruling::Proceed
+        } else {
+            Ruling::Return(-libc::ESRCH)
+        };
+    }
+    let here = libc::AT_FDCWD as u64;
+    let mode_change = match number {
+        libc::SYS_fchmod => Some((call.argument(0), None, call.argument(1))),
+        libc::SYS_fchmodat => Some((call.argument(0), Some(call.argument(1)), call.argument(2))),
+        _ => legacy::CHMOD.contains(&number).then(|| (here, Some(call.argument(0)), call.argument(1))),
+    };
+    if let Some((descriptor, path, mode)) = mode_change {
+        let done = change_mode(call.task, descriptor as i32, path, mode as u32, scratch);
+        return Ruling::Return(done.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EPERM), |()| 0));
+    }
+    steer_to_scratch(call, scratch).unwrap_or(Ruling::Proceed)
+}
+
+fn memory_of(task: i32) -> io::Result<fs::File> {
+    fs::File::options().read(true).write(true).open(format!("/proc/{task}/mem"))
+}
+
+fn read_path(memory: &fs::File, address: u64) -> io::Result<Vec<u8>> {
+    let mut path = vec![0; libc::PATH_MAX as usize];
+    let len = memory.read_at(&mut path, address)?;
+    let end = path[..len].iter().position(|&byte| byte == 0).ok_or(rustix::io::Errno::NAMETOOLONG)?;
+    path.truncate(end);
+    Ok(path)
+}
+
+/// Makes the change for the program, on a pinned file that is known to be in its scratch folder.
+fn change_mode(task: i32, descriptor: i32, path: Option<u64>, mode: u32, scratch: &str) -> io::Result<()> {
+    let base = if descriptor == libc::AT_FDCWD {
+        format!("/proc/{task}/cwd")
+    } else {
+        format!("/proc/{task}/fd/{descriptor}")
+    };
+    let target = match path {
+        Some(address) => Path::new(&base).join(OsStr::from_bytes(&read_path(&memory_of(task)?, address)?)),
+        None => base.into(),
+    };
+    let file = rustix::fs::open(target, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let pinned = format!("/proc/self/fd/{}", file.as_raw_fd());
+    if !fs::read_link(&pinned)?.starts_with(scratch) {
+        return Err(rustix::io::Errno::PERM.into());
+    }
+    Ok(rustix::fs::chmod(pinned, Mode::from_raw_mode(mode & 0o777))?)
+}
+
+/// The C library keeps semaphores in /dev/shm and `tmpfile` in /tmp, whatever TMPDIR says. Those
+/// are shared, so the path is swapped. This is a courtesy: Landlock still judges the result.
+fn steer_to_scratch(mut call: Call, scratch: &str) -> io::Result<Ruling> {
+    let path_arguments: &[usize] = match call.number() {
+        libc::SYS_openat | libc::SYS_unlinkat => &[1],
+        libc::SYS_linkat => &[1, 3],
+        number if legacy::LINKS.first() == Some(&number) => &[0, 1],
+        _ => &[0],
+    };
+    let memory = memory_of(call.task)?;
+    let top = call.stack_pointer().saturating_sub(RED_ZONE);
+    let mut free = top;
+    for &index in path_arguments {
+        let path = read_path(&memory, call.argument(index))?;
+        let name = if path == b"/tmp" { Some(&b""[..]) } else { path.strip_prefix(b"/dev/shm/") };
+        if let Some(name) = name.filter(|name| !name.contains(&b'/')) {
+            let steered = [scratch.as_bytes(), b"/", name, b"\0"].concat();
+            free = free.saturating_sub(steered.len() as u64);
+            memory.write_all_at(&steered, free)?;
+            *call.argument_mut(index) = free;
+        }
+    }
+    Ok(if free == top { Ruling::Proceed } else { Ruling::Amend(Box::new(call)) })
+}

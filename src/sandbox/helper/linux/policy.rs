@@ -1,0 +1,171 @@
+//! Which system calls a program may make, with the reason for each refusal.
+
+use super::filter::Action::{Allow, Ask, Fail, Pretend};
+use super::filter::{Rules, Test};
+use crate::sandbox::sys;
+use libc::*;
+
+/// The calls that only x86-64 has, beside the `*at` forms that replaced them.
+#[cfg(target_arch = "x86_64")]
+pub mod legacy {
+    use libc::*;
+    pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const OPEN: &[c_long] = &[SYS_open];
+    pub const LINKS: &[c_long] = &[SYS_link, SYS_unlink];
+    pub const CHMOD: &[c_long] = &[SYS_chmod];
+    pub const OWNERS_AND_TIMES: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const HARDWARE: &[c_long] = &[SYS_iopl, SYS_ioperm, SYS_modify_ldt, SYS_uselib];
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub mod legacy {
+    use libc::c_long;
+    pub const FORKS: &[c_long] = &[];
+    pub const OPEN: &[c_long] = &[];
+    pub const LINKS: &[c_long] = &[];
+    pub const CHMOD: &[c_long] = &[];
+    pub const OWNERS_AND_TIMES: &[c_long] = &[];
+    pub const HARDWARE: &[c_long] = &[];
+}
+
+/// The calls whose first argument is a process or thread that they act on.
+pub const AIMED_AT_A_TASK: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+    SYS_sched_setaffinity,
+    SYS_sched_setparam,
+    SYS_sched_setscheduler,
+    SYS_sched_setattr,
+];
+
+const LANDLOCK_KNOWS_TRUNCATE: c_long = 3;
+const LANDLOCK_KNOWS_SOCKET_PATHS: c_long = 9;
+const F_SETOWN_EX: c_int = 15;
+const SOCKET_KIND: c_int = 0xf;
+
+pub fn full() -> Rules {
+    let mut rules = Rules::default();
+    // The supervisor lives under this filter too.
+    for call in [SYS_ptrace, SYS_memfd_create, SYS_mount, SYS_umount2] {
+        rules.when(call, &Test::equals_wide(sys::PASS_ARGUMENT, *sys::PASS), Allow);
+    }
+    rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_PASS_ARGUMENT, *sys::PASS), Allow);
+    // Python's multiprocessing talks over local sockets, and the namespaces keep them local.
+    rules.when(SYS_socket, &[Test::equals(0, AF_UNIX)], Allow);
+    rules.when(SYS_socketpair, &[Test::equals(0, AF_UNIX)], Allow);
+    add_common(&mut rules);
+    rules
+}
+
+pub fn restricted(landlock_version: c_long) -> Rules {
+    let mut rules = Rules::default();
+    // A connected pair reaches nobody else, unless it takes datagrams.
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        rules.when(SYS_socketpair, &[Test::equals(0, AF_UNIX), Test::bits(1, SOCKET_KIND, kind)], Allow);
+    }
+    if landlock_version >= LANDLOCK_KNOWS_SOCKET_PATHS {
+        rules.when(SYS_socket, &[Test::equals(0, AF_UNIX), Test::bits(1, SOCKET_KIND, SOCK_STREAM)], Allow);
+    }
+    // There is no pid namespace: the supervisor checks that the target is the program's own.
+    for &call in AIMED_AT_A_TASK {
+        rules.when(call, &[Test::equals(0, 0)], Allow);
+        rules.always(&[call], Ask);
+    }
+    rules.when(SYS_setpriority, &[Test::equals(0, PRIO_PROCESS as c_int), Test::equals(1, 0)], Allow);
+    rules.always(&[SYS_setpriority, SYS_ioprio_set], Fail(EPERM));
+    // Landlock does not guard a file's attributes.
+    rules.always(&[SYS_fchmod, SYS_fchmodat], Ask);
+    rules.always(legacy::CHMOD, Ask);
+    rules.always(&[SYS_fchown, SYS_fchownat, SYS_utimensat], Pretend);
+    rules.always(legacy::OWNERS_AND_TIMES, Pretend);
+    let attributes = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr];
+    rules.always(&attributes, Fail(EOPNOTSUPP));
+    // A watch on a folder tells the names in it.
+    rules.always(&[SYS_inotify_add_watch], Fail(EACCES));
+    if landlock_version < LANDLOCK_KNOWS_TRUNCATE {
+        rules.always(&[SYS_truncate], Fail(EPERM));
+    }
+    for (call, flags) in legacy::OPEN.iter().map(|&call| (call, 1)).chain([(SYS_openat, 2)]) {
+        // Early Landlock lets a file be emptied by opening it for neither kind of writing.
+        for access in [O_RDONLY, O_RDWR | O_WRONLY] {
+            rules.when(call, &[Test::bits(flags, O_RDWR | O_WRONLY | O_TRUNC, access | O_TRUNC)], Fail(EACCES));
+        }
+        // How semaphores, shared memory and tmpfile() are opened: the supervisor steers them to scratch.
+        rules.when(call, &[Test::has(flags, O_RDWR)], Ask);
+    }
+    rules.always(&[SYS_linkat, SYS_unlinkat], Ask);
+    rules.always(legacy::LINKS, Ask);
+    add_common(&mut rules);
+    rules
+}
+
+fn add_common(rules: &mut Rules) {
+    // New namespaces give capabilities; the other two flags would slip from the supervisor's count.
+    for flag in [CLONE_NEWUSER, CLONE_UNTRACED, CLONE_PARENT] {
+        rules.when(SYS_clone, &[Test::has(0, flag)], Fail(EPERM));
+    }
+    rules.always(&[SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot], Fail(EPERM));
+    // The process limit.
+    rules.always(&[SYS_clone], Ask);
+    rules.always(legacy::FORKS, Ask);
+    // No network, of any family.
+    rules.always(&[SYS_socket, SYS_socketpair], Fail(EACCES));
+    // Memory that no process shows, and state that would outlive the run.
+    let shared = [
+        SYS_memfd_create,
+        SYS_shmget,
+        SYS_shmat,
+        SYS_shmctl,
+        SYS_msgget,
+        SYS_msgsnd,
+        SYS_msgrcv,
+        SYS_msgctl,
+        SYS_semget,
+        SYS_semop,
+        SYS_semtimedop,
+        SYS_semctl,
+        SYS_mq_open,
+        SYS_mq_unlink,
+        SYS_add_key,
+        SYS_request_key,
+        SYS_keyctl,
+    ];
+    rules.always(&shared, Fail(ENOSYS));
+    // Reaching into other processes.
+    rules.always(
+        &[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_migrate_pages, SYS_move_pages],
+        Fail(EPERM),
+    );
+    rules.when(SYS_prlimit64, &[Test::equals(0, 0)], Allow);
+    rules.always(&[SYS_prlimit64], Fail(EPERM));
+    // An owner gets signals; a lease holds up whoever opens the file next.
+    for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE] {
+        rules.when(SYS_fcntl, &[Test::equals(1, command)], Fail(EPERM));
+    }
+    // Only the terminal group of requests, which holds isatty and FIONREAD: others change files.
+    rules.when(SYS_ioctl, &[Test::bits(1, !0xff, 0x5400)], Allow);
+    rules.always(&[SYS_ioctl], Fail(ENOTTY));
+    // A filter of its own could overrule `Ask`; an undumpable process hides its memory.
+    rules.always(&[SYS_seccomp], Fail(EINVAL));
+    rules.when(SYS_prctl, &[Test::equals(0, PR_SET_SECCOMP)], Fail(EINVAL));
+    rules.when(SYS_prctl, &[Test::equals(0, PR_SET_DUMPABLE)], Pretend);
+    // Kernel surface that no puzzle needs, and that has a history of holes or leaks.
+    let risky = [
+        SYS_bpf,
+        SYS_perf_event_open,
+        SYS_userfaultfd,
+        SYS_fanotify_init,
+        SYS_open_by_handle_at,
+        SYS_syslog,
+        SYS_quotactl,
+        SYS_io_setup,
+        SYS_vmsplice,
+    ];
+    rules.always(&risky, Fail(ENOSYS));
+    rules.always(legacy::HARDWARE, Fail(ENOSYS));
+    // The harmless ones among the recent calls, which are otherwise refused: io_uring, clone3, pidfds.
+    rules.always(&[SYS_close_range, SYS_faccessat2, SYS_epoll_pwait2, SYS_futex_waitv], Allow);
+}

@@ -1,0 +1,180 @@
+//! Isolation `restricted`: each run is confined by Landlock and seccomp, on the host's own files.
+
+use super::cell::{Cell, MAX_SCRATCH_FILES};
+use super::{filter, policy, root};
+use crate::sandbox::helper::workspace::{Workspace, receive_files, remove_tree};
+use crate::sandbox::helper::{channel::Channel, step};
+use crate::sandbox::{View, protocol::Setup, sys, view};
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    path_beneath_rules,
+};
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+use rustix::process::{self, Signal};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use std::collections::HashSet;
+use std::ffi::CStr;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The newest Landlock that these rules were written for. An older kernel enforces what it knows,
+/// and the seccomp policy covers the rest.
+const RULES_ABI: ABI = ABI::V9;
+
+/// What runtimes read to size themselves. `/proc/self` is the first process's alone.
+const MACHINE_FACTS: [&str; 6] = [
+    "/proc/self",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
+];
+
+const MAX_SCRATCH_DEPTH: usize = 100;
+
+pub struct Landlocked {
+    program_dir: String,
+    scratch: String,
+    readable: Vec<PathBuf>,
+    filter: Vec<libc::sock_filter>,
+}
+
+impl Landlocked {
+    pub fn enter(setup: &Setup, channel: &mut Channel, workspace: &Workspace) -> io::Result<Self> {
+        let version = step("use Landlock", sys::landlock_version())?;
+        process::set_child_subreaper(Some(process::getpid()))?;
+        step("write the program", receive_files(setup, channel, &workspace.program_dir()))?;
+        fs::create_dir(workspace.scratch())?;
+        let mut readable = vec![workspace.program_dir()];
+        readable.extend(MACHINE_FACTS.map(PathBuf::from));
+        for (path, _) in setup.view.layers.iter().filter(|(_, is_shown)| *is_shown) {
+            allow_around_hidden(&setup.view, path, &mut readable);
+        }
+        Ok(Self {
+            program_dir: workspace.program_dir().display().to_string(),
+            scratch: workspace.scratch().display().to_string(),
+            readable,
+            filter: filter::compile(&policy::restricted(version)),
+        })
+    }
+
+    fn restrict(&self) -> Result<RulesetStatus, RulesetError> {
+        let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
+        let scratch = AccessFs::from_all(RULES_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+        let status = Ruleset::default()
+            .handle_access(AccessFs::from_all(RULES_ABI))?
+            .scope(Scope::from_all(RULES_ABI))?
+            .create()?
+            .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(RULES_ABI)))?
+            .add_rules(path_beneath_rules(root::DEVICES, device))?
+            .add_rules(path_beneath_rules([&self.scratch], scratch))?
+            .restrict_self()?;
+        Ok(status.ruleset)
+    }
+}
+
+/// Landlock can only allow, so a folder with something hidden in it is allowed entry by entry.
+fn allow_around_hidden(view: &View, path: &Path, readable: &mut Vec<PathBuf>) {
+    if !view.layers.iter().any(|(layer, is_shown)| !is_shown && layer.starts_with(path)) {
+        readable.push(path.into());
+    } else if view.shows(path) {
+        // A rule on a link would allow what it points to.
+        for entry in view::entries(path).filter(|entry| !entry.is_symlink()) {
+            allow_around_hidden(view, &entry, readable);
+        }
+    }
+}
+
+impl Cell for Landlocked {
+    fn program_dir(&self) -> &str {
+        &self.program_dir
+    }
+
+    fn scratch(&self) -> &str {
+        &self.scratch
+    }
+
+    fn confine(&self) -> io::Result<()> {
+        // In a session of its own, no process group that it can join holds a stranger.
+        process::setsid()?;
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        thread::set_no_new_privs(true)?;
+        if step("apply Landlock", self.restrict().map_err(io::Error::other))? == RulesetStatus::NotEnforced {
+            return Err(io::Error::other("Landlock is not enforced"));
+        }
+        let none = CapabilitySet::empty();
+        thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        step("install the seccomp filter", sys::install_filter(&self.filter))
+    }
+
+    fn scratch_bytes(&self, processes: &[i32]) -> u64 {
+        let mut tally = Tally::default();
+        if let Ok(scratch) = std::ffi::CString::new(&*self.scratch) {
+            tally.add_folder(rustix::fs::CWD, &scratch, 0);
+        }
+        let device = fs::metadata(&self.scratch).map_or(0, |found| found.dev());
+        let open_files = processes.iter().flat_map(|pid| view::entries(Path::new(&format!("/proc/{pid}/fd"))));
+        for deleted in open_files.flat_map(fs::metadata).filter(|file| file.nlink() == 0 && file.dev() == device) {
+            tally.add(deleted.ino(), deleted.blocks());
+        }
+        tally.bytes
+    }
+
+    fn is_reusable(&self) -> bool {
+        true
+    }
+
+    fn reset(&mut self) -> io::Result<()> {
+        remove_tree(Path::new(&self.scratch))?;
+        fs::create_dir(&self.scratch)
+    }
+}
+
+/// Adds up a folder that a hostile program may be changing, so never follows a link.
+#[derive(Default)]
+struct Tally {
+    seen: HashSet<u64>,
+    entries: u64,
+    bytes: u64,
+}
+
+impl Tally {
+    /// What a folder counts as when it is too large or too deep to add up.
+    const UNCOUNTABLE: u64 = 1 << 40;
+
+    fn add(&mut self, inode: u64, blocks: u64) {
+        if self.seen.insert(inode) {
+            self.bytes += blocks * 512;
+        }
+    }
+
+    fn add_folder(&mut self, parent: BorrowedFd, name: &CStr, depth: usize) -> Option<()> {
+        let folder =
+            rustix::fs::openat(parent, name, OFlags::PATH | OFlags::DIRECTORY | OFlags::NOFOLLOW, Mode::empty())
+                .ok()?;
+        let pinned = format!("/proc/self/fd/{}", folder.as_raw_fd());
+        if rustix::fs::fstat(&folder).ok()?.st_mode & 0o500 != 0o500 {
+            rustix::fs::chmod(&pinned, Mode::RWXU).ok()?;
+        }
+        for entry in Dir::new(fs::File::open(pinned).ok()?).ok()?.flatten() {
+            let name = entry.file_name();
+            if name == c"." || name == c".." {
+                continue;
+            }
+            self.entries += 1;
+            if self.entries > MAX_SCRATCH_FILES || depth > MAX_SCRATCH_DEPTH {
+                self.bytes = Self::UNCOUNTABLE;
+                break;
+            }
+            let Ok(found) = rustix::fs::statat(&folder, name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
+            self.add(found.st_ino, found.st_blocks as u64);
+            if FileType::from_raw_mode(found.st_mode).is_dir() {
+                self.add_folder(folder.as_fd(), name, depth + 1);
+            }
+        }
+        Some(())
+    }
+}

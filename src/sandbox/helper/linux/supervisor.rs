@@ -1,0 +1,148 @@
+//! Serves runs: starts the program, watches it, ends it, reports, and resets the cell.
+
+use super::{cell::Cell, memory::MemoryMeter, tree::Tree};
+use crate::sandbox::helper::channel::{Channel, Streams};
+use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step};
+use crate::sandbox::protocol::{Reply, Request, Setup};
+use crate::sandbox::sys::{self, SpawnError};
+use crate::sandbox::{Breach, Ending, Limits, PRODUCT_DIR, Usage};
+use rustix::fs::SealFlags;
+use rustix::process::{self, Resource, Rlimit};
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// Also bounds the memory that pipes and sockets can hold.
+const MAX_OPEN_FILES: u64 = 1024;
+
+struct Supervisor<'a> {
+    limits: &'a Limits,
+    env: Vec<CString>,
+    child_signals: OwnedFd,
+}
+
+pub fn serve(setup: &Setup, cell: &mut impl Cell, channel: &mut Channel) -> io::Result<()> {
+    let env =
+        environment(setup, cell.scratch()).into_iter().map(|(name, value)| CString::new(format!("{name}={value}")));
+    let supervisor =
+        Supervisor { limits: &setup.limits, env: env.collect::<Result<_, _>>()?, child_signals: sys::child_signals()? };
+    step("set limits", pass_on_limits(&setup.limits))?;
+    channel.finish(&Reply::Ready { program_dir: cell.program_dir().into() })?;
+    while let Ok(request) = channel.receive::<Request>() {
+        let (ending, usage) = supervisor.run(&request, cell, channel)?;
+        if request.wants_products {
+            channel.send_products(Path::new(cell.scratch()))?;
+        }
+        channel.finish(&Reply::Done { ending, usage, spent: !cell.is_reusable() })?;
+        step("reset the sandbox", cell.reset())?;
+    }
+    Ok(())
+}
+
+fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
+    let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    Ok(process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}
+
+fn pass_on_limits(limits: &Limits) -> io::Result<()> {
+    cap(Resource::Stack, limits.memory)?;
+    cap(Resource::Nofile, MAX_OPEN_FILES)?;
+    // 1 rather than 0: it also keeps a crash from being piped to the host's crash handler.
+    cap(Resource::Core, 1)
+}
+
+/// A file rather than a pipe: programs can size, seek and map it, and need not read it.
+fn receive_input(request: &Request, channel: &mut Channel) -> io::Result<File> {
+    let mut input = File::from(sys::memory_file()?);
+    channel.receive_bytes(request.input_len, &mut input)?;
+    input.rewind()?;
+    rustix::fs::fcntl_add_seals(&input, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    Ok(input)
+}
+
+impl Supervisor<'_> {
+    fn run(&self, request: &Request, cell: &impl Cell, channel: &mut Channel) -> io::Result<(Ending, Usage)> {
+        let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
+        let input = receive_input(request, channel)?;
+        let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
+            return not_started("an argument holds a NUL byte".into());
+        };
+        if request.wants_products {
+            fs::create_dir(Path::new(cell.scratch()).join(PRODUCT_DIR))?;
+        }
+        let (mut streams, stdout, stderr) = Streams::open(self.limits)?;
+        let spawned = sys::spawn_traced(&argv, &self.env, &mut || {
+            rustix::stdio::dup2_stdin(&input)?;
+            rustix::stdio::dup2_stdout(&stdout)?;
+            rustix::stdio::dup2_stderr(&stderr)?;
+            process::chdir(cell.scratch())?;
+            // Past the memory limit, so that reaching this is a breach of that.
+            cap(Resource::Fsize, self.limits.memory * 2)?;
+            cell.confine()
+        });
+        let mut tree = match spawned {
+            Ok(first) => Tree::adopt(first, self.limits, cell.scratch())?,
+            Err(SpawnError::Exec(error)) => return not_started(error.to_string()),
+            Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
+        };
+        // The write ends stay open here, so the pipes' closing costs no wake-up of its own.
+        let (mut ending, usage) = self.watch(&mut tree, cell, &mut streams, channel)?;
+        streams.drain(channel)?;
+        if streams.too_much_output() {
+            ending = Ending::Stopped(Breach::Output);
+        }
+        Ok((ending, usage))
+    }
+
+    fn watch(
+        &self,
+        tree: &mut Tree,
+        cell: &impl Cell,
+        streams: &mut Streams,
+        channel: &mut Channel,
+    ) -> io::Result<(Ending, Usage)> {
+        let mut meter = MemoryMeter::new(self.limits.memory, cell.scratch());
+        let mut usage = Usage::default();
+        let (mut next_sample, mut has_news) = (SAMPLE_INTERVAL, false);
+        self.clear_signals();
+        let started = Instant::now();
+        tree.release()?;
+        let ending = loop {
+            if let Some(ending) = tree.ending.clone() {
+                break ending;
+            }
+            if usage.wall >= next_sample {
+                let processes = tree.processes();
+                meter.sample(&processes, cell.scratch_bytes(&processes));
+                (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
+                tree.wake_continued();
+                next_sample = started.elapsed() + SAMPLE_INTERVAL;
+            }
+            if let Some(breach) =
+                streams.too_much_output().then_some(Breach::Output).or(self.limits.breached_by(&usage))
+            {
+                break Ending::Stopped(breach);
+            }
+            let timeout = if has_news { Duration::ZERO } else { next_sample.saturating_sub(started.elapsed()) };
+            if streams.pump(channel, Some(self.child_signals.as_fd()), timeout)? || has_news {
+                self.clear_signals();
+                has_news = tree.attend()?;
+            }
+            usage.wall = started.elapsed();
+        };
+        // A program that ended late may have been held up too, and nothing is left to ask.
+        usage.maybe_starved =
+            usage.wall > self.limits.wall && (tree.ending.is_some() || tree.maybe_starved(usage.wall));
+        tree.kill_all();
+        meter.sample(&[], cell.scratch_bytes(&[]));
+        (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
+        Ok((ending, usage))
+    }
+
+    fn clear_signals(&self) {
+        let _ = rustix::io::read(&self.child_signals, &mut [0; 256]);
+    }
+}

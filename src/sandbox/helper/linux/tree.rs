@@ -1,0 +1,311 @@
+//! A program's processes and threads, followed with ptrace.
+//!
+//! Tracing stops a program only when it forks, execs, exits, gets a signal or makes a call that the policy
+//! asks about. In return the count of processes and their CPU time are exact, for any user and
+//! without cgroups, and the kernel kills them all if the supervisor dies.
+
+use super::mediate::{self, Ruling};
+use super::policy::legacy;
+use crate::sandbox::sys::{self, Call, News};
+use crate::sandbox::{Breach, Ending, Limits};
+use rustix::process::{self, Pid, Signal};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::{fs, time::Duration};
+
+const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
+    | libc::PTRACE_O_TRACEFORK
+    | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACECLONE
+    | libc::PTRACE_O_TRACEEXEC
+    | libc::PTRACE_O_TRACEEXIT
+    | libc::PTRACE_O_TRACESECCOMP
+    | libc::PTRACE_O_TRACESYSGOOD;
+const CALL_RETURNED: i32 = libc::SIGTRAP | 0x80;
+
+/// So that a program which keeps stopping cannot keep the supervisor from its meters.
+const NEWS_AT_A_TIME: usize = 64;
+
+#[derive(Default)]
+struct Task {
+    /// It has had the SIGSTOP that every new tracee starts with.
+    greeted: bool,
+    /// It was let into a fork, whose child is not counted yet.
+    forking: bool,
+    /// The child that has its memory on loan, after a vfork.
+    borrower: Option<i32>,
+    /// Job control has stopped it.
+    suspended: bool,
+    /// Its call as it made it, to be put back after an amended one.
+    original: Option<Box<Call>>,
+}
+
+pub struct Tree<'a> {
+    limits: &'a Limits,
+    scratch: &'a str,
+    first: i32,
+    tasks: BTreeMap<i32, Task>,
+    /// Ended, but maybe not yet waited for by their parents.
+    zombies: BTreeSet<i32>,
+    /// What the first process had used before it became the program.
+    set_up_cpu: Duration,
+    /// The supervisor's own peak memory, below which the kernel's figure for the program never goes.
+    inherited_peak: u64,
+    ended_cpu: Duration,
+    has_forked: bool,
+    /// The peak memory of the largest process that has ended.
+    pub largest_process: u64,
+    pub ending: Option<Ending>,
+}
+
+impl<'a> Tree<'a> {
+    /// Takes charge of a program that is stopped at its start. It runs after [`Tree::release`].
+    pub fn adopt(first: i32, limits: &'a Limits, scratch: &'a str) -> io::Result<Self> {
+        let mut tree = Self {
+            limits,
+            scratch,
+            first,
+            tasks: BTreeMap::from([(first, Task { greeted: true, ..Task::default() })]),
+            zombies: BTreeSet::new(),
+            set_up_cpu: Duration::ZERO,
+            inherited_peak: 0,
+            ended_cpu: Duration::ZERO,
+            has_forked: false,
+            largest_process: 0,
+            ending: None,
+        };
+        match sys::peek(Some(first), true)? {
+            Some((_, News::Stopped(libc::SIGTRAP))) => {
+                tree.inherited_peak = sys::reap(first)?.1;
+                sys::set_trace_options(first, TRACE_OPTIONS)?;
+            }
+            // A damaged executable can fail after the point where exec could still return.
+            _ => tree.ending = Some(Ending::NotStarted("the executable cannot be loaded".into())),
+        }
+        tree.set_up_cpu = sys::cpu_time(first).unwrap_or_default();
+        Ok(tree)
+    }
+
+    pub fn release(&self) -> io::Result<()> {
+        if self.ending.is_some() { Ok(()) } else { sys::resume(self.first, 0) }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        let alive: Duration = self.tasks.keys().filter_map(|&task| sys::cpu_time(task)).sum();
+        (alive + self.ended_cpu).saturating_sub(self.set_up_cpu)
+    }
+
+    /// The processes that have memory of their own.
+    pub fn processes(&self) -> Vec<i32> {
+        let borrows = |pid| self.tasks.values().any(|task| task.borrower == Some(pid));
+        self.tasks.keys().copied().filter(|&pid| sys::cpu_time(pid).is_some() && !borrows(pid)).collect()
+    }
+
+    /// Whether the program may have spent a noticeable part of `wall` waiting for a core.
+    pub fn maybe_starved(&self, wall: Duration) -> bool {
+        let waited = |task: &i32| {
+            let figures = fs::read_to_string(format!("/proc/{task}/schedstat")).ok()?;
+            figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+        };
+        // What ended tasks waited is lost, and a wait that is still going on is not counted yet.
+        let is_runnable = |task: &i32| status_field(*task, "State").is_some_and(|state| state.starts_with('R'));
+        let total: Option<Duration> = self.tasks.keys().map(waited).sum();
+        (self.has_forked && self.ended_cpu > wall / 200)
+            || self.tasks.keys().any(is_runnable)
+            || total.is_none_or(|total| total > wall / 50)
+    }
+
+    /// Deals with what has happened. Tells whether more may be waiting.
+    pub fn attend(&mut self) -> io::Result<bool> {
+        for _ in 0..NEWS_AT_A_TIME {
+            if self.ending.is_some() {
+                return Ok(false);
+            }
+            match sys::peek(None, false)? {
+                None => return Ok(false),
+                Some((task, News::Ended)) => self.bury(task)?,
+                Some((task, News::Stopped(status))) => match self.handle_stop(task, status) {
+                    // It was killed meanwhile, and its end is the next news.
+                    Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
+                    other => other?,
+                },
+            }
+        }
+        Ok(true)
+    }
+
+    /// A tracer has to undo a job-control stop itself.
+    pub fn wake_continued(&mut self) {
+        for (&id, task) in self.tasks.iter_mut().filter(|(_, task)| task.suspended) {
+            let pending = status_field(id, "ShdPnd").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
+            if pending.is_some_and(|mask| mask >> (libc::SIGCONT - 1) & 1 == 1) {
+                task.suspended = sys::resume(id, 0).is_err();
+            }
+        }
+    }
+
+    /// Returns once no process is left.
+    pub fn kill_all(&mut self) {
+        self.tasks.keys().copied().for_each(kill);
+        while let Ok(Some((task, news))) = sys::peek(None, true) {
+            match news {
+                News::Ended if self.bury(task).is_err() => return,
+                News::Ended => {}
+                News::Stopped(_) => {
+                    self.tasks.entry(task).or_default();
+                    kill(task);
+                    // Even a killed task may stop on its way out.
+                    let _ = sys::resume(task, 0);
+                }
+            }
+        }
+        self.tasks.clear();
+    }
+
+    fn bury(&mut self, task: i32) -> io::Result<()> {
+        // An orphaned zombie comes to us a second time, as its parent.
+        let was_buried = self.tasks.remove(&task).is_none() && self.zombies.remove(&task);
+        if !was_buried && let Some(cpu) = sys::cpu_time(task) {
+            self.ended_cpu += cpu;
+            self.zombies.insert(task);
+        }
+        let (status, peak) = sys::reap(task)?;
+        if peak > self.inherited_peak {
+            self.largest_process = self.largest_process.max(peak);
+        }
+        if task == self.first {
+            let exited = libc::WIFEXITED(status);
+            self.ending.get_or_insert(if exited {
+                Ending::Exited(libc::WEXITSTATUS(status))
+            } else {
+                Ending::Signalled(libc::WTERMSIG(status))
+            });
+        }
+        Ok(())
+    }
+
+    fn handle_stop(&mut self, id: i32, status: i32) -> io::Result<()> {
+        let task = self.task(id);
+        (task.forking, task.borrower) = (false, None);
+        match status >> 8 {
+            libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Call::of(id)?),
+            libc::PTRACE_EVENT_EXEC => self.handle_exec(id)?,
+            libc::PTRACE_EVENT_EXIT => {
+                let peak_kib = status_field(id, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok());
+                self.largest_process = self.largest_process.max(peak_kib.unwrap_or(0) * 1024);
+            }
+            0 if status == CALL_RETURNED => restore_arguments(id, task.original.take())?,
+            0 if status == libc::SIGSTOP && !task.greeted => task.greeted = true,
+            0 if sys::is_group_stop(id) => {
+                task.suspended = true;
+                return sys::reap(id).map(drop);
+            }
+            0 => return sys::resume(id, status),
+            event => self.handle_fork(id, event == libc::PTRACE_EVENT_VFORK)?,
+        }
+        if self.ending.is_some() { Ok(()) } else { sys::resume(id, 0) }
+    }
+
+    fn task(&mut self, id: i32) -> &mut Task {
+        self.zombies.remove(&id);
+        self.tasks.entry(id).or_default()
+    }
+
+    fn handle_fork(&mut self, parent: i32, is_vfork: bool) -> io::Result<()> {
+        self.has_forked = true;
+        let child = sys::event_task(parent)?;
+        // A child can start, and even end, before its parent reports it.
+        if sys::peek(Some(child), false).is_ok() {
+            self.task(child);
+            let has_not_left = is_vfork && same_command(parent, child);
+            self.task(parent).borrower = has_not_left.then_some(child);
+        }
+        Ok(())
+    }
+
+    fn handle_exec(&mut self, id: i32) -> io::Result<()> {
+        // A thread that execs takes over its leader's id.
+        self.tasks.remove(&sys::event_task(id)?);
+        self.tasks.insert(id, Task { greeted: true, ..Task::default() });
+        for lender in self.tasks.values_mut().filter(|task| task.borrower == Some(id)) {
+            lender.borrower = None;
+        }
+        if !self.limits.other_programs {
+            self.ending = Some(Ending::Stopped(Breach::OtherProgram));
+        }
+        Ok(())
+    }
+
+    fn handle_call(&mut self, call: Call) -> io::Result<()> {
+        let id = call.task;
+        let ruling = if call.number() == libc::SYS_clone || legacy::FORKS.contains(&call.number()) {
+            let has_room = self.has_room();
+            self.task(id).forking = has_room;
+            if has_room { Ruling::Proceed } else { Ruling::Return(-libc::EAGAIN) }
+        } else {
+            mediate::rule(call, self.scratch, |target| self.owns(target))
+        };
+        match ruling {
+            Ruling::Proceed => {}
+            Ruling::Return(result) => call.skip(result)?,
+            Ruling::Amend(amended) => {
+                amended.store()?;
+                self.task(id).original = Some(Box::new(call));
+                return sys::resume_until_return(id);
+            }
+        }
+        sys::resume(id, 0)
+    }
+
+    fn has_room(&mut self) -> bool {
+        self.zombies.retain(|&zombie| sys::cpu_time(zombie).is_some());
+        let promised = self.tasks.values().filter(|task| task.forking).count();
+        self.tasks.len() + self.zombies.len() + promised < self.limits.processes as usize
+    }
+
+    /// The first process began a session, so a group with one member of ours has only ours.
+    fn owns(&self, id: i32) -> bool {
+        let is_in_group =
+            |&task: &i32| process::getpgid(Pid::from_raw(task)).is_ok_and(|group| group.as_raw_pid() == id);
+        self.tasks.contains_key(&id) || self.tasks.keys().any(is_in_group)
+    }
+}
+
+impl Drop for Tree<'_> {
+    fn drop(&mut self) {
+        if !self.tasks.is_empty() {
+            self.kill_all();
+        }
+    }
+}
+
+fn kill(task: i32) {
+    if let Some(pid) = Pid::from_raw(task) {
+        let _ = process::kill_process(pid, Signal::KILL);
+    }
+}
+
+fn status_field(task: i32, name: &str) -> Option<String> {
+    let mut status = [0; 4096];
+    let len = fs::File::open(format!("/proc/{task}/status")).ok()?.read(&mut status).ok()?;
+    String::from_utf8_lossy(&status[..len])
+        .lines()
+        .find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim().to_owned()))
+}
+
+/// The kernel's start-up vector holds random addresses, so two tasks share it until one execs.
+fn same_command(parent: i32, child: i32) -> bool {
+    let vector = |task| fs::read(format!("/proc/{task}/auxv")).ok();
+    vector(parent) == vector(child)
+}
+
+/// Callers count on a system call leaving its argument registers alone.
+fn restore_arguments(task: i32, original: Option<Box<Call>>) -> io::Result<()> {
+    let Some(original) = original else { return Ok(()) };
+    let mut returned = Call::of(task)?;
+    // On AArch64 the first argument's register now holds the result.
+    for index in usize::from(cfg!(target_arch = "aarch64"))..6 {
+        *returned.argument_mut(index) = original.argument(index);
+    }
+    returned.store()
+}

@@ -1,0 +1,78 @@
+//! The folders that hold a program's files and its scratch space.
+
+use super::{channel::Channel, step};
+use crate::sandbox::protocol::Setup;
+use std::fs::{self, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// A private folder on the host, for the tiers that have no mounts of their own.
+pub struct Workspace {
+    root: PathBuf,
+}
+
+impl Workspace {
+    pub fn create(setup: &Setup) -> io::Result<Self> {
+        let made = tempfile::Builder::new()
+            .prefix("underpar-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(&setup.temp_dir);
+        let root = step("make a temporary folder", made)?.keep();
+        Ok(Self { root: root.canonicalize()? })
+    }
+
+    pub fn program_dir(&self) -> PathBuf {
+        self.root.join("program")
+    }
+
+    pub fn scratch(&self) -> PathBuf {
+        self.root.join("scratch")
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        let _ = remove_tree(&self.root);
+    }
+}
+
+/// Writes the files that follow the set-up message into `folder`.
+pub fn receive_files(setup: &Setup, channel: &mut Channel, folder: &Path) -> io::Result<()> {
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    fs::create_dir_all(folder)?;
+    for (name, len) in &setup.files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o555).open(path)?;
+        channel.receive_bytes(*len, &mut file)?;
+    }
+    Ok(())
+}
+
+/// Removes a tree that nobody is changing, however deep it is and whatever its modes are.
+pub fn remove_tree(top: &Path) -> io::Result<()> {
+    if fs::remove_dir(top).is_ok() {
+        return Ok(());
+    }
+    let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
+    // Folders are moved beside `top` before they are emptied, which keeps every path short.
+    let beside = |number: usize| PathBuf::from(format!("{}.{number}", top.display()));
+    let (mut pending, mut moved) = (vec![top.to_owned()], 0);
+    open_up(top)?;
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                moved += 1;
+                open_up(&entry.path())?;
+                fs::rename(entry.path(), beside(moved))?;
+                pending.push(beside(moved));
+            } else {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        fs::remove_dir(folder)?;
+    }
+    Ok(())
+}

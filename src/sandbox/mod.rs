@@ -1,0 +1,108 @@
+//! Runs a program isolated and under limits, and reports the facts of the run.
+//!
+//! The judge holds a [`Session`]; behind it a small re-executed [`helper`] starts the program.
+//! docs/isolation.md has the threat model.
+
+pub mod helper;
+mod protocol;
+mod session;
+mod sys;
+mod tier;
+mod view;
+
+use serde::{Deserialize, Serialize};
+use std::{sync::Arc, time::Duration};
+
+pub use session::Session;
+pub use tier::Isolation;
+pub use view::{SYSTEM_PATH, View, is_system_program, resolve_links};
+
+/// How much of a program's stderr is kept.
+pub const STDERR_CAP: usize = 16 << 10;
+
+/// The folder, inside the scratch folder, whose files [`Session::produce`] brings back.
+pub const PRODUCT_DIR: &str = "out";
+
+/// What one run may use, over its whole process tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub output: u64,
+    /// Processes and threads together.
+    pub processes: u32,
+    pub other_programs: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    /// A relative path with `/` between its parts.
+    pub name: String,
+    pub content: Arc<[u8]>,
+}
+
+/// Everything that stays the same across the runs of one session.
+pub struct Jail {
+    pub isolation: Isolation,
+    pub view: View,
+    /// Placed, read-only and executable, in [`Session::program_dir`].
+    pub files: Vec<File>,
+    pub env: Vec<(String, String)>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Breach {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    OtherProgram,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// The sandbox ended the run.
+    Stopped(Breach),
+    /// The system would not start the program, for the reason given.
+    NotStarted(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// After a wall timeout: false if the program is known not to have waited for a core.
+    pub maybe_starved: bool,
+}
+
+/// The facts of one run. `stdout` is whole unless the ending is `Stopped`.
+#[derive(Clone, Debug)]
+pub struct Execution {
+    pub ending: Ending,
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// The sandbox itself failed: never the program's fault.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);
+
+impl Limits {
+    /// The limit that these figures are past, if any.
+    pub fn breached_by(&self, usage: &Usage) -> Option<Breach> {
+        [
+            (usage.memory > self.memory, Breach::Memory),
+            (usage.cpu > self.cpu, Breach::Cpu),
+            (usage.wall > self.wall, Breach::Wall),
+        ]
+        .into_iter()
+        .find_map(|(past, breach)| past.then_some(breach))
+    }
+}

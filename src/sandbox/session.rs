@@ -1,0 +1,163 @@
+//! The judge's side of a helper process.
+
+use super::protocol::{self, Reply, Request, Setup};
+use super::{Execution, Fault, File, Jail, helper};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::net::Shutdown;
+use std::os::{fd::OwnedFd, unix::net::UnixStream};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use wait_timeout::ChildExt;
+
+/// How long past the wall limit a helper may stay silent before it is given up.
+const WATCHDOG_GRACE: Duration = Duration::from_secs(60);
+const EXIT_GRACE: Duration = Duration::from_secs(10);
+
+/// One program in its sandbox, ready for any number of runs, each from a clean state.
+pub struct Session {
+    jail: Jail,
+    helper: Option<Helper>,
+}
+
+struct Helper {
+    process: Child,
+    reader: BufReader<UnixStream>,
+    writer: BufWriter<UnixStream>,
+    program_dir: String,
+}
+
+impl Session {
+    pub fn new(jail: Jail) -> Self {
+        Self { jail, helper: None }
+    }
+
+    /// Where the next run finds the jail's files.
+    pub fn program_dir(&mut self) -> Result<&str, Fault> {
+        let helper = self.take_helper()?;
+        Ok(&self.helper.insert(helper).program_dir)
+    }
+
+    pub fn run(&mut self, argv: Vec<Vec<u8>>, input: &[u8]) -> Result<Execution, Fault> {
+        Ok(self.request(argv, input, false)?.0)
+    }
+
+    /// Runs, and brings back the regular files left in [`super::PRODUCT_DIR`].
+    pub fn produce(&mut self, argv: Vec<Vec<u8>>) -> Result<(Execution, Vec<File>), Fault> {
+        self.request(argv, &[], true)
+    }
+
+    fn take_helper(&mut self) -> Result<Helper, Fault> {
+        self.helper.take().map_or_else(|| Helper::start(&self.jail).map_err(fault), Ok)
+    }
+
+    fn request(
+        &mut self,
+        argv: Vec<Vec<u8>>,
+        input: &[u8],
+        wants_products: bool,
+    ) -> Result<(Execution, Vec<File>), Fault> {
+        let mut helper = self.take_helper()?;
+        let request = Request { argv, input_len: input.len() as u64, wants_products };
+        let (execution, products, spent) = helper.exchange(&request, input).map_err(fault)?;
+        self.helper = (!spent).then_some(helper);
+        Ok((execution, products))
+    }
+}
+
+impl Helper {
+    fn start(jail: &Jail) -> io::Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let patience = Some(jail.limits.wall + WATCHDOG_GRACE);
+        ours.set_read_timeout(patience)?;
+        ours.set_write_timeout(patience)?;
+        let (reader, writer) = (BufReader::new(ours.try_clone()?), BufWriter::new(ours));
+        let process = Command::new(own_binary()?)
+            .arg(helper::ARGUMENT)
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .spawn()?;
+        let mut helper = Self { process, reader, writer, program_dir: String::new() };
+        let setup = Setup {
+            isolation: jail.isolation,
+            view: jail.view.clone(),
+            files: jail.files.iter().map(|f| (f.name.clone(), f.content.len() as u64)).collect(),
+            env: jail.env.clone(),
+            limits: jail.limits,
+            temp_dir: std::env::temp_dir(),
+        };
+        helper.send(&setup, jail.files.iter().map(|file| &*file.content))?;
+        match helper.receive()? {
+            Reply::Ready { program_dir } => helper.program_dir = program_dir,
+            _ => return Err(io::Error::other("the helper spoke out of turn")),
+        }
+        Ok(helper)
+    }
+
+    fn exchange(&mut self, request: &Request, input: &[u8]) -> io::Result<(Execution, Vec<File>, bool)> {
+        self.send(request, [input])?;
+        let (mut stdout, mut stderr, mut products) = (Vec::new(), Vec::new(), Vec::new());
+        loop {
+            match self.receive()? {
+                Reply::Stdout(len) => protocol::relay(&mut self.reader, len, &mut stdout)?,
+                Reply::Stderr(len) => protocol::relay(&mut self.reader, len, &mut stderr)?,
+                Reply::Product(name, len) => {
+                    let mut content = Vec::new();
+                    protocol::relay(&mut self.reader, len, &mut content)?;
+                    products.push(File { name, content: content.into() });
+                }
+                Reply::Done { ending, usage, spent } => {
+                    return Ok((Execution { ending, usage, stdout, stderr }, products, spent));
+                }
+                _ => return Err(io::Error::other("the helper spoke out of turn")),
+            }
+        }
+    }
+
+    fn send<'b>(
+        &mut self,
+        message: &impl serde::Serialize,
+        bulk: impl IntoIterator<Item = &'b [u8]>,
+    ) -> io::Result<()> {
+        let sent = protocol::send(&mut self.writer, message)
+            .and_then(|()| bulk.into_iter().try_for_each(|bytes| self.writer.write_all(bytes)))
+            .and_then(|()| self.writer.flush());
+        match sent {
+            // A helper that hung up has usually said why, and `receive` reads that.
+            Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => Ok(()),
+            other => other,
+        }
+    }
+
+    fn receive(&mut self) -> io::Result<Reply> {
+        match protocol::receive(&mut self.reader)? {
+            Reply::Fault(reason) => Err(io::Error::other(reason)),
+            reply => Ok(reply),
+        }
+    }
+}
+
+impl Drop for Helper {
+    /// Hanging up is the signal to kill everything and clean up, so a killed judge gives it too.
+    fn drop(&mut self) {
+        let _ = self.reader.get_ref().shutdown(Shutdown::Both);
+        if !matches!(self.process.wait_timeout(EXIT_GRACE), Ok(Some(_))) {
+            let _ = self.process.kill();
+            let _ = self.process.wait();
+        }
+    }
+}
+
+fn own_binary() -> io::Result<PathBuf> {
+    // The link still works when the file has been replaced by an upgrade.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
+
+fn fault(error: io::Error) -> Fault {
+    Fault(match error.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset => "the sandbox's helper was killed".into(),
+        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => "the sandbox's helper stopped answering".into(),
+        _ => error.to_string(),
+    })
+}

@@ -1,0 +1,83 @@
+//! A submission: an immutable snapshot, so that the bytes counted are the bytes run.
+
+use crate::language::{Language, Languages};
+use crate::sandbox::File;
+use crate::units::MIB;
+use crate::{files, text};
+use std::{io, path::Path, sync::Arc};
+
+pub const MAX_SOURCE: u64 = 4 * MIB;
+pub const MAX_EXECUTABLE: u64 = 128 * MIB;
+
+#[derive(Clone)]
+pub struct Submission {
+    /// As reports show it.
+    pub path: String,
+    pub author: String,
+    pub language: Arc<Language>,
+    pub source: Arc<[u8]>,
+    /// The size of the file, even of one that is too large to be read.
+    pub bytes: u64,
+    /// Files that sit beside the source when it is built and run.
+    pub companions: Vec<File>,
+    pub defect: Option<Defect>,
+}
+
+/// Why a submission cannot be built.
+#[derive(Clone)]
+pub enum Defect {
+    Refused(String),
+    Unreadable(String),
+}
+
+impl Submission {
+    pub fn new(path: String, author: String, language: Arc<Language>, source: Arc<[u8]>) -> Self {
+        let encoding = text::wide_encoding(&source).filter(|_| !language.is_binary());
+        let defect = encoding.map(|name| Defect::Refused(format!("the file is saved as {name}; save it as UTF-8")));
+        Self { path, author, language, bytes: source.len() as u64, source, companions: Vec::new(), defect }
+    }
+
+    /// `None` if the file is in no known language. Without an `author`, the file's name gives one.
+    pub fn read(file: &Path, shown: String, author: Option<&str>, languages: &Languages) -> Option<Self> {
+        let name = files::name_of(file);
+        let by_extension =
+            name.rsplit_once('.').and_then(|(stem, extension)| Some((stem, languages.by_extension(extension)?)));
+        let (stem, language) = match by_extension {
+            Some(found) => found,
+            None => (
+                name.rsplit_once('.').map_or(&*name, |(stem, _)| stem),
+                languages.by_content(&files::read_start(file))?,
+            ),
+        };
+        let (source, defect) =
+            match files::read_within(file, if language.is_binary() { MAX_EXECUTABLE } else { MAX_SOURCE }) {
+                Ok(source) => (source, None),
+                Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                    (Vec::new(), Some(Defect::Refused(format!("the file is too large: {error}"))))
+                }
+                Err(error) => (Vec::new(), Some(Defect::Unreadable(format!("cannot read {shown}: {error}")))),
+            };
+        let mut submission = Self::new(shown, author.unwrap_or(stem).into(), language.clone(), source.into());
+        if defect.is_some() {
+            (submission.bytes, submission.defect) = (file.metadata().map_or(0, |found| found.len()), defect);
+        }
+        Some(submission)
+    }
+
+    pub fn chars(&self) -> u64 {
+        if self.language.is_binary() || self.source.is_empty() {
+            self.bytes
+        } else {
+            text::count_chars(&self.source) as u64
+        }
+    }
+
+    /// The source without what an editor added and an interpreter would trip on. Those bytes still count.
+    pub fn runnable_source(&self) -> Arc<[u8]> {
+        let source = self.source.strip_prefix(text::BOM).unwrap_or(&self.source);
+        let is_all_crlf = || {
+            source.split_inclusive(|&byte| byte == b'\n').all(|line| !line.ends_with(b"\n") || line.ends_with(b"\r\n"))
+        };
+        if self.language.plain_newlines && is_all_crlf() { text::without_crlf(source).into() } else { source.into() }
+    }
+}

@@ -1,0 +1,1 @@
+s=[],r=1,(require("fs").readFileSync(0)+"").split`,`.map(b=>{b--;if(s[b]||s[9]&&(a+b|a%3+b%3)%2<1&!s[(a+b)/2])r=0;s[a=b]=s[9]=1});console.log(r)

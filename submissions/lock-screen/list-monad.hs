@@ -1,0 +1,1 @@
+main=interact$ \s->let[m,n,d]=read$'[':s++"]";o b p@(a:_)=all(`elem`p)$init[a,a+div(b-a)(gcd(div a n-div b n)$mod a n-mod b n)..b];o _ _=1>0 in show$length$iterate(>>= \p->[b:p|b<-[0..m*n-1],notElem b p,o b p])[[]]!!d

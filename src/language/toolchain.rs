@@ -62,7 +62,7 @@ impl Toolchain {
                     return Ok(found);
                 }
                 Err(reason) => {
-                    drop(first_failure.get_or_insert(format!("{} does not work ({reason})", candidate.display())))
+                    first_failure = first_failure.or(Some(format!("{} does not work ({reason})", candidate.display())))
                 }
             }
         }

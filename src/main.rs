@@ -16,6 +16,7 @@ mod reference;
 mod report;
 mod round;
 mod sandbox;
+mod style;
 mod submission;
 mod text;
 mod toml_file;

@@ -2,6 +2,7 @@
 
 use crate::language::{Language, Languages};
 use crate::sandbox::File;
+use crate::style::Style;
 use crate::units::MIB;
 use crate::{files, text};
 use std::{io, path::Path, sync::Arc};
@@ -15,8 +16,9 @@ pub struct Submission {
     pub path: String,
     pub author: String,
     pub language: Arc<Language>,
+    pub style: Style,
     pub source: Arc<[u8]>,
-    /// The size of the file, even of one that is too large to be read.
+    /// Its score: the file's size, unless the language has a code page.
     pub bytes: u64,
     /// Files that sit beside the source when it is built and run.
     pub companions: Vec<File>,
@@ -34,7 +36,16 @@ impl Submission {
     pub fn new(path: String, author: String, language: Arc<Language>, source: Arc<[u8]>) -> Self {
         let encoding = text::wide_encoding(&source).filter(|_| !language.is_binary());
         let defect = encoding.map(|name| Defect::Refused(format!("the file is saved as {name}; save it as UTF-8")));
-        Self { path, author, language, bytes: source.len() as u64, source, companions: Vec::new(), defect }
+        Self {
+            path,
+            author,
+            bytes: language.count_bytes(&source).0,
+            language,
+            style: Style::Stdin,
+            source,
+            companions: Vec::new(),
+            defect,
+        }
     }
 
     /// `None` if the file is in no known language. Without an `author`, the file's name gives one.
@@ -57,7 +68,11 @@ impl Submission {
                 }
                 Err(error) => (Vec::new(), Some(Defect::Unreadable(format!("cannot read {shown}: {error}")))),
             };
-        let mut submission = Self::new(shown, author.unwrap_or(stem).into(), language.clone(), source.into());
+        // A file with no extension of a language's may end in its tag, as in `entry.args`.
+        let (name, style) = Style::from_stem(if by_extension.is_some() { stem } else { &name });
+        let name = if style == Style::Stdin && by_extension.is_none() { stem } else { name };
+        let mut submission =
+            Self { style, ..Self::new(shown, author.unwrap_or(name).into(), language.clone(), source.into()) };
         if defect.is_some() {
             (submission.bytes, submission.defect) = (file.metadata().map_or(0, |found| found.len()), defect);
         }

@@ -76,7 +76,7 @@ impl TomlFile {
             ) => {
                 *value = DeValue::String(self.text[span].to_owned().into());
             }
-            (DeValue::String(_) | DeValue::Table(_), [], Shorthand::List) => {
+            (DeValue::String(_) | DeValue::Integer(_) | DeValue::Table(_), [], Shorthand::List) => {
                 *value = DeValue::Array(DeArray::from_iter([Spanned::new(span, value.clone())]));
             }
             (DeValue::String(_), [], Shorthand::Table(key)) => {

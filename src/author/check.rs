@@ -33,7 +33,7 @@ impl Problem {
 
 pub fn unmet_expectations(challenge: &Challenge, cards: &[&Scorecard], allow_unavailable: bool) -> Vec<Problem> {
     let folder = format!("submissions/{}/", challenge.id);
-    let name_of = |card: &Scorecard| card.path.strip_prefix(&folder).unwrap_or(&card.path).to_owned();
+    let name_of = |card: &Scorecard| challenge.name_of(&card.path).to_owned();
     let unmet = |card: &&Scorecard| {
         let expected = challenge.expect.get(&name_of(card)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
         let reason = card.message.as_deref().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Holds a challenge's stored outputs against its reference.
 
-use crate::challenge::{self, Challenge, rewrite};
+use crate::challenge::{Challenge, rewrite};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::files;
@@ -51,7 +51,7 @@ pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &d
     let (root, own_path) = (&judge.course.root, judge.course.root.join(&file.name));
     let writes = rewrite::with_outputs(file, &challenge.id, root, &outputs, challenge.compare == Comparison::Exact)?;
     if let Some((_, rewritten)) = writes.last().filter(|(path, _)| *path == own_path) {
-        challenge::load(&TomlFile::from_bytes(rewritten.clone(), &file.name)?, &challenge.id, root)?;
+        judge.course.load_challenge(&challenge.id, &TomlFile::from_bytes(rewritten.clone(), &file.name)?)?;
         // Solving can take minutes, and the author may have gone on editing.
         if TomlFile::read(&own_path, &file.name)?.saved_bytes != file.saved_bytes {
             return Err(Diagnostic::new(format!("{} changed while it was being solved", file.name))

@@ -39,6 +39,15 @@ impl Data {
         Self::Inline([text, newline].concat().into_bytes().into())
     }
 
+    /// Spares reading a large file when only a small one is of interest.
+    pub fn read_if_within(&self, limit: u64) -> Option<Cow<'_, [u8]>> {
+        match self {
+            Self::Inline(bytes) if bytes.len() as u64 > limit => None,
+            Self::File(file) | Self::TextFile(file) if files::size_within(&file.path, limit).is_err() => None,
+            _ => self.read().ok(),
+        }
+    }
+
     pub fn read(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         let file = match self {
             Self::Inline(bytes) => return Ok(Cow::Borrowed(bytes)),

@@ -18,7 +18,7 @@ const LEAST_DEFAULT_WALL: Duration = Duration::from_secs(1);
 /// `memory = 256` can only mean MiB; a larger bare number could be KiB or bytes.
 const LARGEST_BARE_MIB: u64 = 16_384;
 
-pub fn validate(raw: &raw::Limits, file: &TomlFile) -> Result<Limits, Diagnostic> {
+pub fn validate(raw: &raw::Limits, other_programs: bool, file: &TomlFile) -> Result<Limits, Diagnostic> {
     let time = |text| read(file, text, units::parse_duration, TIME, units::show_duration);
     let parse_memory = |text: &str| match text.parse() {
         Ok(mib @ ..=LARGEST_BARE_MIB) => Ok(mib * MIB),
@@ -34,7 +34,7 @@ pub fn validate(raw: &raw::Limits, file: &TomlFile) -> Result<Limits, Diagnostic
         memory: read(file, &raw.memory, parse_memory, MEMORY, units::show_size)?.unwrap_or(256 * MIB),
         output: read(file, &raw.output, units::parse_size, OUTPUT, units::show_size)?.unwrap_or(8 * MIB),
         processes: raw.processes.as_ref().map_or(64, |count| *count.get_ref()),
-        other_programs: true,
+        other_programs,
     })
 }
 

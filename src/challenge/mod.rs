@@ -2,8 +2,10 @@
 
 mod cases;
 mod limits;
+mod random;
 mod raw;
 pub mod rewrite;
+mod rules;
 mod validate;
 
 use crate::compare::Comparison;
@@ -15,6 +17,8 @@ use std::collections::BTreeMap;
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
+pub use random::{Maker, Random};
+pub use rules::Rules;
 pub use validate::load;
 
 pub struct Challenge {
@@ -26,9 +30,16 @@ pub struct Challenge {
     pub exit_status: ExitStatus,
     pub reference: Option<Reference>,
     pub limits: Limits,
+    /// What splits an input into arguments.
+    pub fields: String,
+    pub rules: Rules,
     pub cases: Vec<Case>,
+    pub random: Vec<Random>,
     /// By path within the challenge's folder of submissions.
     pub expect: BTreeMap<String, Vec<Verdict>>,
+    /// Reasons and names of awards, by such a path or by author.
+    pub disqualify: BTreeMap<String, String>,
+    pub award: BTreeMap<String, String>,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<String>,
 }
@@ -65,7 +76,23 @@ pub struct CourseFile {
     pub path: PathBuf,
 }
 
+impl RankKey {
+    /// Whether it varies from run to run.
+    pub fn is_measured(self) -> bool {
+        !matches!(self, Self::Bytes | Self::Chars)
+    }
+}
+
 impl Challenge {
+    /// What this challenge's tables call the submission at `path`.
+    pub fn name_of<'a>(&self, path: &'a str) -> &'a str {
+        path.strip_prefix(&format!("submissions/{}/", self.id)).unwrap_or(path)
+    }
+
+    pub fn random_cases(&self) -> usize {
+        self.random.iter().map(|random| random.count).sum()
+    }
+
     /// Judging needs every case to have its output.
     pub fn ensure_blessed(&self) -> Result<(), Diagnostic> {
         let Some(case) = self.cases.iter().find(|case| case.output.is_none()) else { return Ok(()) };

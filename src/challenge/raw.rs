@@ -2,6 +2,7 @@
 
 use super::{ExitStatus, RankKey};
 use crate::diagnostic::Diagnostic;
+use crate::style::Style;
 use crate::toml_file::{Shorthand, TomlFile};
 use crate::verdict::Verdict;
 use serde::Deserialize;
@@ -24,6 +25,12 @@ const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("case.*.input", Shorthand::Text),
     ("case.*.output", Shorthand::Text),
     ("case.*.group", Shorthand::Text),
+    ("styles", Shorthand::List),
+    ("rules.languages", Shorthand::List),
+    ("rules.forbidden_patterns", Shorthand::List),
+    ("random", Shorthand::List),
+    ("random.*.group", Shorthand::Text),
+    ("random.*.size", Shorthand::List),
     ("expect.*", Shorthand::List),
 ];
 
@@ -40,11 +47,21 @@ pub struct Challenge {
     pub compare: Option<Spanned<Compare>>,
     #[serde(default)]
     pub exit_status: ExitStatus,
+    pub styles: Option<Spanned<Vec<Style>>>,
+    pub fields: Option<Text>,
     pub reference: Option<Spanned<Reference>>,
+    #[serde(default)]
+    pub rules: Rules,
     #[serde(default)]
     pub limits: Limits,
     #[serde(default)]
     pub case: Vec<Spanned<Case>>,
+    #[serde(default)]
+    pub random: Vec<Spanned<Random>>,
+    #[serde(default)]
+    pub disqualify: BTreeMap<String, String>,
+    #[serde(default)]
+    pub award: BTreeMap<String, String>,
     #[serde(default)]
     pub expect: BTreeMap<String, Spanned<Vec<Verdict>>>,
 }
@@ -95,6 +112,30 @@ pub struct Case {
     #[serde(default)]
     pub hidden: bool,
     pub group: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[random]] table")]
+pub struct Random {
+    pub count: Option<usize>,
+    pub input: Option<Text>,
+    #[serde(default)]
+    pub ranges: BTreeMap<String, Spanned<Vec<i64>>>,
+    pub generator: Option<Text>,
+    pub size: Option<Spanned<Vec<i64>>>,
+    pub group: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table of rules")]
+pub struct Rules {
+    pub languages: Option<Vec<Text>>,
+    pub max_bytes: Option<u64>,
+    pub allowed_chars: Option<String>,
+    pub forbidden_chars: String,
+    pub allowed_pattern: Option<Text>,
+    pub forbidden_patterns: Vec<Text>,
+    pub other_programs: Option<bool>,
 }
 
 pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {

@@ -2,9 +2,10 @@
 
 use super::cases::{self, Terms};
 use super::raw::{self, Mode, Text};
-use super::{Challenge, CourseFile, RankKey, Reference, limits};
+use super::{Challenge, CourseFile, RankKey, Reference, Rules, limits, random};
 use crate::compare::{Comparison, Tolerance};
 use crate::diagnostic::Diagnostic;
+use crate::language::Languages;
 use crate::toml_file::TomlFile;
 use crate::verdict::Verdict;
 use crate::{files, reference};
@@ -21,16 +22,22 @@ pub struct Context<'a> {
     pub warnings: Vec<String>,
 }
 
-pub fn load(file: &TomlFile, id: &str, root: &Path) -> Result<Challenge, Diagnostic> {
+pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Result<Challenge, Diagnostic> {
     let raw = raw::parse(file)?;
     let mut context = Context::new(file, id, root);
-    if raw.case.is_empty() {
+    if raw.case.is_empty() && raw.random.is_empty() {
         return Err(file
             .error(raw.title.span(), "this challenge has no cases")
             .help("add a [[case]] with an `input` and an `output`"));
     }
     let compare = raw.compare.as_ref().map_or(Ok(Comparison::Trim), |compare| comparison(compare, file))?;
-    let limits = limits::validate(&raw.limits, file)?;
+    let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), file)?;
+    let rules = Rules::validate(&raw, file, languages)?;
+    if let Some(fields) = raw.fields.as_ref().filter(|fields| fields.get_ref().is_empty()) {
+        return Err(file
+            .error(fields.span(), "`fields` cannot be empty")
+            .help("it is what stands between an input's fields, such as \",\""));
+    }
     let reference = raw.reference.as_ref().map(|reference| context.reference(reference)).transpose()?;
     let terms = Terms {
         has_reference: reference.is_some(),
@@ -47,6 +54,11 @@ pub fn load(file: &TomlFile, id: &str, root: &Path) -> Result<Challenge, Diagnos
         reference,
         limits,
         cases: cases::validate(&raw.case, &terms, &mut context)?,
+        random: random::validate(&raw.random, raw.case.len(), terms.has_reference, &context)?,
+        fields: raw.fields.map_or(" ".into(), Spanned::into_inner),
+        rules,
+        disqualify: raw.disqualify,
+        award: raw.award,
         expect: expectations(raw.expect, file)?,
         warnings: context.warnings,
     })

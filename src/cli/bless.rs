@@ -4,7 +4,7 @@ use super::options::{self, Sandboxing};
 use crate::author::vectors;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::{challenge, text::visible, units::count};
+use crate::{text::visible, units::count};
 
 /// Have the reference write the cases' outputs, keeping comments and layout
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     for id in ids {
         // Read again now: the ones before it may have taken minutes.
         let (id, file) = course.challenge_file(&id)?;
-        let challenge = challenge::load(&file, &id, &course.root)?;
+        let challenge = course.load_challenge(&id, &file)?;
         let outcome = match challenge.reference {
             None if args.challenge.is_some() => {
                 anyhow::bail!(

@@ -11,6 +11,7 @@ use crate::round::{self, Heat, Plan};
 
 /// So that a run in CI can be repeated.
 const FIXED_SEED: u64 = 1;
+const SECRET_SEED: &str = "UNDERPAR_SEED";
 
 /// The CI gate: challenges are valid, vectors match the reference, submissions meet [expect]
 #[derive(clap::Args)]
@@ -41,8 +42,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             });
         }
     }
-    let seed = args.running.seed.unwrap_or(FIXED_SEED);
-    let boards = round::run(&judge, &heats, &Plan { threads: args.running.threads() }, &Bar::new())?;
+    heats.iter().for_each(options::warn_of_idle_rulings);
+    let plan = plan(&args.running);
+    let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
     for (heat, board) in heats.iter().zip(&boards) {
         let cards: Vec<_> = board.iter().map(|placing| &placing.card).collect();
         problems.extend(check::unmet_expectations(&heat.challenge, &cards, course.settings.allow_unavailable));
@@ -50,9 +52,19 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let status =
         |problem: &Problem| if problem.kind == Kind::JudgeError { Status::JudgeFailed } else { Status::Failing };
     let status = problems.iter().map(status).max().unwrap_or(Status::Done);
-    args.reporting
-        .write(&Report { problems: Some(problems), ..Report::new(Some(seed), judge.isolation, &heats, boards) })?;
+    args.reporting.write(&Report {
+        problems: Some(problems),
+        ..Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &heats, boards)
+    })?;
     Ok(status)
+}
+
+/// A secret that is a number is the seed itself, so that its owner can replay a run with `--seed`.
+fn plan(running: &Running) -> Plan {
+    let secret = std::env::var_os(SECRET_SEED).map(|secret| secret.to_string_lossy().trim().to_owned());
+    let secret = secret.filter(|secret| !secret.is_empty() && running.seed.is_none());
+    let secret = secret.map(|secret| secret.parse().unwrap_or_else(|_| round::derive_seed(&secret)));
+    Plan { seed: running.seed.or(secret).unwrap_or(FIXED_SEED), is_seed_secret: secret.is_some(), ..running.plan() }
 }
 
 fn check_vectors(judge: &Judge, challenge: &Challenge) -> Result<Vec<Problem>, Error> {

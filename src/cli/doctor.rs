@@ -74,7 +74,8 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 }
 
 fn row(judge: &Judge, language: &Arc<Language>) -> Vec<String> {
-    let (state, detail) = match judge.toolchain(language).map(|toolchain| (toolchain, judge.try_sample(language))) {
+    let (state, detail) = match judge.toolchain(language).map(|toolchain| (toolchain, judge.try_sample(language, true)))
+    {
         Err(reason) => (paint(CAUTION, "unavailable"), reason),
         Ok((_, Err(reason))) => (paint(BAD, "broken"), format!("its sample fails: {reason}")),
         Ok((toolchain, Ok(()))) if language.sample.is_none() && language.sample_from.is_none() => {

@@ -5,7 +5,10 @@ use crate::challenge::RankKey;
 use crate::course::Course;
 use crate::report::Report;
 use crate::round::{self, Heat, Plan};
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
+
+const CONFIRM_BUDGET: Duration = Duration::from_secs(3);
+const TIMING_BUDGET: Duration = Duration::from_secs(10);
 
 /// Judge submissions, and print a ranked board for each challenge
 #[derive(clap::Args)]
@@ -37,13 +40,18 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
         heats.push(Heat { challenge, submissions: options::announce(entries), keys });
     }
+    heats.iter().filter(|_| args.paths.is_empty()).for_each(options::warn_of_idle_rulings);
     if args.challenge.is_none() {
         options::announce_strays(course)?;
     }
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.paths);
-    let seed = args.running.seed_or_fresh();
-    let boards = round::run(&judge, &heats, &Plan { threads: args.running.threads() }, &Bar::new())?;
-    args.reporting.write(&Report::new(Some(seed), judge.isolation, &heats, boards))?;
+    let plan = Plan {
+        confirm_budget: course.settings.confirm_budget.or(Some(CONFIRM_BUDGET)),
+        timing_budget: course.settings.timing_budget.or(Some(TIMING_BUDGET)),
+        ..args.running.plan()
+    };
+    let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
+    args.reporting.write(&Report::new(Some(plan.seed), judge.isolation, &heats, boards))?;
     Ok(Status::Done)
 }

@@ -10,6 +10,7 @@ mod judge;
 mod options;
 mod solve;
 mod test;
+mod watch;
 
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;

@@ -7,9 +7,11 @@ use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::judge::Judge;
 use crate::report::{self, Report};
+use crate::round::{self, Plan};
 use crate::sandbox::Isolation;
 use crate::submission::Submission;
 use anyhow::{Context, Result, bail};
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,9 +26,9 @@ pub struct Running {
     /// How many cases run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// How many times a case is run, at most; with 1, exactly once
+    /// At most N passes to confirm a leader, the first included, and N to time it; with 1, each case runs once
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
-    pub runs: Option<u16>,
+    runs: Option<u16>,
     /// The seed of the random cases
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -41,12 +43,16 @@ pub struct Reporting {
     /// Write the report to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Also show a board for each language
+    #[arg(long)]
+    per_language: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Table,
     Json,
+    Markdown,
 }
 
 impl Sandboxing {
@@ -81,14 +87,18 @@ impl Sandboxing {
 }
 
 impl Running {
-    pub fn threads(&self) -> usize {
-        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-    }
-
-    /// Small enough to be retyped, and to be exact in every JSON reader.
-    pub fn seed_or_fresh(&self) -> u64 {
-        use std::hash::BuildHasher;
-        self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) >> 24)
+    /// With a fresh seed unless one was given, and with no budgets.
+    pub fn plan(&self) -> Plan {
+        // The standard library keys each of these from the system's randomness.
+        let fresh = || round::derive_seed(&RandomState::new().hash_one(()).to_string());
+        Plan {
+            threads: self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            seed: self.seed.unwrap_or_else(fresh),
+            is_seed_secret: false,
+            runs: self.runs.map(usize::from),
+            confirm_budget: None,
+            timing_budget: None,
+        }
     }
 }
 
@@ -102,7 +112,8 @@ impl Reporting {
 
     pub fn write(&self, report: &Report) -> Result<()> {
         let text = match self.format {
-            Format::Table => report::board::render(report),
+            Format::Table => report::board::render(report, self.per_language),
+            Format::Markdown => report::markdown::render(report, self.per_language),
             Format::Json => report::json(report),
         };
         let Some(path) = &self.output else { return Ok(console::print(&text)?) };
@@ -136,6 +147,23 @@ pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Chal
 pub fn announce(entries: Entries) -> Vec<Submission> {
     entries.skipped.iter().for_each(|reason| console::say("skipped", reason));
     entries.submissions
+}
+
+/// A ruling that names nobody is probably a slip of the pen, and would let its target keep the place.
+pub fn warn_of_idle_rulings(heat: &round::Heat) {
+    let challenge = &heat.challenge;
+    let is_named = |name: &str| {
+        heat.submissions.iter().any(|entry| entry.author == name || challenge.name_of(&entry.path) == name)
+    };
+    for name in challenge.disqualify.keys().chain(challenge.award.keys()).filter(|name| !is_named(name)) {
+        console::say(
+            "warning:",
+            &format!(
+                "challenges/{}.toml rules on \"{name}\", which is neither a submission nor an author",
+                challenge.id
+            ),
+        );
+    }
 }
 
 pub fn announce_strays(course: &Course) -> Result<()> {

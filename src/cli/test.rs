@@ -1,28 +1,35 @@
-use super::Status;
 use super::console::{self, Bar};
 use super::options::{self, Running};
+use super::{Status, watch};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::judge::Redacted;
-use crate::report::cases;
+use crate::judge::{Judge, Redacted, Scorecard};
+use crate::report::{cases, golf};
 use crate::round::{self, Heat, Plan};
+use crate::submission::Submission;
 use crate::verdict::Verdict;
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
+
+/// Somebody is waiting, so a solution is confirmed for less long than a leader of a board.
+const CONFIRM_BUDGET: Duration = Duration::from_secs(1);
 
 /// Try your own solution: every case, with diffs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  underpar test robot-paths mine.py")]
+#[command(after_help = "Example:\n  underpar test robot-paths mine.py --watch")]
 pub struct Args {
     /// A challenge's id
-    challenge: String,
+    pub challenge: String,
     /// The solutions to try
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Show the inputs and outputs of hidden cases too
     #[arg(long)]
     reveal: bool,
+    /// Judge again on each save, and keep the shortest version that passes
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
-    running: Running,
+    pub running: Running,
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -32,13 +39,32 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.files);
     let heat = Heat { challenge, submissions, keys: Vec::new() };
-    let board = round::run(&judge, &[heat], &Plan { threads: args.running.threads() }, &Bar::new())?.remove(0);
-    let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
-    console::print(&board.iter().map(|placing| cases::render(&redact(&placing.card))).collect::<Vec<_>>().join("\n"))?;
-    let status = |verdict| match verdict {
+    if args.watch {
+        return watch::run(&judge, heat, args);
+    }
+    let status = |(_, card): &(_, Scorecard)| match card.verdict {
         Verdict::Accepted => Status::Done,
         Verdict::JudgeError => Status::JudgeFailed,
         _ => Status::Failing,
     };
-    Ok(board.iter().map(|placing| status(placing.card.verdict)).max().unwrap_or(Status::Done))
+    Ok(judge_and_show(&judge, &heat, args)?.iter().map(status).max().unwrap_or(Status::Done))
+}
+
+pub fn judge_and_show<'a>(
+    judge: &Judge,
+    heat: &'a Heat,
+    args: &Args,
+) -> anyhow::Result<Vec<(&'a Submission, Scorecard)>> {
+    let plan = Plan { confirm_budget: Some(CONFIRM_BUDGET), ..args.running.plan() };
+    let mut board = round::run(judge, std::slice::from_ref(heat), &plan, &Bar::new())?.remove(0);
+    let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
+    let mut judged = Vec::new();
+    for submission in &heat.submissions {
+        let Some(at) = board.iter().position(|placing| placing.card.path == submission.path) else { continue };
+        let card = board.swap_remove(at).card;
+        console::print(&(cases::render(&redact(&card), &golf::tips(submission)) + "\n"))?;
+        judged.push((submission, card));
+    }
+    console::print(&format!("seed {}, isolation {}\n", plan.seed, judge.isolation))?;
+    Ok(judged)
 }

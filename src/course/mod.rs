@@ -87,7 +87,11 @@ impl Course {
 
     pub fn challenge(&self, wanted: &str) -> Result<Challenge, Diagnostic> {
         let (id, file) = self.challenge_file(wanted)?;
-        challenge::load(&file, &id, &self.root)
+        self.load_challenge(&id, &file)
+    }
+
+    pub fn load_challenge(&self, id: &str, file: &TomlFile) -> Result<Challenge, Diagnostic> {
+        challenge::load(file, id, &self.root, &self.languages)
     }
 
     /// A program of the course's own, with the files beside it, which it may include or import.

@@ -26,6 +26,7 @@ pub struct Attempt<'a> {
     challenge: &'a Challenge,
     cases: &'a [Case],
     submission: &'a Submission,
+    stops_at_failure: bool,
     program: OnceLock<Result<Program, Refusal>>,
     ledger: Mutex<Ledger<'a>>,
 }
@@ -34,14 +35,29 @@ pub struct Attempt<'a> {
 struct Ledger<'a> {
     /// One for each case that has been handed out.
     results: Vec<CaseResult>,
+    has_failed: bool,
     timeouts: HashMap<Option<&'a str>, usize>,
     /// The cases that hold evidence, by whether they passed and whether they are hidden.
     with_evidence: HashMap<(bool, bool), BTreeSet<usize>>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(judge: &'a Judge, challenge: &'a Challenge, cases: &'a [Case], submission: &'a Submission) -> Self {
-        Self { judge, challenge, cases, submission, program: OnceLock::new(), ledger: Mutex::default() }
+    pub fn new(
+        judge: &'a Judge,
+        challenge: &'a Challenge,
+        cases: &'a [Case],
+        submission: &'a Submission,
+        stops_at_failure: bool,
+    ) -> Self {
+        Self {
+            judge,
+            challenge,
+            cases,
+            submission,
+            stops_at_failure,
+            program: OnceLock::new(),
+            ledger: Mutex::default(),
+        }
     }
 
     /// How many cases nobody has taken yet.
@@ -51,7 +67,7 @@ impl<'a> Attempt<'a> {
 
     /// Runs cases until none is left, and calls `tick` for each.
     pub fn work(&self, tick: &(dyn Fn() + Sync)) {
-        let program = self.program.get_or_init(|| self.judge.prepare(self.submission)).as_ref().ok();
+        let program = self.program.get_or_init(|| self.judge.admit(self.challenge, self.submission)).as_ref().ok();
         let mut runner = program.map(|program| (program, Runner::new(program, self.challenge.limits)));
         while let Some((index, is_skipped)) = self.take_case() {
             if let (false, Some((program, runner))) = (is_skipped, &mut runner) {
@@ -75,10 +91,8 @@ impl<'a> Attempt<'a> {
         let mut ledger = self.ledger();
         let (index, case) = (ledger.results.len(), self.cases.get(ledger.results.len())?);
         ledger.results.push(not_run(case, Verdict::Skipped));
-        Some((
-            index,
-            ledger.timeouts.get(&case.group.as_deref()).is_some_and(|&count| count >= TIMEOUTS_BEFORE_SKIPPING),
-        ))
+        let timeouts = ledger.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
+        Some((index, timeouts >= TIMEOUTS_BEFORE_SKIPPING || (self.stops_at_failure && ledger.has_failed)))
     }
 
     fn run(&self, case: &Case, program: &Program, runner: &mut Runner) -> Result<CaseResult, Error> {
@@ -86,7 +100,9 @@ impl<'a> Attempt<'a> {
             case.input.read()?,
             case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?,
         );
-        let run = runner.run(self.judge, &input)?;
+        let style = self.submission.style;
+        let mut run = runner.run(self.judge, &style.feed(&input, &self.challenge.fields))?;
+        run.stdout = style.answer(run.stdout);
         let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, &expected);
         let evidence = (decision.verdict != Verdict::Accepted || !run.stderr.is_empty()).then(|| Evidence {
             input: text::excerpt(&input, EXCERPT),
@@ -109,7 +125,7 @@ impl<'a> Attempt<'a> {
         let Self { judge, submission, .. } = self;
         let mut cases = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).results;
         skip_after_timeouts(&mut cases, self.cases);
-        let program = self.program.into_inner().unwrap_or_else(|| judge.prepare(submission));
+        let program = self.program.into_inner().unwrap_or_else(|| judge.admit(self.challenge, submission));
         let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
         let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
         let (mut verdict, mut message) = match (&program, fault) {
@@ -124,7 +140,9 @@ impl<'a> Attempt<'a> {
         let may_be_the_toolchain = passed == 0
             && submission.defect.is_none()
             && matches!(verdict, Verdict::CompileError | Verdict::RuntimeError);
-        if may_be_the_toolchain && let Err(reason) = judge.try_sample(&submission.language) {
+        if may_be_the_toolchain
+            && let Err(reason) = judge.try_sample(&submission.language, self.challenge.limits.other_programs)
+        {
             (verdict, message) = (
                 Verdict::Unavailable,
                 Some(format!("{} does not work here, not even its sample: {reason}", submission.language.name)),
@@ -136,6 +154,7 @@ impl<'a> Attempt<'a> {
             author: submission.author.clone(),
             path: submission.path.clone(),
             language: submission.language.id.clone(),
+            style: submission.style,
             verdict,
             passed,
             total: self.cases.len(),
@@ -147,6 +166,14 @@ impl<'a> Attempt<'a> {
             isolation: judge.isolation,
             toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
             message,
+            confirmed: 0,
+            flaky: None,
+            samples: Vec::new(),
+            startup: None,
+            bytes_note: None,
+            suspicion: None,
+            disqualified: None,
+            award: None,
             cases,
         }
     }
@@ -154,6 +181,7 @@ impl<'a> Attempt<'a> {
 
 impl<'a> Ledger<'a> {
     fn record(&mut self, index: usize, case: &'a Case, result: CaseResult) {
+        self.has_failed |= result.verdict != Verdict::Accepted;
         if result.verdict == Verdict::TimeLimit {
             *self.timeouts.entry(case.group.as_deref()).or_default() += 1;
         }

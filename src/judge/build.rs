@@ -3,8 +3,9 @@
 use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide};
 use crate::cache::Key;
+use crate::challenge::Challenge;
 use crate::language::{Language, Toolchain, shebang::Shebang};
-use crate::sandbox::{self, Ending, File, Limits, View};
+use crate::sandbox::{self, Ending, File, Isolation, Limits, View};
 use crate::submission::{Defect, Submission};
 use crate::units::{GIB, MIB};
 use crate::{text, verdict::Verdict};
@@ -12,7 +13,7 @@ use std::path::Path;
 use std::{sync::Arc, time::Duration};
 
 /// Compiling has a budget of its own.
-const BUILD_LIMITS: Limits = Limits {
+pub(super) const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
     wall: Duration::from_secs(60),
     memory: 2 * GIB,
@@ -21,11 +22,22 @@ const BUILD_LIMITS: Limits = Limits {
     other_programs: true,
 };
 const MAX_BUILT_BYTES: usize = 256 << 20;
-const SAMPLE_LIMITS: Limits = Limits { memory: 256 * MIB, ..BUILD_LIMITS };
-const SAMPLE_INPUT: &[u8] = b"fore\n";
 const MAX_COMPILER_MESSAGE: usize = 4096;
 
 impl Judge<'_> {
+    /// Like [`Judge::prepare`], for what must first meet a challenge's rules.
+    pub(super) fn admit(&self, challenge: &Challenge, submission: &Submission) -> Result<Program, Refusal> {
+        if let Some(broken) = challenge.rules.broken_by(submission).filter(|_| submission.defect.is_none()) {
+            return Err(Refusal::new(Verdict::CompileError, broken));
+        }
+        if !challenge.limits.other_programs && self.isolation == Isolation::None {
+            return Err(unavailable(
+                "this challenge forbids starting other programs, which isolation `none` cannot enforce".into(),
+            ));
+        }
+        self.prepare(submission)
+    }
+
     pub(super) fn prepare(&self, submission: &Submission) -> Result<Program, Refusal> {
         match &submission.defect {
             Some(Defect::Refused(reason)) => return Err(Refusal::new(Verdict::CompileError, reason)),
@@ -34,7 +46,16 @@ impl Judge<'_> {
         }
         let language = &submission.language;
         let source = File { name: language.source_name(), content: submission.runnable_source() };
-        let mut command = language.run.clone();
+        let (support, compile, mut command) = match (submission.style.is_function(), &language.function) {
+            (false, _) => (&language.support_files, &language.compile, language.run.clone()),
+            (true, Some(wrapper)) => (&wrapper.support_files, &wrapper.compile, wrapper.run.clone()),
+            (true, None) => {
+                return Err(unavailable(format!(
+                    "{} has no wrapper for function answers; underpar.toml can give it one",
+                    language.name
+                )));
+            }
+        };
         let (mut runtime, mut toolchain) = (language.clone(), self.toolchain(language).map_err(unavailable)?);
         if let Some(at) = command.iter().position(|word| word == "{interpreter}") {
             let shebang = Shebang::parse(&source.content)
@@ -43,7 +64,7 @@ impl Judge<'_> {
             command.splice(at..=at, ["{toolchain}".into()].into_iter().chain(shebang.arguments));
         }
         let mut files = vec![source];
-        add_files(&mut files, language.support_files.iter().chain(&submission.companions));
+        add_files(&mut files, support.iter().chain(&submission.companions));
         let view = View::new(&toolchain.shown(&runtime, &self.hidden), &self.hidden);
         let mut program = Program {
             source_name: language.source_name(),
@@ -54,8 +75,8 @@ impl Judge<'_> {
             toolchain,
             isolation: self.isolation,
         };
-        if !language.compile.is_empty() {
-            let mut files = self.compile(Program { command: language.compile.clone(), ..program.clone() })?;
+        if !compile.is_empty() {
+            let mut files = self.compile(Program { command: compile.clone(), ..program.clone() })?;
             add_files(&mut files, &program.files);
             program.files = files;
         }
@@ -105,37 +126,6 @@ impl Judge<'_> {
             Some((_, what)) => {
                 Err(Refusal::new(Verdict::CompileError, format!("the compiler {what}\n{said}").trim_end()))
             }
-        }
-    }
-
-    /// Whether the language's own sample builds and runs in the sandbox. If not, no entry could.
-    pub fn try_sample(&self, language: &Arc<Language>) -> Result<(), String> {
-        self.sample_trials.get(&language.id, || {
-            let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
-            let program = self.prepare(&sample).map_err(|refusal| refusal.message)?;
-            let run = Runner::new(&program, SAMPLE_LIMITS).run(self, SAMPLE_INPUT).map_err(|fault| fault.0)?;
-            match decide::mishap(&run, &SAMPLE_LIMITS, &[]) {
-                Some((_, what)) => Err(format!("it {what}: {}", text::excerpt(run.stderr.trim_ascii(), 500))),
-                None if run.stdout.trim_ascii() == SAMPLE_INPUT.trim_ascii() => Ok(()),
-                None => Err(format!("it printed {} instead of its input", text::quote(&run.stdout))),
-            }
-        })
-    }
-
-    fn sample(&self, language: &Arc<Language>) -> Result<Option<Submission>, Refusal> {
-        let of = |language: &Arc<Language>, source: Arc<[u8]>| {
-            Submission::new("sample".into(), "sample".into(), language.clone(), source)
-        };
-        let written =
-            |language: &Arc<Language>| language.sample.as_ref().map(|text| of(language, text.as_bytes().into()));
-        let donor = language
-            .sample_from
-            .as_ref()
-            .and_then(|id| self.course.languages.get(id))
-            .filter(|donor| self.toolchain(donor).is_ok());
-        match donor.and_then(written) {
-            Some(sample) => Ok(Some(of(language, self.prepare(&sample)?.files.swap_remove(0).content))),
-            None => Ok(written(language)),
         }
     }
 }

@@ -3,7 +3,9 @@
 mod attempt;
 mod build;
 mod decide;
+mod lookup;
 mod runner;
+mod samples;
 mod scorecard;
 mod solver;
 
@@ -12,14 +14,15 @@ use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Language, Toolchain};
 use crate::sandbox::{Execution, Fault, Isolation};
+use crate::units::Time;
 use crate::verdict::Verdict;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 pub use attempt::Attempt;
-pub use scorecard::{CaseResult, Redacted, Scorecard};
-pub use solver::{Answer, Solver};
+pub use scorecard::{CaseResult, Flaky, Redacted, Sample, Scorecard};
+pub use solver::{Answer, Solver, Trusted};
 
 pub struct Judge<'a> {
     pub course: &'a Course,
@@ -29,6 +32,7 @@ pub struct Judge<'a> {
     hidden: Vec<PathBuf>,
     toolchains: Memo<Result<Toolchain, String>>,
     sample_trials: Memo<Result<(), String>>,
+    startup_times: Memo<Option<Time>>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
 }
@@ -86,6 +90,7 @@ impl<'a> Judge<'a> {
             hidden,
             toolchains: Memo::default(),
             sample_trials: Memo::default(),
+            startup_times: Memo::default(),
             machine: RwLock::default(),
         }
     }

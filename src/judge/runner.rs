@@ -3,6 +3,7 @@
 use super::Judge;
 use crate::language::{Language, Toolchain, template};
 use crate::sandbox::{Execution, Fault, File, Isolation, Jail, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, View};
+use crate::style::Feed;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -60,10 +61,11 @@ impl Runner {
         }
     }
 
-    pub fn run(&mut self, judge: &Judge, input: &[u8]) -> Result<Execution, Fault> {
+    pub fn run(&mut self, judge: &Judge, feed: &Feed) -> Result<Execution, Fault> {
         let run = || {
-            let argv = self.argv()?;
-            Ok((self.session.run(argv, input)?, ()))
+            let mut argv = self.argv()?;
+            argv.extend(feed.arguments.iter().map(|word| word.to_vec()));
+            Ok((self.session.run(argv, &feed.stdin)?, ()))
         };
         Ok(judge.with_fair_wall(run)?.0)
     }

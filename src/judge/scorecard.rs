@@ -1,21 +1,26 @@
 //! The one record that is stored, ranked and rendered. Its JSON is described in docs/reports.md.
 
+use crate::challenge::{Challenge, RankKey};
 use crate::sandbox::Isolation;
+use crate::style::Style;
+use crate::submission::Submission;
 use crate::units::Time;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scorecard {
     pub author: String,
     pub path: String,
     pub language: String,
+    pub style: Style,
     pub verdict: Verdict,
     pub passed: usize,
     pub total: usize,
     pub bytes: u64,
     pub chars: u64,
-    /// Summed over the cases.
+    /// Summed over the cases. With samples, this and the next two are their medians.
     #[serde(rename = "cpu_ms")]
     pub cpu: Time,
     #[serde(rename = "wall_ms")]
@@ -28,7 +33,54 @@ pub struct Scorecard {
     /// Why it was not run, or could not be judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// How many further passes it came through.
+    pub confirmed: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flaky: Option<Flaky>,
+    /// One for each time that it was measured again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub samples: Vec<Sample>,
+    /// The CPU time of one run of an empty program in its language.
+    #[serde(rename = "startup_ms", default, skip_serializing_if = "Option::is_none")]
+    pub startup: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bytes_note: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suspicion: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disqualified: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub award: Option<String>,
     pub cases: Vec<CaseResult>,
+}
+
+/// It passed every case once, and failed on a later pass.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flaky {
+    pub case: String,
+    /// Of that pass. `None` if it is secret.
+    pub seed: Option<u64>,
+    pub replay: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    #[serde(rename = "cpu_ms")]
+    pub cpu: Time,
+    #[serde(rename = "wall_ms")]
+    pub wall: Time,
+    pub memory_kib: u64,
+}
+
+impl Sample {
+    /// `key` is a measured one.
+    pub fn get(&self, key: RankKey) -> u64 {
+        match key {
+            RankKey::Memory => self.memory_kib,
+            RankKey::Wall => self.wall.0,
+            _ => self.cpu.0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +116,50 @@ impl Scorecard {
         self.verdict == Verdict::Accepted
     }
 
+    pub fn is_ranked(&self) -> bool {
+        self.verdict.is_earned() && self.disqualified.is_none()
+    }
+
+    pub fn figures(&self) -> Sample {
+        Sample { cpu: self.cpu, wall: self.wall, memory_kib: self.memory_kib }
+    }
+
+    pub fn sorted_samples(&self, key: RankKey) -> Vec<u64> {
+        let mut values: Vec<u64> = self.samples.iter().map(|sample| sample.get(key)).collect();
+        values.sort_unstable();
+        values
+    }
+
+    pub fn add_sample(&mut self, again: &Self) {
+        self.samples.push(again.figures());
+        let [cpu, wall, memory_kib] = [RankKey::Time, RankKey::Wall, RankKey::Memory].map(|key| {
+            let sorted = self.sorted_samples(key);
+            sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+        });
+        (self.cpu, self.wall, self.memory_kib) = (Time(cpu), Time(wall), memory_kib);
+    }
+
+    /// Adds what is known of the submission without running it.
+    pub fn annotate(&mut self, challenge: &Challenge, submission: &Submission) {
+        let ruling = |table: &BTreeMap<String, String>| {
+            table.get(challenge.name_of(&self.path)).or(table.get(&self.author)).cloned()
+        };
+        (self.disqualified, self.award) = (ruling(&challenge.disqualify), ruling(&challenge.award));
+        self.bytes_note = submission.language.count_bytes(&submission.source).1;
+        self.suspicion = (!submission.language.is_binary())
+            .then(|| super::lookup::notice(&submission.source, &challenge.cases))
+            .flatten();
+    }
+
+    pub fn flakiness(&self) -> Option<String> {
+        self.flaky.as_ref().map(|flaky| {
+            format!(
+                "flaky: it passed every case, then failed \"{}\" on a later pass; replay with: {}",
+                flaky.case, flaky.replay
+            )
+        })
+    }
+
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict != Verdict::Accepted)
     }
@@ -76,7 +172,8 @@ impl Redacted {
     /// A hidden case keeps its name, verdict and figures. Even its message can hold an exit status
     /// that the program chose.
     pub fn new(card: &Scorecard) -> Self {
-        let mut card = card.clone();
+        // The suspicion would tell whether a guess at a hidden answer is right.
+        let mut card = Scorecard { suspicion: None, ..card.clone() };
         for case in card.cases.iter_mut().filter(|case| case.hidden) {
             (case.message, case.evidence) = (None, None);
         }

@@ -2,13 +2,15 @@
 
 use super::runner::{Program, Runner};
 use super::{Error, Judge, decide};
+use crate::cache::{self, Key};
 use crate::challenge::{Challenge, CourseFile, Reference};
 use crate::reference::{self, Puzzle};
 use crate::sandbox::{Ending, Fault, Limits};
+use crate::style::Feed;
 use crate::units::{GIB, MIB};
 use crate::{diagnostic::Diagnostic, text, verdict::Verdict};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The least that a trusted program gets: it need not be as fast as an entry.
 const TRUSTED_LIMITS: Limits = Limits {
@@ -19,6 +21,9 @@ const TRUSTED_LIMITS: Limits = Limits {
     processes: 1024,
     other_programs: true,
 };
+
+/// A built-in answer that comes faster than this is not worth a file.
+const WORTH_REMEMBERING: Duration = Duration::from_millis(10);
 
 /// The exit status of "not a valid input, or out of reach".
 const REFUSED: i32 = 2;
@@ -37,6 +42,7 @@ pub enum Solver {
 /// A program of the course's own. Its failure is a fault of the course, not a verdict.
 pub struct Trusted {
     name: String,
+    identity: [u8; 32],
     limits: Limits,
     runner: Runner,
 }
@@ -51,9 +57,20 @@ impl Solver {
         })
     }
 
+    /// Like [`Solver::answer`], but from the cache where that is worth it.
+    pub fn remembered_answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
+        let name = match self {
+            Self::Program(program) => return program.remembered_answer(judge, &[], input),
+            Self::Builtin(puzzle) => puzzle.name,
+        };
+        // A built-in reference changes when this binary does.
+        let built = std::env::current_exe().and_then(|own| own.metadata()?.modified()).ok();
+        remember(judge, Key::new("answers", &(name, built, input)), WORTH_REMEMBERING, || self.answer(judge, input))
+    }
+
     pub fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
         match self {
-            Self::Program(program) => program.answer(judge, input),
+            Self::Program(program) => program.answer(judge, &[], input),
             Self::Builtin(puzzle) => Ok(match puzzle.solve(input) {
                 Ok(answer) => Answer::Output((answer + "\n").into_bytes()),
                 Err(reference::Refusal(reason)) => Answer::Refused(reason),
@@ -63,7 +80,7 @@ impl Solver {
 }
 
 impl Trusted {
-    fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
+    pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
         let program: Program = match judge.prepare(&judge.course.trusted_program(file)?) {
             Ok(program) => program,
             Err(refusal) if refusal.verdict == Verdict::CompileError => {
@@ -81,11 +98,24 @@ impl Trusted {
             memory: least.memory.max(given.memory),
             ..least
         };
-        Ok(Self { name: file.name.clone(), limits, runner: Runner::new(&program, limits) })
+        Ok(Self {
+            name: file.name.clone(),
+            identity: cache::digest(&program.identity()).into(),
+            limits,
+            runner: Runner::new(&program, limits),
+        })
     }
 
-    fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
-        let run = self.runner.run(judge, input)?;
+    pub fn remembered_answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
+        remember(judge, Key::new("answers", &(self.identity, arguments, input)), Duration::ZERO, || {
+            self.answer(judge, arguments, input)
+        })
+    }
+
+    fn answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
+        let run = self
+            .runner
+            .run(judge, &Feed { arguments: arguments.iter().map(String::as_bytes).collect(), stdin: input.into() })?;
         let said = text::excerpt(self.runner.without_paths(&run.stderr).trim_ascii(), 2000);
         match decide::mishap(&run, &self.limits, &[]) {
             None => Ok(Answer::Output(run.stdout)),
@@ -93,4 +123,21 @@ impl Trusted {
             Some((_, what)) => Err(Diagnostic::new(format!("{} is broken: it {what}\n{said}", self.name)).into()),
         }
     }
+}
+
+fn remember(
+    judge: &Judge,
+    key: Key,
+    if_slower_than: Duration,
+    solve: impl FnOnce() -> Result<Answer, Error>,
+) -> Result<Answer, Error> {
+    if let Some(known) = judge.cache.get(key) {
+        return Ok(known);
+    }
+    let started = Instant::now();
+    let answer = solve()?;
+    if started.elapsed() >= if_slower_than {
+        judge.cache.put(key, &answer);
+    }
+    Ok(answer)
 }

@@ -34,6 +34,22 @@ pub struct Language {
     pub install: String,
     pub sample: Option<String>,
     pub sample_from: Option<String>,
+    pub empty: Option<String>,
+    pub code_page: Option<String>,
+    pub function: Option<Wrapper>,
+    #[serde(skip)]
+    pub support_files: Vec<File>,
+}
+
+/// How a function answer is built and run, in place of the language's own way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wrapper {
+    #[serde(default)]
+    pub support: Vec<String>,
+    #[serde(default)]
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
     #[serde(skip)]
     pub support_files: Vec<File>,
 }
@@ -65,6 +81,27 @@ impl Language {
     /// Every source gets the same name, so that its own name carries no free bytes.
     pub fn source_name(&self) -> String {
         self.extensions.first().map_or("main".into(), |extension| format!("main.{extension}"))
+    }
+
+    /// A source's score in bytes, and why, if that is not plain from the file's size.
+    pub fn count_bytes(&self, source: &[u8]) -> (u64, Option<String>) {
+        let size = source.len() as u64;
+        let (Some(page), name) = (&self.code_page, &self.name) else { return (size, None) };
+        let Ok(text) = str::from_utf8(source) else { return (size, None) };
+        match text.matches(|c| !page.contains(c)).next() {
+            Some(stranger) => (
+                size,
+                Some(format!(
+                    "counted as UTF-8, because {} is not in the code page of {name}",
+                    crate::text::quote(stranger.as_bytes())
+                )),
+            ),
+            None if text.is_ascii() => (size, None),
+            None => (
+                text.chars().count() as u64,
+                Some(format!("counted in the code page of {name}; the file is {size} bytes of UTF-8")),
+            ),
+        }
     }
 
     pub fn is_binary(&self) -> bool {

@@ -7,7 +7,11 @@ use crate::toml_file::TomlFile;
 use crate::{files, units::MIB};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
 use toml::{Spanned, Table};
 
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
@@ -89,7 +93,19 @@ fn complete(
         return Err(mistake("`extensions` and `run` are needed".into())
             .help("for example: extensions = [\"tcl\"] and run = [\"tclsh\", \"{source}\"]"));
     }
-    let words = language.compile.iter().chain(&language.run).chain(language.env.values());
+    if let Some(page) = &language.code_page {
+        let (count, distinct) = (page.chars().count(), page.chars().collect::<BTreeSet<_>>().len());
+        if (count, distinct) != (256, 256) {
+            return Err(mistake(format!(
+                "a code page is 256 different characters, and this has {count}, {distinct} of them different"
+            )));
+        }
+    }
+    if language.function.as_ref().is_some_and(|wrapper| wrapper.run.is_empty()) {
+        return Err(mistake("the `run` of `function` is empty".into()));
+    }
+    let wrapper_words = language.function.iter().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
+    let words = language.compile.iter().chain(&language.run).chain(language.env.values()).chain(wrapper_words);
     if let Some(unknown) =
         words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
     {
@@ -103,8 +119,12 @@ fn complete(
             }
         }
     }
-    language.support_files =
-        language.support.iter().map(|name| support_file(name, root)).collect::<Result<_, _>>().map_err(mistake)?;
+    let load =
+        |names: &[String]| names.iter().map(|name| support_file(name, root)).collect::<Result<_, _>>().map_err(mistake);
+    language.support_files = load(&language.support)?;
+    if let Some(wrapper) = &mut language.function {
+        wrapper.support_files = load(&wrapper.support)?;
+    }
     Ok(Arc::new(language))
 }
 

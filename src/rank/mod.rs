@@ -1,18 +1,32 @@
-//! Orders scorecards: by correctness, then by a challenge's keys. Pure.
+//! Orders scorecards: by correctness, then by a challenge's keys. Pure. docs/golf.md has the rules.
+
+pub mod standings;
+mod tiers;
 
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
 use serde::{Deserialize, Serialize};
+use std::borrow::Borrow;
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use tiers::{Tier, tiers, value};
+
+/// Rivals within this factor of each other are worth timing for longer.
+const CLOSE_CALL: u64 = 2;
 
 /// A line of a board.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Placing {
     /// Equal entries share a rank, and use up the next ones. `None` for what is never ranked.
     pub rank: Option<usize>,
+    pub language_rank: Option<usize>,
+    /// Whether this is its author's best entry, the one that counts in the standings.
+    pub counts: bool,
     #[serde(flatten)]
     pub card: Scorecard,
     pub marks: Vec<Mark>,
+    /// No accepted entry is as short and as fast, and better at one of the two.
+    pub frontier: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,39 +37,118 @@ pub enum Mark {
     Leanest,
 }
 
-pub fn rank(cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<Placing> {
-    let speed = keys.iter().copied().find(|key| matches!(key, RankKey::Time | RankKey::Wall)).unwrap_or(RankKey::Time);
-    let prizes = [(Mark::Shortest, RankKey::Bytes), (Mark::Fastest, speed), (Mark::Leanest, RankKey::Memory)];
-    let best = prizes.map(|(_, key)| cards.iter().filter(|card| card.is_accepted()).map(|card| value(card, key)).min());
-    let standing = |card: &Scorecard| {
-        (
-            !card.verdict.is_earned(),
-            !card.is_accepted(),
-            Reverse(card.passed),
-            keys.iter().map(|&key| value(card, key)).collect::<Vec<_>>(),
-        )
-    };
-    let mut cards: Vec<_> = cards.into_iter().map(|card| (standing(&card), card)).collect();
-    cards.sort_by(|(a, first), (b, second)| (a, &first.path).cmp(&(b, &second.path)));
-    let ranks: Vec<usize> = cards.iter().map(|(own, _)| cards.partition_point(|(other, _)| other < own) + 1).collect();
-    let place = |((_, card), rank): ((_, Scorecard), usize)| {
-        let won =
-            prizes.iter().zip(best).filter(|((_, key), best)| card.is_accepted() && Some(value(&card, *key)) == *best);
-        Placing {
-            rank: card.verdict.is_earned().then_some(rank),
-            marks: won.map(|((mark, _), _)| *mark).collect(),
-            card,
-        }
-    };
-    cards.into_iter().zip(ranks).map(place).collect()
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    Overall,
+    /// Of a language's board, or of the board by another key.
+    Minor,
 }
 
-fn value(card: &Scorecard, key: RankKey) -> u64 {
-    match key {
-        RankKey::Bytes => card.bytes,
-        RankKey::Chars => card.chars,
-        RankKey::Time => card.cpu.0,
-        RankKey::Wall => card.wall.0,
-        RankKey::Memory => card.memory_kib,
+pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<Placing> {
+    cards.sort_by(|a, b| a.path.cmp(&b.path));
+    let [size, speed, memory] = prize_keys(keys).map(|key| tier_numbers(&cards, key));
+    let (mut placed, mut authors) = (Vec::with_capacity(cards.len()), BTreeSet::new());
+    let mut ahead_in_language: BTreeMap<&str, usize> = BTreeMap::new();
+    for tier in order(&cards, keys) {
+        let rank = placed.len() + 1;
+        for &entry in &tier {
+            let language_rank = ahead_in_language.get(&*cards[entry].language).unwrap_or(&0) + 1;
+            placed.push((entry, Some((rank, language_rank)), authors.insert(&cards[entry].author)));
+        }
+        tier.iter().for_each(|&entry| *ahead_in_language.entry(&cards[entry].language).or_default() += 1);
     }
+    placed.extend((0..cards.len()).filter(|&entry| !cards[entry].is_ranked()).map(|entry| (entry, None, false)));
+    let points: Vec<Option<(usize, usize)>> = size.iter().zip(&speed).map(|(size, speed)| size.zip(*speed)).collect();
+    let is_beaten = |own: (usize, usize)| {
+        points.iter().flatten().any(|&other| other != own && other.0 <= own.0 && other.1 <= own.1)
+    };
+    let mut cards: Vec<Option<Scorecard>> = cards.into_iter().map(Some).collect();
+    let place = |(entry, ranks, counts): (usize, Option<(usize, usize)>, bool)| {
+        let won = [(Mark::Shortest, &size), (Mark::Fastest, &speed), (Mark::Leanest, &memory)]
+            .into_iter()
+            .filter(|(_, tiers)| tiers[entry] == Some(0));
+        let (marks, frontier) = (won.map(|(mark, _)| mark).collect(), points[entry].is_some_and(|own| !is_beaten(own)));
+        let (rank, language_rank) = ranks.unzip();
+        Some(Placing { rank, language_rank, counts, card: cards[entry].take()?, marks, frontier })
+    };
+    placed.into_iter().filter_map(place).collect()
 }
+
+/// The accepted entries that lead some board. Without `trusts_measurements`, all who might do so on another run.
+pub fn leaders(cards: &[Scorecard], keys: &[RankKey], trusts_measurements: bool) -> BTreeMap<usize, Lead> {
+    let is_usable = |key: &RankKey| trusts_measurements || !key.is_measured();
+    let keys: Vec<RankKey> = keys.iter().copied().take_while(is_usable).collect();
+    let (mut leaders, mut languages) = (BTreeMap::new(), BTreeSet::new());
+    for (number, tier) in split(cards, contenders(cards), &keys).into_iter().enumerate() {
+        let first_of_language = tier.iter().filter(|&&entry| !languages.contains(&cards[entry].language));
+        leaders.extend(first_of_language.map(|&entry| (entry, if number == 0 { Lead::Overall } else { Lead::Minor })));
+        languages.extend(tier.iter().map(|&entry| &cards[entry].language));
+    }
+    for key in prize_keys(&keys).into_iter().chain([RankKey::Bytes, RankKey::Chars]).filter(is_usable) {
+        for entry in tiers(cards, contenders(cards), key).into_iter().next().unwrap_or_default() {
+            leaders.entry(entry).or_insert(Lead::Minor);
+        }
+    }
+    leaders
+}
+
+/// The accepted entries that tie up to the first measured key, each with whether a rival is close on it.
+pub fn decided_by_measurement(cards: &[Scorecard], keys: &[RankKey]) -> Vec<(usize, bool)> {
+    let Some(first) = keys.iter().position(|key| key.is_measured()) else { return Vec::new() };
+    let are_close = |a: usize, b: usize| {
+        let [a, b] = [a, b].map(|entry| value(&cards[entry], keys[first]));
+        a.max(b) <= a.min(b) * CLOSE_CALL
+    };
+    let with_closeness = |rivals: Tier| {
+        rivals
+            .iter()
+            .map(|&own| (own, rivals.iter().any(|&other| other != own && are_close(own, other))))
+            .collect::<Vec<_>>()
+    };
+    split(cards, contenders(cards), &keys[..first])
+        .into_iter()
+        .filter(|rivals| rivals.len() > 1)
+        .flat_map(with_closeness)
+        .collect()
+}
+
+/// The challenge's own measure of size and of speed, and memory.
+fn prize_keys(keys: &[RankKey]) -> [RankKey; 3] {
+    let first_of = |options: [RankKey; 2]| keys.iter().copied().find(|key| options.contains(key)).unwrap_or(options[0]);
+    [first_of([RankKey::Bytes, RankKey::Chars]), first_of([RankKey::Time, RankKey::Wall]), RankKey::Memory]
+}
+
+fn contenders(cards: &[impl Borrow<Scorecard>]) -> Tier {
+    (0..cards.len()).filter(|&entry| cards[entry].borrow().is_accepted() && cards[entry].borrow().is_ranked()).collect()
+}
+
+/// For each contender, its tier by this key alone, from 0.
+fn tier_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
+    let mut numbers = vec![None; cards.len()];
+    for (number, tier) in tiers(cards, contenders(cards), key).into_iter().enumerate() {
+        tier.into_iter().for_each(|entry| numbers[entry] = Some(number));
+    }
+    numbers
+}
+
+/// Every ranked entry. What a failing one used says little, as it may have given up early, so only sizes order those.
+fn order(cards: &[Scorecard], keys: &[RankKey]) -> Vec<Tier> {
+    let mut failing: BTreeMap<Reverse<usize>, Tier> = BTreeMap::new();
+    for (entry, card) in cards.iter().enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted()) {
+        failing.entry(Reverse(card.passed)).or_default().push(entry);
+    }
+    let sizes: Vec<RankKey> = keys.iter().copied().filter(|key| !key.is_measured()).collect();
+    split(cards, contenders(cards), keys)
+        .into_iter()
+        .chain(failing.into_values().flat_map(|group| split(cards, group, &sizes)))
+        .collect()
+}
+
+/// Those whom one key cannot separate fall through to the next.
+fn split(cards: &[Scorecard], group: Tier, keys: &[RankKey]) -> Vec<Tier> {
+    keys.iter()
+        .fold(vec![group], |groups, &key| groups.into_iter().flat_map(|group| tiers(cards, group, key)).collect())
+}
+
+#[cfg(test)]
+mod tests;

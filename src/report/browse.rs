@@ -16,7 +16,7 @@ pub fn list(challenges: &[(Challenge, usize)]) -> String {
             visible(&challenge.id),
             visible(&challenge.title),
             keys(challenge),
-            challenge.cases.len().to_string(),
+            (challenge.cases.len() + challenge.random_cases()).to_string(),
             submissions.to_string(),
         ]
     };
@@ -51,7 +51,20 @@ pub fn show(challenge: &Challenge) -> String {
         "exit",
         if challenge.exit_status == ExitStatus::Any { "any status, even a crash" } else { "status 0" },
     );
-    text += &labelled("cases", &format!("{} visible, {hidden} hidden", challenge.cases.len() - hidden));
+    let styles: Vec<String> = challenge.rules.styles.iter().map(ToString::to_string).collect();
+    let separator =
+        if challenge.fields == " " { "white space".into() } else { crate::text::quote(challenge.fields.as_bytes()) };
+    text += &labelled("styles", &format!("{}; fields are split at {separator}", styles.join(", ")));
+    let rules = challenge
+        .rules
+        .describe()
+        .into_iter()
+        .chain((!limits.other_programs).then(|| "starts no other program".into()));
+    text.extend(rules.map(|rule| labelled("rule", &visible(rule))));
+    text += &labelled(
+        "cases",
+        &format!("{} visible, {hidden} hidden, {} random", challenge.cases.len() - hidden, challenge.random_cases()),
+    );
     let mut examples = challenge.cases.iter().filter(|case| !case.hidden);
     for case in examples.by_ref().take(EXAMPLES_SHOWN) {
         let output = case.output.as_ref().map_or("(not written yet)".into(), data);

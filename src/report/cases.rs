@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 const LINES_OF_DATA: usize = 8;
 const LINES_OF_STDERR: usize = 16;
 
-pub fn render(card: &Redacted) -> String {
+pub fn render(card: &Redacted, tips: &[String]) -> String {
     let toolchain = card.toolchain.as_ref().unwrap_or(&card.language);
     let mut text =
         format!("{} {}\n", paint(STRONG, visible(&card.path)), paint(FAINT, format!("({})", visible(toolchain))));
@@ -21,20 +21,37 @@ pub fn render(card: &Redacted) -> String {
         text.extend(lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))));
     }
     let usage = if was_run { format!(", {}, {}", card.cpu, show_size(card.memory_kib * 1024)) } else { String::new() };
-    text + &format!(
-        "{}: {}/{} cases, {} bytes{usage}\n",
+    let chars = if card.chars == card.bytes { String::new() } else { format!(" ({} chars)", card.chars) };
+    let confirmed = if card.confirmed > 0 && card.is_accepted() {
+        format!(", confirmed {}x", card.confirmed)
+    } else {
+        String::new()
+    };
+    text += &format!(
+        "{}: {}/{} cases, {} bytes{chars}{usage}{confirmed}\n",
         terminal::verdict(card.verdict),
         card.passed,
         card.total,
         card.bytes
-    )
+    );
+    let notes = card.flakiness().into_iter().chain(card.bytes_note.clone()).chain(card.suspicion.clone());
+    text + &notes
+        .chain(tips.iter().map(|tip| format!("tip: {tip}")))
+        .map(|note| format!("  {}\n", visible(note)))
+        .collect::<String>()
 }
 
 /// Why a submission failed, in a few lines.
 pub fn first_failure(card: &Redacted) -> String {
     match (&card.message, card.first_failure()) {
         (Some(message), _) => visible_lines(message) + "\n",
-        (None, Some(case)) => format!("{} on {}\n{}", case.verdict, name(case), detail(case)),
+        (None, Some(case)) => format!(
+            "{} on {}\n{}{}",
+            case.verdict,
+            name(case),
+            detail(case),
+            visible(card.flakiness().unwrap_or_default())
+        ),
         (None, None) => String::new(),
     }
 }

@@ -3,11 +3,15 @@
 pub mod board;
 pub mod browse;
 pub mod cases;
+mod columns;
+pub mod golf;
+pub mod markdown;
 pub mod terminal;
 
 use crate::author::check::Problem;
 use crate::challenge::RankKey;
 use crate::rank::Placing;
+use crate::rank::standings::{Standing, standings};
 use crate::round::Heat;
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
@@ -21,6 +25,7 @@ pub struct Report {
     pub seed: Option<u64>,
     pub isolation: Isolation,
     pub challenges: Vec<Board>,
+    pub standings: Vec<Standing>,
     /// Only from `check`, which has passed if this is empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problems: Option<Vec<Problem>>,
@@ -42,13 +47,9 @@ impl Report {
             ranked_by: heat.keys.clone(),
             results,
         };
-        Self {
-            format: FORMAT,
-            seed,
-            isolation,
-            challenges: heats.iter().zip(boards).map(board).collect(),
-            problems: None,
-        }
+        let challenges: Vec<Board> = heats.iter().zip(boards).map(board).collect();
+        let standings = standings(challenges.iter().map(|board| (&*board.id, &*board.ranked_by, &*board.results)));
+        Self { format: FORMAT, seed, isolation, challenges, standings, problems: None }
     }
 }
 

@@ -1,12 +1,103 @@
-//! Work on many submissions at once.
+//! Work on many submissions at once: judge them, time the close ones, confirm the leaders, rank.
 
-mod contest;
+mod confirm;
+mod deal;
 mod schedule;
+mod timing;
 
-pub use contest::{Heat, Plan, run};
+use crate::challenge::{Case, Challenge, RankKey};
+use crate::judge::{Error, Judge, Scorecard};
+use crate::rank::{self, Placing};
+use crate::submission::Submission;
+use schedule::{Job, judge_all};
+use std::borrow::Cow;
+use std::time::Duration;
+
+pub use deal::derive_seed;
 
 /// Told how much work there is and how much is done, in cases.
 pub trait Progress: Sync {
     fn begin(&self, stage: &str, steps: usize);
     fn step(&self);
+}
+
+/// A challenge and those who have entered it.
+pub struct Heat {
+    pub challenge: Challenge,
+    pub submissions: Vec<Submission>,
+    pub keys: Vec<RankKey>,
+}
+
+pub struct Plan {
+    pub threads: usize,
+    pub seed: u64,
+    /// The seed, and those derived from it, must not be shown.
+    pub is_seed_secret: bool,
+    /// `--runs`: with 1, nothing is run again.
+    pub runs: Option<usize>,
+    /// For each leader. Without one, the number of passes is fixed, so that the run can be repeated.
+    pub confirm_budget: Option<Duration>,
+    /// For each challenge. Without one, nothing is timed again.
+    pub timing_budget: Option<Duration>,
+}
+
+/// A heat under way. Its cards are in the order of its submissions.
+struct Field<'a> {
+    heat: &'a Heat,
+    cases: Cow<'a, [Case]>,
+    cards: Vec<Scorecard>,
+}
+
+/// A board for each heat.
+pub fn run(judge: &Judge, heats: &[Heat], plan: &Plan, progress: &dyn Progress) -> Result<Vec<Vec<Placing>>, Error> {
+    let mut fields = first_pass(judge, heats, plan, progress)?;
+    if plan.runs != Some(1) {
+        if let Some(budget) = plan.timing_budget {
+            fields.iter_mut().for_each(|field| timing::measure(judge, field, budget, plan, progress));
+        }
+        confirm::leaders(judge, &mut fields, plan, progress)?;
+    }
+    Ok(fields.into_iter().map(|field| rank::rank(field.cards, &field.heat.keys)).collect())
+}
+
+fn first_pass<'a>(
+    judge: &Judge,
+    heats: &'a [Heat],
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Vec<Field<'a>>, Error> {
+    let mut fields = Vec::new();
+    for heat in heats {
+        heat.challenge.ensure_blessed()?;
+        let mut cases = Cow::Borrowed(&heat.challenge.cases[..]);
+        if !heat.challenge.random.is_empty() && !heat.submissions.is_empty() {
+            progress.begin(&format!("drawing cases for {}", heat.challenge.id), 0);
+            cases.to_mut().extend(deal::Dealer::new(judge, &heat.challenge)?.deal(plan.seed)?);
+        }
+        fields.push(Field { heat, cases, cards: Vec::new() });
+    }
+    let jobs: Vec<Job> =
+        fields.iter().flat_map(|field| (0..field.heat.submissions.len()).map(|entry| field.job(entry))).collect();
+    progress.begin("judging", jobs.iter().map(|job| job.cases.len()).sum());
+    let mut cards = judge_all(judge, &jobs, plan.threads, progress).into_iter();
+    for field in &mut fields {
+        field.cards.extend(cards.by_ref().take(field.heat.submissions.len()));
+        field
+            .cards
+            .iter_mut()
+            .zip(&field.heat.submissions)
+            .for_each(|(card, submission)| card.annotate(&field.heat.challenge, submission));
+    }
+    Ok(fields)
+}
+
+impl Field<'_> {
+    fn job(&self, entry: usize) -> Job<'_> {
+        Job {
+            challenge: &self.heat.challenge,
+            cases: &self.cases,
+            submission: &self.heat.submissions[entry],
+            stops_at_failure: false,
+        }
+    }
 }

@@ -13,6 +13,8 @@ pub struct Job<'a> {
     pub challenge: &'a Challenge,
     pub cases: &'a [Case],
     pub submission: &'a Submission,
+    /// For a pass in which only the first failure matters.
+    pub stops_at_failure: bool,
 }
 
 #[derive(Default)]
@@ -25,7 +27,6 @@ struct Queue<'a> {
 /// The scorecards, in the order of `jobs`.
 pub fn judge_all(judge: &Judge, jobs: &[Job], threads: usize, progress: &dyn Progress) -> Vec<Scorecard> {
     let cases = jobs.iter().map(|job| job.cases.len()).sum();
-    progress.begin("judging", cases);
     let queue = Mutex::new(Queue::default());
     let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
     let take = || lock().take(judge, jobs);
@@ -52,8 +53,10 @@ impl<'a> Queue<'a> {
     fn take(&mut self, judge: &'a Judge, jobs: &[Job<'a>]) -> Option<(usize, Arc<Attempt<'a>>)> {
         let index = match jobs.get(self.started) {
             Some(job) => {
-                self.under_way
-                    .insert(self.started, Arc::new(Attempt::new(judge, job.challenge, job.cases, job.submission)));
+                self.under_way.insert(
+                    self.started,
+                    Arc::new(Attempt::new(judge, job.challenge, job.cases, job.submission, job.stops_at_failure)),
+                );
                 self.started += 1;
                 self.started - 1
             }

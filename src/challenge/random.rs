@@ -1,0 +1,88 @@
+//! A challenge's `[[random]]` tables: how their inputs are made. `round::deal` draws and answers them.
+
+use super::cases::MAX_CASES;
+use super::validate::Context;
+use super::{CourseFile, raw};
+use crate::diagnostic::Diagnostic;
+use crate::language::template;
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+const DEFAULT_COUNT: usize = 20;
+
+pub struct Random {
+    pub count: usize,
+    pub group: Option<String>,
+    pub maker: Maker,
+}
+
+pub enum Maker {
+    /// Each `{name}` is an integer from its range, both ends included.
+    Template { input: String, ranges: BTreeMap<String, [i64; 2]> },
+    /// Called with SEED SIZE. The size climbs from the first case to the last.
+    Generator { file: CourseFile, sizes: [i64; 2] },
+}
+
+pub fn validate(
+    tables: &[Spanned<raw::Random>],
+    fixed_cases: usize,
+    has_reference: bool,
+    context: &Context,
+) -> Result<Vec<Random>, Diagnostic> {
+    let (mut total, mut all) = (fixed_cases, Vec::new());
+    for table in tables {
+        let mistake = |message: &str| context.file.error(table.span(), message);
+        let count = table.get_ref().count.unwrap_or(DEFAULT_COUNT);
+        total = total.saturating_add(count);
+        if !has_reference {
+            return Err(mistake("random cases need a reference to answer them")
+                .help("add `reference = { file = \"reference/…\" }`"));
+        }
+        if count == 0 || total > MAX_CASES {
+            return Err(mistake(&format!("`count` is at least 1, and a challenge holds at most {MAX_CASES} cases")));
+        }
+        all.push(Random {
+            count,
+            group: table.get_ref().group.as_ref().map(ToString::to_string),
+            maker: maker(table, count, context)?,
+        });
+    }
+    Ok(all)
+}
+
+fn maker(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Result<Maker, Diagnostic> {
+    let (raw, file) = (table.get_ref(), context.file);
+    let range = |written: &Spanned<Vec<i64>>| match written.get_ref()[..] {
+        [only] => Ok([only, only]),
+        [low, high] if low <= high => Ok([low, high]),
+        _ => Err(file
+            .error(written.span(), "a range is two whole numbers, the lower first")
+            .help("for example: [1, 60]")),
+    };
+    match (&raw.input, &raw.generator) {
+        (Some(input), None) if raw.size.is_none() => {
+            if let Some(unknown) = template::placeholders(input.get_ref()).find(|name| !raw.ranges.contains_key(*name))
+            {
+                let mistake = file
+                    .error(input.span(), format!("`{{{unknown}}}` has no range"))
+                    .help(format!("add `ranges = {{ {unknown} = [1, 60] }}`"));
+                return Err(mistake.suggest(unknown, raw.ranges.keys().map(String::as_str)));
+            }
+            if let Some((name, unused)) =
+                raw.ranges.iter().find(|(name, _)| !input.get_ref().contains(&format!("{{{name}}}")))
+            {
+                return Err(file.error(unused.span(), format!("`input` does not use `{{{name}}}`")));
+            }
+            let ranges = raw.ranges.iter().map(|(name, written)| Ok((name.clone(), range(written)?)));
+            Ok(Maker::Template { input: input.to_string(), ranges: ranges.collect::<Result<_, Diagnostic>>()? })
+        }
+        (None, Some(name)) if raw.ranges.is_empty() => Ok(Maker::Generator {
+            file: context.existing_file(name, u64::MAX)?,
+            sizes: raw.size.as_ref().map_or(Ok([1, count as i64]), range)?,
+        }),
+        _ => Err(file.error(
+            table.span(),
+            "random cases come either from `input` and `ranges`, or from a `generator` and its `size`",
+        )),
+    }
+}

@@ -1,0 +1,122 @@
+//! A challenge's `[rules]`: what a source may be, before it is ever run.
+
+use super::raw;
+use crate::diagnostic::Diagnostic;
+use crate::language::Languages;
+use crate::style::Style;
+use crate::submission::Submission;
+use crate::text::{self, quote};
+use crate::toml_file::TomlFile;
+use regex::bytes::Regex;
+
+pub struct Rules {
+    pub styles: Vec<Style>,
+    pub languages: Option<Vec<String>>,
+    max_bytes: Option<u64>,
+    allowed_chars: Option<String>,
+    forbidden_chars: String,
+    /// As written, and anchored at both ends.
+    allowed_pattern: Option<(String, Regex)>,
+    forbidden_patterns: Vec<Regex>,
+}
+
+impl Rules {
+    pub(super) fn validate(challenge: &raw::Challenge, file: &TomlFile, known: &Languages) -> Result<Self, Diagnostic> {
+        let raw = &challenge.rules;
+        if let Some(unknown) = raw.languages.iter().flatten().find(|id| known.get(id.get_ref()).is_none()) {
+            let mistake = file.error(unknown.span(), format!("there is no language `{unknown}`"));
+            return Err(mistake.suggest(unknown.get_ref(), known.all().map(|language| language.id.as_str())));
+        }
+        if let Some(styles) = challenge.styles.as_ref().filter(|styles| styles.get_ref().is_empty()) {
+            return Err(file.error(styles.span(), "with no style, nothing could be submitted"));
+        }
+        let compile = |written: &raw::Text, pattern: &str| {
+            Regex::new(pattern)
+                .map_err(|error| file.error(written.span(), format!("this is not a regular expression\n{error}")))
+        };
+        let anchored = |written: &raw::Text| {
+            compile(written, written.get_ref())?;
+            Ok((written.to_string(), compile(written, &format!(r"\A(?:{written})\z"))?))
+        };
+        Ok(Self {
+            styles: challenge.styles.as_ref().map_or(Style::ALL.into(), |styles| styles.get_ref().clone()),
+            languages: raw.languages.as_ref().map(|ids| ids.iter().map(ToString::to_string).collect()),
+            max_bytes: raw.max_bytes,
+            allowed_chars: raw.allowed_chars.clone(),
+            forbidden_chars: raw.forbidden_chars.clone(),
+            allowed_pattern: raw.allowed_pattern.as_ref().map(anchored).transpose()?,
+            forbidden_patterns: raw
+                .forbidden_patterns
+                .iter()
+                .map(|written| compile(written, written.get_ref()))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// The first rule that the submission breaks.
+    pub fn broken_by(&self, submission: &Submission) -> Option<String> {
+        let (source, language) = (&*submission.source, &submission.language.id);
+        let found = |at: usize, piece: &[u8]| {
+            format!("line {} has {}, which this challenge forbids", text::line_number(source, at), quote(piece))
+        };
+        if !self.styles.contains(&submission.style) {
+            return Some(format!(
+                "this challenge does not take the style `{}`, only {}",
+                submission.style,
+                list(&self.styles)
+            ));
+        }
+        if let Some(allowed) = self.languages.as_ref().filter(|allowed| !allowed.contains(language)) {
+            return Some(format!("this challenge does not take {language}, only {}", list(allowed)));
+        }
+        if let Some(most) = self.max_bytes.filter(|&most| submission.bytes > most) {
+            return Some(format!("the source is {} bytes, and this challenge takes at most {most}", submission.bytes));
+        }
+        if let Some((at, piece)) = self.first_bad_character(source) {
+            return Some(found(at, piece));
+        }
+        // What is run can differ from the file by its CRs and byte order mark, and must pass as well.
+        let runnable = submission.runnable_source();
+        if let Some(hit) =
+            self.forbidden_patterns.iter().find_map(|pattern| pattern.find(source).or(pattern.find(&runnable)))
+        {
+            return Some(found(hit.start(), hit.as_bytes()));
+        }
+        let unmatched = self.allowed_pattern.as_ref().filter(|(_, pattern)| !pattern.is_match(source));
+        unmatched.map(|(written, _)| format!("the source as a whole does not match {}", quote(written.as_bytes())))
+    }
+
+    fn first_bad_character<'a>(&self, source: &'a [u8]) -> Option<(usize, &'a [u8])> {
+        let is_bad = |c: char| {
+            self.forbidden_chars.contains(c) || self.allowed_chars.as_ref().is_some_and(|allowed| !allowed.contains(c))
+        };
+        let mut start = 0;
+        for chunk in source.utf8_chunks() {
+            if let Some((at, bad)) = chunk.valid().match_indices(is_bad).next() {
+                return Some((start + at, bad.as_bytes()));
+            }
+            start += chunk.valid().len() + chunk.invalid().len();
+            if self.allowed_chars.is_some() && !chunk.invalid().is_empty() {
+                return Some((start - chunk.invalid().len(), chunk.invalid()));
+            }
+        }
+        None
+    }
+
+    /// A phrase for each rule about the source, as an entrant should be told.
+    pub fn describe(&self) -> Vec<String> {
+        let mut rules = Vec::from_iter(self.languages.as_ref().map(|allowed| format!("in {}", list(allowed))));
+        rules.extend(self.max_bytes.map(|most| format!("at most {most} bytes")));
+        rules.extend(self.allowed_chars.as_ref().map(|chars| format!("only the characters `{chars}`")));
+        rules.extend(
+            (!self.forbidden_chars.is_empty()).then(|| format!("none of the characters `{}`", self.forbidden_chars)),
+        );
+        rules.extend(self.allowed_pattern.as_ref().map(|(written, _)| format!("matches `{written}`")));
+        rules.extend(self.forbidden_patterns.iter().map(|pattern| format!("nothing that matches `{pattern}`")));
+        rules
+    }
+}
+
+fn list(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,104 @@
+//! `test --watch`.
+
+use super::Status;
+use super::console::{self, Bar};
+use super::test::{Args, judge_and_show};
+use crate::judge::Judge;
+use crate::report::golf;
+use crate::round::{self, Heat, Plan};
+use crate::submission::Submission;
+use crate::{files, text::visible};
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+/// Reading the files again sees a save however the editor makes it, and on any file system.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const KEPT_IN: &str = ".underpar";
+
+pub fn run(judge: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> {
+    let best = best_entry(judge, &heat, args)?;
+    let mut last_seen: HashMap<String, Submission> = HashMap::new();
+    loop {
+        match judge_and_show(judge, &heat, args) {
+            Err(error) => _ = console::report(&error),
+            Ok(judged) => {
+                for (submission, card) in judged {
+                    let last = last_seen.get(&submission.path).map(|last| last.bytes);
+                    console::print(&format!(
+                        "{}: {}\n",
+                        visible(&card.path),
+                        golf::progress(card.bytes, last, best.as_ref())
+                    ))?;
+                    if card.is_accepted() {
+                        keep_if_shortest(&judge.course.root, &heat.challenge.id, submission)?;
+                    }
+                }
+            }
+        }
+        last_seen.extend(heat.submissions.drain(..).map(|submission| (submission.path.clone(), submission)));
+        console::say("watching:", "save to judge again; Ctrl-C stops");
+        heat.submissions = next_saves(judge, &heat.challenge.id, args, &last_seen);
+        judge
+            .course
+            .challenge(&args.challenge)
+            .map_or_else(|mistake| _ = console::report(&mistake.into()), |challenge| heat.challenge = challenge);
+        console::print("\n")?;
+    }
+}
+
+/// The shortest of the course's other entries that passes.
+fn best_entry(judge: &Judge, own: &Heat, args: &Args) -> anyhow::Result<Option<(String, u64)>> {
+    let mut rivals = judge.course.entries(&own.challenge.id).submissions;
+    rivals.retain(|rival| own.submissions.iter().all(|watched| watched.path != rival.path));
+    rivals.sort_by_key(|rival| rival.bytes);
+    let mut heat =
+        [Heat { challenge: judge.course.challenge(&args.challenge)?, submissions: Vec::new(), keys: Vec::new() }];
+    for rival in rivals {
+        heat[0].submissions = vec![rival];
+        let card = round::run(judge, &heat, &Plan { runs: Some(1), ..args.running.plan() }, &Bar::new())?
+            .remove(0)
+            .remove(0)
+            .card;
+        if card.is_accepted() && card.is_ranked() {
+            return Ok(Some((card.path, card.bytes)));
+        }
+    }
+    Ok(None)
+}
+
+/// Waits for files that have changed and then stayed the same for a moment, since a save takes steps.
+fn next_saves(judge: &Judge, id: &str, args: &Args, last_seen: &HashMap<String, Submission>) -> Vec<Submission> {
+    let mut before: Vec<Submission> = Vec::new();
+    loop {
+        std::thread::sleep(POLL_INTERVAL);
+        let mut changed = judge.course.entries_at(id, &args.files).unwrap_or_default().submissions;
+        changed.retain(|now| last_seen.get(&now.path).is_none_or(|last| last.source != now.source));
+        if !changed.is_empty() && changed.iter().map(|now| &now.source).eq(before.iter().map(|then| &then.source)) {
+            return changed;
+        }
+        before = changed;
+    }
+}
+
+/// Each record gets a folder named for its size, so none is ever overwritten.
+fn keep_if_shortest(root: &Path, id: &str, submission: &Submission) -> anyhow::Result<()> {
+    let (folder, name) = (root.join(KEPT_IN).join(id), files::name_of(Path::new(&submission.path)));
+    let kept =
+        files::sorted_entries(&folder).unwrap_or_default().into_iter().filter(|record| record.join(&name).exists());
+    let record = kept.filter_map(|record| files::name_of(&record).parse::<u64>().ok()).min();
+    let shortest = record.unwrap_or(u64::MAX).min(submission.bytes);
+    let path = folder.join(shortest.to_string()).join(&name);
+    if record != Some(shortest) {
+        let written = files::write_atomically(&root.join(KEPT_IN).join(".gitignore"), b"*\n")
+            .and_then(|()| files::write_atomically(&path, &submission.source));
+        if let Err(error) = written {
+            console::say("warning:", &format!("cannot keep this version in {}: {error}", path.display()));
+            return Ok(());
+        }
+    }
+    Ok(console::print(&format!(
+        "the shortest version that passed is kept in {}\n",
+        visible(path.display().to_string())
+    ))?)
+}

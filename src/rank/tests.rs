@@ -1,0 +1,123 @@
+use super::standings::standings;
+use super::*;
+use crate::challenge::RankKey::*;
+use proptest::prelude::*;
+use serde_json::json;
+
+/// Of ten cases. `samples` are CPU and wall times in milliseconds.
+fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -> Scorecard {
+    let figures = |millis: u64| {
+        json!({
+            "author": path.split('/').next(), "path": path, "language": path.rsplit('.').next(), "style": "stdin", "verdict": verdict,
+            "passed": passed, "total": 10, "bytes": bytes, "chars": bytes / 2, "cpu_ms": millis, "wall_ms": millis,
+            "memory_kib": 1000 + millis, "isolation": "full", "confirmed": 0, "cases": [],
+        })
+    };
+    let read = |millis| serde_json::from_value::<Scorecard>(figures(millis)).unwrap();
+    let mut card = read(100);
+    samples.iter().for_each(|&millis| card.add_sample(&read(millis)));
+    card
+}
+
+fn accepted(path: &str, bytes: u64, samples: &[u64]) -> Scorecard {
+    card(path, "accepted", 10, bytes, samples)
+}
+
+fn ranks(board: &[Placing]) -> Vec<(&str, usize)> {
+    board.iter().map(|placing| (&*placing.card.path, placing.rank.unwrap_or(0))).collect()
+}
+
+#[test]
+fn what_the_samples_cannot_separate_falls_through_to_the_next_key() {
+    let cards = vec![
+        accepted("a", 20, &[100, 101, 102, 180, 103]),
+        accepted("b", 10, &[104, 105, 103, 106, 104]),
+        accepted("c", 5, &[130, 131, 133, 131, 130]),
+    ];
+    assert_eq!(ranks(&rank(cards.clone(), &[Time])), [("a", 1), ("b", 1), ("c", 3)]);
+    assert_eq!(ranks(&rank(cards, &[Time, Bytes])), [("b", 1), ("a", 2), ("c", 3)]);
+}
+
+#[test]
+fn a_chain_of_near_neighbours_does_not_tie_its_ends() {
+    let board = rank((0..50).map(|step| accepted(&format!("{step:02}"), 1, &[1000 + 20 * step; 5])).collect(), &[Time]);
+    assert!(board.iter().filter(|placing| placing.rank == Some(1)).all(|placing| placing.card.cpu.0 < 1_100_000));
+}
+
+#[test]
+fn the_frontier_and_the_languages_have_boards_of_their_own() {
+    let board = rank(
+        vec![
+            accepted("a.py", 10, &[900]),
+            accepted("b.py", 20, &[950]),
+            accepted("c.c", 30, &[100]),
+            card("d.c", "wrong-answer", 9, 1, &[1]),
+        ],
+        &[Bytes],
+    );
+    let facts: Vec<_> = board.iter().map(|placing| (placing.frontier, placing.language_rank.unwrap())).collect();
+    assert_eq!(facts, [(true, 1), (false, 2), (true, 1), (false, 2)]);
+}
+
+#[test]
+fn points_and_medals_go_to_each_authors_best() {
+    let entries = [("ann/1", 30), ("ann/2", 31), ("bob/1", 30), ("cy/1", 45), ("di/1", 90)];
+    let mut cards: Vec<_> = entries.iter().map(|(path, bytes)| accepted(path, *bytes, &[])).collect();
+    cards.push(Scorecard { disqualified: Some("a table".into()), ..accepted("ed/1", 1, &[]) });
+    let (first, second) =
+        (rank(cards, &[Bytes]), rank(vec![accepted("di/1", 0, &[]), accepted("cy/1", 3, &[])], &[Bytes]));
+    let table = standings([("one", &[Bytes][..], &first[..]), ("two", &[Bytes][..], &second[..])]);
+    let rows: Vec<_> =
+        table.iter().map(|row| (row.rank, &*row.author, row.points, [row.gold, row.silver, row.bronze])).collect();
+    assert_eq!(
+        rows,
+        [
+            (1, "di", 1333, [1, 0, 0]),
+            (2, "ann", 1000, [1, 0, 0]),
+            (2, "bob", 1000, [1, 0, 0]),
+            (4, "cy", 917, [0, 1, 1])
+        ]
+    );
+}
+
+fn field() -> impl Strategy<Value = Vec<Scorecard>> {
+    let verdict =
+        prop::sample::select(&["accepted", "accepted", "accepted", "wrong-answer", "compile-error", "unavailable"][..]);
+    let entry = (0..4, verdict, 0..10usize, 0..6u64, prop::collection::vec(80..160u64, 0..7));
+    let make = |(at, (author, verdict, passed, bytes, samples)): (usize, (i32, &str, usize, u64, Vec<u64>))| {
+        card(
+            &format!("{author}/{at}.{}", at % 3),
+            verdict,
+            if verdict == "accepted" { 10 } else { passed },
+            bytes,
+            &samples,
+        )
+    };
+    prop::collection::vec(entry, 0..12).prop_map(move |entries| entries.into_iter().enumerate().map(make).collect())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_board_is_one_total_order_whatever_order_the_cards_come_in(
+        (cards, shuffled) in field().prop_flat_map(|cards| (Just(cards.clone()), Just(cards).prop_shuffle())),
+        keys in prop::sample::subsequence(vec![Bytes, Chars, Time, Wall, Memory], 0..4).prop_shuffle(),
+    ) {
+        let board = rank(cards.clone(), &keys);
+        prop_assert_eq!(json!(board), json!(rank(shuffled, &keys)));
+        prop_assert_eq!(board.len(), cards.len());
+        let ranked: Vec<&Placing> = board.iter().take_while(|placing| placing.rank.is_some()).collect();
+        prop_assert_eq!(ranked.len(), cards.iter().filter(|card| card.verdict.is_earned()).count());
+        for own in &ranked {
+            prop_assert_eq!(own.rank, Some(ranked.iter().filter(|other| other.rank < own.rank).count() + 1));
+            for other in ranked.iter().filter(|other| other.rank <= own.rank) {
+                prop_assert!(other.card.passed >= own.card.passed && (other.card.is_accepted() || !own.card.is_accepted()));
+            }
+        }
+        let leading = leaders(&cards, &keys, true);
+        for first in ranked.iter().filter(|placing| placing.card.is_accepted() && (placing.language_rank == Some(1) || !placing.marks.is_empty())) {
+            prop_assert!(leading.keys().any(|&entry| cards[entry].path == first.card.path));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Groups entries that one key cannot separate.
+//!
+//! Each entry's figure is a band: exact for a size, and from its best sample to its median, widened,
+//! for a measurement. A group whose bands share a point is a tier. Any other group is cut at its widest
+//! gap between neighbouring medians, and the parts are looked at again. So tiers are in a true order,
+//! and a chain of near neighbours cannot tie the fastest with the slowest.
+
+use crate::challenge::RankKey;
+use crate::judge::{Sample, Scorecard};
+use std::borrow::Borrow;
+
+/// Indices of cards, ascending.
+pub type Tier = Vec<usize>;
+
+const ENOUGH_SAMPLES: usize = 5;
+/// How far a band is widened at each end, in percent.
+const TIME_MARGIN: u64 = 4;
+const TIME_MARGIN_WITH_FEW_SAMPLES: u64 = 8;
+const MEMORY_MARGIN: u64 = 2;
+/// And by this much more: the jitter of starting a process, and of the kernel's page counts.
+const MICROS_PER_CASE: u64 = 150;
+const MEMORY_KIB: u64 = 128;
+
+pub fn value(card: &Scorecard, key: RankKey) -> u64 {
+    match key {
+        RankKey::Bytes => card.bytes,
+        RankKey::Chars => card.chars,
+        _ => card.figures().get(key),
+    }
+}
+
+struct Band {
+    entry: usize,
+    low: u64,
+    middle: u64,
+    high: u64,
+}
+
+fn band(cards: &[impl Borrow<Scorecard>], entry: usize, key: RankKey) -> Band {
+    let card = cards[entry].borrow();
+    let middle = value(card, key);
+    let (percent, slack) = match key {
+        RankKey::Bytes | RankKey::Chars => return Band { entry, low: middle, middle, high: middle },
+        RankKey::Memory => (MEMORY_MARGIN, MEMORY_KIB),
+        _ if card.samples.len() < ENOUGH_SAMPLES => (TIME_MARGIN_WITH_FEW_SAMPLES, MICROS_PER_CASE * card.total as u64),
+        _ => (TIME_MARGIN, MICROS_PER_CASE * card.total as u64),
+    };
+    // Noise only adds, so the samples above the median say more of the machine than of the program.
+    let best = card.samples.iter().map(|sample: &Sample| sample.get(key)).min().unwrap_or(middle);
+    Band {
+        entry,
+        low: (best * (100 - percent) / 100).saturating_sub(slack),
+        middle,
+        high: middle * (100 + percent) / 100 + slack,
+    }
+}
+
+/// Best first.
+pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec<Tier> {
+    let mut bands: Vec<Band> = group.into_iter().map(|entry| band(cards, entry, key)).collect();
+    bands.sort_by_key(|band| band.middle);
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter((!bands.is_empty()).then_some(&bands[..])));
+    while let Some(part) = pending.pop() {
+        let share_a_point = part.iter().map(|band| band.low).max() <= part.iter().map(|band| band.high).min();
+        let gap = |at: usize| (part[at].middle + 1) as f64 / (part[at - 1].middle + 1) as f64;
+        match (1..part.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
+            Some(widest) if !share_a_point => pending.extend([&part[widest..], &part[..widest]]),
+            _ => {
+                let mut tier: Tier = part.iter().map(|band| band.entry).collect();
+                tier.sort_unstable();
+                found.push(tier);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,184 @@
+//! What a board and the standings show, as plain text that each format then escapes.
+
+use super::{Board, Report};
+use crate::challenge::RankKey;
+use crate::judge::Scorecard;
+use crate::rank::Placing;
+use crate::text::{excerpt, visible};
+use crate::units::{Time, count, show_size};
+
+/// A heading that starts with `>` is of a column that is aligned to the right.
+pub struct Sheet {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// A whole board, or one language's part of it.
+pub struct Part<'a> {
+    pub board: &'a Board,
+    pub language: Option<&'a str>,
+}
+
+pub const VERDICT: &str = "verdict";
+pub const PRIZES: &str = "";
+
+pub fn parts(board: &Board, per_language: bool) -> Vec<Part<'_>> {
+    let languages: std::collections::BTreeSet<&str> =
+        board.results.iter().filter(|_| per_language).map(|placing| &*placing.card.language).collect();
+    [None].into_iter().chain(languages.into_iter().map(Some)).map(|language| Part { board, language }).collect()
+}
+
+impl Part<'_> {
+    pub fn placings(&self) -> impl Iterator<Item = &Placing> {
+        self.board
+            .results
+            .iter()
+            .filter(|placing| self.language.is_none_or(|language| language == placing.card.language))
+    }
+
+    /// What follows the title.
+    pub fn subtitle(&self) -> String {
+        let keys: Vec<String> = self.board.ranked_by.iter().map(RankKey::to_string).collect();
+        let language = self.language.map(|language| format!(" in {language}")).unwrap_or_default();
+        visible(format!(
+            "({}){language}, ranked by {}",
+            self.board.id,
+            if keys.is_empty() { "correctness".into() } else { keys.join(", then ") }
+        ))
+    }
+
+    pub fn sheet(&self) -> Sheet {
+        let shows = |key| self.board.ranked_by.contains(&key);
+        let any = |has: fn(&Scorecard) -> bool| self.placings().any(|placing| has(&placing.card));
+        let rank = |placing: &Placing| if self.language.is_some() { placing.language_rank } else { placing.rank };
+        let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
+        type Column<'a> = (&'a str, bool, &'a dyn Fn(&Placing) -> String);
+        let columns: [Column; 13] = [
+            (">rank", true, &|p| or_dash(rank(p).map(|rank| rank.to_string()))),
+            ("submission", true, &|p| self.board.short_path(&p.card.path).into()),
+            ("language", true, &|p| p.card.language.clone()),
+            (VERDICT, true, &|p| p.card.verdict.to_string()),
+            (">cases", true, &|p| format!("{}/{}", p.card.passed, p.card.total)),
+            (">bytes", true, &|p| p.card.bytes.to_string()),
+            (">chars", shows(RankKey::Chars), &|p| p.card.chars.to_string()),
+            (">time", true, &|p| self.measurement(&p.card, RankKey::Time)),
+            (">wall", shows(RankKey::Wall), &|p| self.measurement(&p.card, RankKey::Wall)),
+            (">start-up", any(|card| card.startup.is_some()), &|p| {
+                or_dash(p.card.startup.map(|each| Time(each.0 * p.card.total as u64).to_string()))
+            }),
+            (">memory", true, &|p| self.measurement(&p.card, RankKey::Memory)),
+            (">confirmed", any(|card| card.confirmed > 0), &|p| {
+                or_dash((p.card.confirmed > 0).then(|| format!("{}x", p.card.confirmed)))
+            }),
+            (PRIZES, true, &prizes),
+        ];
+        let shown = || columns.iter().filter(|(_, is_shown, _)| *is_shown);
+        Sheet {
+            headings: shown().map(|(heading, ..)| heading.to_string()).collect(),
+            rows: self.placings().map(|placing| shown().map(|(.., cell)| visible(cell(placing))).collect()).collect(),
+        }
+    }
+
+    /// The median, and for a key of the ranking half the distance between the quartiles.
+    fn measurement(&self, card: &Scorecard, key: RankKey) -> String {
+        let median = card.figures().get(key);
+        let shown = if key == RankKey::Memory { show_size(median * 1024) } else { Time(median).to_string() };
+        let sorted = card.sorted_samples(key);
+        match sorted.len() {
+            _ if card.memory_kib == 0 => "-".into(),
+            count @ 2.. if self.board.ranked_by.contains(&key) => {
+                format!(
+                    "{shown} ±{:.0}%",
+                    50.0 * (sorted[count - 1 - count / 4] - sorted[count / 4]) as f64 / median.max(1) as f64
+                )
+            }
+            _ => shown,
+        }
+    }
+
+    /// A line for each thing that the whole board's columns cannot say. Boards get passed around, so
+    /// these tell nothing of a hidden case but its name.
+    pub fn notes(&self) -> Vec<String> {
+        let about = |placing: &Placing| {
+            let card = &placing.card;
+            let notes = [
+                card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}")),
+                why_it_failed(card),
+                card.flakiness(),
+                card.suspicion.clone(),
+                card.bytes_note.clone(),
+            ];
+            notes
+                .into_iter()
+                .flatten()
+                .map(|note| visible(format!("{}: {note}", self.board.short_path(&card.path))))
+                .collect::<Vec<_>>()
+        };
+        self.placings().filter(|_| self.language.is_none()).flat_map(about).collect()
+    }
+}
+
+fn prizes(placing: &Placing) -> String {
+    let marks = placing.marks.iter().map(|mark| format!("{mark:?}").to_lowercase());
+    let others = [
+        placing.frontier.then(|| "frontier".into()),
+        placing.card.award.clone(),
+        placing.card.disqualified.as_ref().map(|_| "disqualified".into()),
+    ];
+    marks.chain(others.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+}
+
+fn why_it_failed(card: &Scorecard) -> Option<String> {
+    if let Some(message) = &card.message {
+        let line = message.lines().find(|line| line.contains("error")).or(message.lines().next())?;
+        return Some(excerpt(line.trim().as_bytes(), 200));
+    }
+    let case = card.first_failure()?;
+    Some(match case.message.as_ref().filter(|_| !case.hidden) {
+        Some(message) => format!("\"{}\": {message}", case.name),
+        None => format!("fails the hidden case \"{}\"", case.name),
+    })
+}
+
+/// `None` for a single challenge, whose board says it all. Authors without points are left out.
+pub fn standings(report: &Report) -> Option<Sheet> {
+    let scorers = report.standings.iter().filter(|standing| !standing.challenges.is_empty());
+    let rows: Vec<Vec<String>> = scorers
+        .map(|row| {
+            let figures = [row.points as usize, row.challenges.len(), row.gold, row.silver, row.bronze]
+                .map(|figure| figure.to_string());
+            [row.rank.to_string(), visible(&row.author)].into_iter().chain(figures).collect()
+        })
+        .collect();
+    let headings = [">rank", "author", ">points", ">solved", ">gold", ">silver", ">bronze"].map(String::from).into();
+    (report.challenges.len() > 1 && !rows.is_empty()).then_some(Sheet { headings, rows })
+}
+
+pub fn footer(report: &Report) -> String {
+    format!(
+        "{}, isolation {}",
+        report.seed.map_or("a secret seed".into(), |seed| format!("seed {seed}")),
+        report.isolation
+    )
+}
+
+/// The last line of `check`, and whether it passed.
+pub fn check_summary(report: &Report) -> Option<(bool, String)> {
+    let found = report.problems.as_ref()?.len();
+    let placings = || report.challenges.iter().flat_map(|board| &board.results);
+    let unjudged = placings().filter(|placing| !placing.card.verdict.is_earned()).count();
+    let unjudged = if unjudged > 0 { format!(" ({unjudged} not judged here)") } else { String::new() };
+    let scope = format!(
+        "{}, {}{unjudged}",
+        count(report.challenges.len(), "challenge"),
+        count(placings().count(), "submission")
+    );
+    Some((
+        found == 0,
+        if found == 0 {
+            format!("check passed: {scope}")
+        } else {
+            format!("check failed: {} in {scope}", count(found, "problem"))
+        },
+    ))
+}

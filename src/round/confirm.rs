@@ -1,0 +1,127 @@
+//! No luck at the top: whoever would lead a board runs again, on the fixed cases and on new random ones.
+
+use super::deal::{Dealer, derive_seed};
+use super::schedule::{Job, judge_all};
+use super::{Field, Plan, Progress};
+use crate::challenge::Case;
+use crate::judge::{Error, Flaky, Judge, Scorecard};
+use crate::rank::{self, Lead};
+use crate::verdict::Verdict;
+use std::time::{Duration, Instant};
+
+const MAX_PASSES: usize = 30;
+/// With no budget, the passes are as many as it takes to run this many more cases.
+const FIXED_CASE_RUNS: usize = 60;
+/// Who leads only a language's board, or holds only a mark, gets this fraction of the budget.
+const MINOR_LEAD_SHARE: u32 = 3;
+/// About what a case costs beyond the program's own time.
+const CASE_OVERHEAD: Duration = Duration::from_millis(1);
+
+/// The cases of a heat's further passes, one pass after another, dealt as they are first needed.
+#[derive(Default)]
+struct Passes<'a> {
+    dealer: Option<Dealer<'a>>,
+    cases: Vec<Case>,
+    dealing_time: Duration,
+}
+
+/// When a leader falls, the next one is confirmed, until every leader has been.
+pub fn leaders<'a>(
+    judge: &'a Judge,
+    fields: &mut [Field<'a>],
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
+    let mut all_passes: Vec<Passes> = fields.iter().map(|_| Passes::default()).collect();
+    loop {
+        let mut wanted = Vec::new();
+        for (at, (field, passes)) in fields.iter().zip(&mut all_passes).enumerate() {
+            // Times differ from run to run, so a repeatable run cannot choose its leaders by them.
+            for (entry, lead) in rank::leaders(&field.cards, &field.heat.keys, plan.confirm_budget.is_some()) {
+                let card = &field.cards[entry];
+                let count = passes.deal(judge, field, pass_count(card, lead, plan), plan)?;
+                wanted.extend((count > card.confirmed).then_some((
+                    at,
+                    entry,
+                    card.confirmed * card.total..count * card.total,
+                )));
+            }
+        }
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let jobs = wanted.iter().map(|(at, entry, span)| Job {
+            cases: &all_passes[*at].cases[span.clone()],
+            stops_at_failure: true,
+            ..fields[*at].job(*entry)
+        });
+        progress.begin("confirming the leaders", wanted.iter().map(|(.., span)| span.len()).sum());
+        let outcomes = judge_all(judge, &jobs.collect::<Vec<_>>(), plan.threads, progress);
+        for ((at, entry, _), outcome) in wanted.into_iter().zip(outcomes) {
+            let Field { heat, cards, .. } = &mut fields[at];
+            let card = &mut cards[entry];
+            card.confirmed +=
+                outcome.cases.iter().take_while(|case| case.verdict == Verdict::Accepted).count() / card.total;
+            if !outcome.is_accepted() {
+                let seed = pass_seed(plan, card.confirmed);
+                demote(card, outcome, &heat.challenge.id, seed, plan);
+            }
+        }
+    }
+}
+
+fn pass_count(card: &Scorecard, lead: Lead, plan: &Plan) -> usize {
+    let most = plan.runs.map_or(MAX_PASSES, |runs| runs - 1);
+    let Some(budget) = plan.confirm_budget else {
+        return if plan.runs.is_some() { most } else { FIXED_CASE_RUNS.div_ceil(card.total).min(most) };
+    };
+    let budget = if lead == Lead::Overall { budget } else { budget / MINOR_LEAD_SHARE };
+    let pass_time = Duration::from_micros(card.wall.0) + CASE_OVERHEAD * card.total as u32;
+    (budget.div_duration_f64(pass_time) as usize).clamp(1, most)
+}
+
+fn pass_seed(plan: &Plan, pass: usize) -> u64 {
+    derive_seed(&format!("{}/pass/{pass}", plan.seed))
+}
+
+impl<'a> Passes<'a> {
+    /// Tells how many of the `wanted` passes there are: a slow reference is held to the budget too.
+    fn deal(&mut self, judge: &'a Judge, field: &Field<'a>, wanted: usize, plan: &Plan) -> Result<usize, Error> {
+        let (challenge, size) = (&field.heat.challenge, field.cases.len());
+        let dealer = match &mut self.dealer {
+            Some(dealer) => dealer,
+            none => none.insert(Dealer::new(judge, challenge)?),
+        };
+        while self.cases.len() < wanted * size && plan.confirm_budget.is_none_or(|budget| self.dealing_time <= budget) {
+            let (started, seed) = (Instant::now(), pass_seed(plan, self.cases.len() / size));
+            self.cases.extend(challenge.cases.iter().cloned().chain(dealer.deal(seed)?));
+            self.dealing_time += started.elapsed();
+        }
+        Ok(wanted.min(self.cases.len() / size))
+    }
+}
+
+/// Gives an accepted entry the verdict of a later pass that it failed, whose cases came from `seed`.
+pub fn demote(card: &mut Scorecard, later: Scorecard, challenge: &str, seed: u64, plan: &Plan) {
+    (card.verdict, card.message) = (later.verdict, later.message);
+    let failure = later.cases.into_iter().enumerate().find(|(_, case)| case.verdict != Verdict::Accepted);
+    let Some((index, failed)) = failure.filter(|_| card.verdict.is_earned()) else { return };
+    let seed = (!plan.is_seed_secret).then_some(seed);
+    let replay = match seed {
+        Some(seed) => format!("underpar test {} {} --seed {seed}", shell_word(challenge), shell_word(&card.path)),
+        None => format!("underpar check {}, with the same UNDERPAR_SEED", shell_word(challenge)),
+    };
+    card.flaky = Some(Flaky { case: failed.name.clone(), seed, replay });
+    card.cases[index % card.total] = failed;
+    card.passed -= 1;
+}
+
+/// People paste the replay into a shell, and entrants name their files.
+fn shell_word(text: &str) -> String {
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
+    if text.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

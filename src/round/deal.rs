@@ -1,0 +1,116 @@
+//! Draws a challenge's random cases from a seed, the same on every machine, and has the reference answer them.
+
+use crate::challenge::{Case, Challenge, Data, Maker};
+use crate::diagnostic::Diagnostic;
+use crate::judge::{Answer, Error, Judge, Solver, Trusted};
+use crate::language::template;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use std::collections::BTreeMap;
+
+/// How often one case is drawn before the reference is taken to refuse everything.
+const MAX_DRAWS: usize = 200;
+
+/// Seeds are short enough to retype, and to be exact in every JSON reader.
+const SEED_BITS: u32 = 48;
+
+/// A seed that tells nothing of what it was derived from.
+pub fn derive_seed(from: &str) -> u64 {
+    stream(from).next_u64() >> (64 - SEED_BITS)
+}
+
+fn stream(name: &str) -> ChaCha8Rng {
+    ChaCha8Rng::from_seed(*blake3::hash(name.as_bytes()).as_bytes())
+}
+
+pub struct Dealer<'a> {
+    judge: &'a Judge<'a>,
+    challenge: &'a Challenge,
+    solver: Option<Solver>,
+    /// One for each `[[random]]` that has a generator.
+    generators: Vec<Option<Trusted>>,
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(judge: &'a Judge, challenge: &'a Challenge) -> Result<Self, Error> {
+        let generator = |maker: &Maker| match maker {
+            Maker::Generator { file, .. } => Trusted::new(judge, file, challenge).map(Some),
+            Maker::Template { .. } => Ok(None),
+        };
+        let generators = challenge.random.iter().map(|random| generator(&random.maker)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            judge,
+            challenge,
+            generators,
+            solver: if challenge.random.is_empty() { None } else { Solver::new(judge, challenge)? },
+        })
+    }
+
+    pub fn deal(&mut self, seed: u64) -> Result<Vec<Case>, Error> {
+        let mut cases = Vec::new();
+        for (table, random) in self.challenge.random.iter().enumerate() {
+            for index in 0..random.count {
+                let name = format!("random {}", cases.len() + 1);
+                // A stream for each case, so that a redraw or a changed count moves no other case.
+                let mut stream = stream(&format!("{seed}/{}/{table}/{index}", self.challenge.id));
+                let (input, output) = self
+                    .draw(table, index, &mut stream)
+                    .map_err(|error| error.on(&format!("the case \"{name}\" of {}", self.challenge.id)))?;
+                cases.push(Case { name, input, output: Some(output), hidden: true, group: random.group.clone() });
+            }
+        }
+        Ok(cases)
+    }
+
+    fn draw(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<(Data, Data), Error> {
+        let mut last_refusal = String::new();
+        for _ in 0..MAX_DRAWS {
+            let answered = match (self.make_input(table, index, stream)?, &mut self.solver) {
+                (Answer::Output(input), Some(solver)) => (solver.remembered_answer(self.judge, &input)?, input),
+                (refusal, _) => (refusal, Vec::new()),
+            };
+            match answered {
+                (Answer::Output(output), _) if output.trim_ascii_end().len() as u64 > self.challenge.limits.output => {
+                    return Err(Diagnostic::new(
+                        "the reference's answer is longer than the output limit, so nothing could pass",
+                    )
+                    .into());
+                }
+                (Answer::Output(output), input) => {
+                    return Ok((Data::Inline(input.into()), Data::Inline(output.into())));
+                }
+                (Answer::Refused(reason), _) => last_refusal = reason,
+            }
+        }
+        Err(Diagnostic::new(format!(
+            "the reference is broken, or the random inputs are: {MAX_DRAWS} in a row were refused\n{last_refusal}"
+        ))
+        .into())
+    }
+
+    fn make_input(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<Answer, Error> {
+        let random = &self.challenge.random[table];
+        match (&random.maker, &mut self.generators[table]) {
+            (Maker::Template { input, ranges }, _) => {
+                let values: BTreeMap<&str, i128> =
+                    ranges.iter().map(|(name, range)| (name.as_str(), pick(stream, *range))).collect();
+                let text = template::fill(input, |name| values.get(name).map(i128::to_string));
+                Ok(Answer::Output(Data::lines(&text).read()?.into_owned()))
+            }
+            (Maker::Generator { sizes, .. }, generator) => {
+                let [low, high] = sizes.map(i128::from);
+                let size = high - (high - low) * (random.count - 1 - index) as i128 / (random.count as i128 - 1).max(1);
+                // 31 bits fit the seed of any language's generator.
+                let arguments = [(stream.next_u32() >> 1).to_string(), size.to_string()];
+                generator.as_mut().expect("made in `new`").remembered_answer(self.judge, &arguments, &[])
+            }
+        }
+    }
+}
+
+/// Our own reduction, because a library's may change between versions. Its bias is below 2^-64.
+fn pick(stream: &mut ChaCha8Rng, range: [i64; 2]) -> i128 {
+    let [low, high] = range.map(i128::from);
+    let wide = u128::from(stream.next_u64()) << 64 | u128::from(stream.next_u64());
+    low + (wide % (high - low + 1) as u128) as i128
+}

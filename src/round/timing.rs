@@ -1,0 +1,50 @@
+//! Measures again the entries whose rank rests on time or memory: one at a time, taking turns.
+
+use super::confirm::demote;
+use super::schedule::{Job, judge_all};
+use super::{Field, Plan, Progress};
+use crate::judge::Judge;
+use crate::rank;
+use std::time::{Duration, Instant};
+
+const MAX_ROUNDS: usize = 15;
+/// An entry that is far from all its rivals stops after this many rounds, and leaves them the budget.
+const ROUNDS_WHEN_CLEAR: usize = 3;
+
+pub fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: &Plan, progress: &dyn Progress) {
+    let started = Instant::now();
+    for round in 0..plan.runs.unwrap_or(MAX_ROUNDS) {
+        let rivals = rank::decided_by_measurement(&field.cards, &field.heat.keys);
+        let mut entries: Vec<usize> = rivals
+            .into_iter()
+            .filter(|(_, is_close)| *is_close || round < ROUNDS_WHEN_CLEAR)
+            .map(|(entry, _)| entry)
+            .collect();
+        let round_time: Duration = entries.iter().map(|&entry| Duration::from_micros(field.cards[entry].wall.0)).sum();
+        // There is always one round, since the first pass ran entries side by side.
+        if entries.is_empty() || (round > 0 && started.elapsed() + round_time > budget) {
+            break;
+        }
+        // Going back and forth gives a drift in the machine's speed to everyone alike.
+        if round % 2 == 1 {
+            entries.reverse();
+        }
+        progress.begin(
+            &format!("timing {}, round {}", field.heat.challenge.id, round + 1),
+            entries.len() * field.cases.len(),
+        );
+        for entry in entries {
+            let again = judge_all(judge, &[Job { stops_at_failure: true, ..field.job(entry) }], 1, progress).remove(0);
+            let card = &mut field.cards[entry];
+            if again.is_accepted() {
+                card.add_sample(&again)
+            } else {
+                demote(card, again, &field.heat.challenge.id, plan.seed, plan)
+            }
+        }
+    }
+    for (card, submission) in field.cards.iter_mut().zip(&field.heat.submissions).filter(|(card, _)| card.is_accepted())
+    {
+        card.startup = judge.startup_time(submission);
+    }
+}

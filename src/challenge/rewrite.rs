@@ -5,6 +5,7 @@ use super::validate::Context;
 use crate::diagnostic::Diagnostic;
 use crate::text;
 use crate::toml_file::TomlFile;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -21,12 +22,25 @@ pub fn with_outputs(
 ) -> Result<Writes, Diagnostic> {
     let cases = raw::parse(file)?.case;
     let context = Context::new(file, id, root);
+    let input_files = cases_by_file(cases.iter().map(|case| &case.get_ref().input_file), &context)?;
+    let output_files = cases_by_file(cases.iter().map(|case| &case.get_ref().output_file), &context)?;
+    let new_output = |case| outputs.binary_search_by_key(&case, |(index, _)| *index).ok().map(|at| &outputs[at].1);
     let (mut writes, mut edits) = (Writes::new(), Vec::new());
     for (index, output) in outputs {
         let (span, case) = (cases[*index].span(), cases[*index].get_ref());
         if let Some(name) = &case.output_file {
-            writes.push((context.locate(name)?.path, output.clone()));
-            continue;
+            let target = context.locate(name)?;
+            let clash = if input_files.contains_key(&target.path) {
+                "is also an input"
+            } else if output_files[&target.path].iter().any(|sharer| new_output(*sharer) != Some(output)) {
+                "is also the output of another case, whose answer differs"
+            } else {
+                writes.push((target.path, output.clone()));
+                continue;
+            };
+            return Err(file
+                .error(name.span(), format!("{} {clash}", target.name))
+                .help("give this case an `output_file` of its own"));
         }
         let cannot_inline = |why: &str| {
             file.error(span.clone(), format!("the reference's output {why}"))
@@ -48,6 +62,20 @@ pub fn with_outputs(
         writes.push((root.join(&file.name), apply(file, edits)));
     }
     Ok(writes)
+}
+
+/// The indexes of the cases that name each file.
+fn cases_by_file<'a>(
+    names: impl Iterator<Item = &'a Option<raw::Text>>,
+    context: &Context,
+) -> Result<HashMap<PathBuf, Vec<usize>>, Diagnostic> {
+    let mut cases: HashMap<_, Vec<_>> = HashMap::new();
+    for (index, name) in names.enumerate() {
+        if let Some(name) = name {
+            cases.entry(context.locate(name)?.path).or_default().push(index);
+        }
+    }
+    Ok(cases)
 }
 
 /// One line is written without its newline, which loading puts back.

@@ -79,6 +79,8 @@ impl Course {
             let reason =
                 if name.starts_with('.') || name.ends_with('~') || ["__pycache__", "__MACOSX"].contains(&&*name) {
                     "it is a hidden, backup or cache file"
+                } else if path.is_symlink() && !path.exists() {
+                    "it is a broken link"
                 } else if !path.canonicalize().is_ok_and(|real| real.starts_with(fence)) {
                     "it is a link that leads out of the folder"
                 } else if path.is_dir() && !path.is_symlink() {

@@ -93,7 +93,13 @@ impl TomlFile {
         let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line = self.text[line_start..].lines().next().unwrap_or("");
         let value = line.split_once('=').map(|(_, value)| value.trim());
-        let help = if line.contains(['“', '”', '‘', '’']) {
+        let help = if line.contains('\r') {
+            "a CR alone does not end a line; save the file with LF or CRLF line ends".into()
+        } else if line.starts_with("```") {
+            "this is a Markdown fence; delete the line".into()
+        } else if line.split(['"', '\'', '#']).next().is_some_and(|bare| bare.contains(['\u{a0}', '\u{202f}'])) {
+            "this line has a no-break space; type a plain one in its place".into()
+        } else if line.contains(['“', '”', '‘', '’']) {
             "TOML takes straight quotes: \"…\"".into()
         } else if error.message().contains("duplicate") {
             "keep one of the two; a table that repeats takes double brackets, as in [[case]]".into()
@@ -108,6 +114,14 @@ impl TomlFile {
         self.error(span, error.message()).help(help)
     }
 
+    /// The whole key, if `span` is the last part of one that has a dot.
+    fn dotted_key_ending(&self, span: Range<usize>) -> Option<&str> {
+        let (before, after) = (self.text.get(..span.start)?, self.text.get(span.end..)?);
+        let start = before.rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
+        let key = self.text[start..span.end].trim();
+        (before.ends_with('.') && after.trim_start().starts_with('=')).then_some(key)
+    }
+
     /// serde words an unknown name as "unknown field `x`, expected one of `a`, `b`".
     fn explain_shape(&self, error: &toml::de::Error) -> Diagnostic {
         let (span, message) = (error.span().unwrap_or_default(), error.message());
@@ -116,6 +130,8 @@ impl TomlFile {
         let named = |start: &str| complaint.strip_prefix(start).map(|name| name.trim_matches('`'));
         if let Some(key) = named("unknown field ") {
             self.error(span, format!("unknown key `{key}`")).suggest(key, choices)
+        } else if let Some(key) = named("unknown variant ").and_then(|_| self.dotted_key_ending(span.clone())) {
+            self.error(span, "a dot in a key starts a table").help(format!("a file's name needs quotes: \"{key}\" = …"))
         } else if let Some(word) = named("unknown variant ") {
             self.error(span, format!("unknown value `{word}`")).suggest(word, choices)
         } else if let Some(key) = named("missing field ") {

@@ -51,6 +51,10 @@ impl Course {
         self
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     /// Adds a submission to `trial`.
     pub fn submit(&self, name: &str, source: impl AsRef<[u8]>) -> &Self {
         self.write(&format!("submissions/trial/{name}"), source)
@@ -74,6 +78,19 @@ impl Course {
     /// The board of `trial`, each case run once, with `more` arguments to `judge`.
     pub fn board(&self, more: &[&str]) -> Vec<Value> {
         self.run(&[&["judge", "trial", "--runs", "1", "--format", "json"], more].concat()).results()
+    }
+
+    /// Submits each (name, source, verdict), and asserts that all get their verdicts on one board.
+    #[track_caller]
+    pub fn assert_verdicts(&self, entries: &[(&str, &str, &str)]) -> Vec<Value> {
+        for (name, source, _) in entries {
+            self.submit(name, source);
+        }
+        let board = self.board(&[]);
+        for (name, _, verdict) in entries {
+            assert_verdict(entry(&board, name), verdict);
+        }
+        board
     }
 }
 
@@ -100,6 +117,18 @@ impl Outcome {
         assert!(
             self.stdout.contains(text) || self.stderr.contains(text),
             "no {text:?} in\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts that neither stdout nor stderr holds `text`.
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "{text:?} in\n{}\n{}",
             self.stdout,
             self.stderr
         );
@@ -133,4 +162,18 @@ pub fn entry<'a>(board: &'a [Value], name: &str) -> &'a Value {
 #[track_caller]
 pub fn assert_verdict(result: &Value, verdict: &str) {
     assert_eq!(result["verdict"], verdict, "{result:#}");
+}
+
+/// One text field of each item in a list.
+pub fn column<'a>(items: &'a [Value], key: &str) -> Vec<&'a str> {
+    items.iter().map(|item| item[key].as_str().unwrap()).collect()
+}
+
+pub fn case_verdicts(result: &Value) -> Vec<&str> {
+    column(result["cases"].as_array().unwrap(), "verdict")
+}
+
+/// As Windows saves "Unicode": little-endian, with a byte order mark.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

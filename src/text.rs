@@ -107,6 +107,16 @@ pub fn quote(bytes: &[u8]) -> String {
     format!("`{}`", visible(excerpt(bytes, 48)))
 }
 
+/// A path as one word of a command that people will paste into a shell.
+pub fn shell_word(text: &str) -> String {
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
+    if text.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

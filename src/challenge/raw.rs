@@ -153,6 +153,21 @@ pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {
         Some(format) if *format.get_ref() != FORMAT => Err(file
             .error(format.span(), format!("this underpar reads format {FORMAT}, not format {format}"))
             .help("upgrade underpar")),
-        _ => parsed,
+        _ => parsed.map_err(point_home),
     }
+}
+
+/// A key that is unknown where it stands may only be in the wrong table.
+fn point_home(mistake: Diagnostic) -> Diagnostic {
+    let key = mistake.message().strip_prefix("unknown key `").and_then(|rest| rest.strip_suffix('`'));
+    let home = match key.unwrap_or_default() {
+        "title" | "statement" | "rank" | "compare" | "exit_status" | "styles" | "fields" | "reference" | "limits" => {
+            "above the first [table]"
+        }
+        "time" | "wall" | "memory" | "processes" => "under [limits]",
+        "input" | "input_file" | "output_file" => "under a [[case]]",
+        "languages" | "max_bytes" | "other_programs" => "under [rules]",
+        _ => return mistake,
+    };
+    mistake.help(format!("it belongs {home}"))
 }

@@ -32,6 +32,11 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
     }
     let compare = raw.compare.as_ref().map_or(Ok(Comparison::Trim), |compare| comparison(compare, file))?;
     let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), file)?;
+    if limits.wall < limits.cpu {
+        context
+            .warnings
+            .push(format!("{}: `wall` is below `time`, so only several threads can use all of `time`", file.name));
+    }
     let rules = Rules::validate(&raw, file, languages)?;
     if let Some(fields) = raw.fields.as_ref().filter(|fields| fields.get_ref().is_empty()) {
         return Err(file
@@ -143,7 +148,8 @@ impl<'a> Context<'a> {
         let mistake = self.file.error(name.span(), format!("cannot read {}: {error}", file.name));
         let neighbours =
             file.path.parent().filter(|_| !file.path.exists()).and_then(|folder| files::sorted_entries(folder).ok());
-        let neighbours: Vec<String> = neighbours.iter().flatten().map(|path| files::name_of(path)).collect();
+        let neighbours: Vec<String> =
+            neighbours.iter().flatten().filter(|path| path.is_file()).map(|path| files::name_of(path)).collect();
         Err(mistake.suggest(&files::name_of(&file.path), neighbours.iter().map(String::as_str)))
     }
 }

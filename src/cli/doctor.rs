@@ -16,7 +16,7 @@ use std::sync::Arc;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  underpar doctor python c")]
 pub struct Args {
-    /// The languages to try [default: all of them]
+    /// The languages to try, by id or extension [default: all of them]
     #[arg(value_name = "LANGUAGE")]
     languages: Vec<String>,
     #[command(flatten)]
@@ -24,10 +24,19 @@ pub struct Args {
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
-    let known = || course.languages.all().map(|language| language.id.as_str());
-    if let Some(unknown) = args.languages.iter().find(|id| course.languages.get(id).is_none()) {
-        anyhow::bail!(Diagnostic::new(format!("there is no language `{unknown}`")).suggest(unknown, known()));
-    }
+    let named = |name: &String| {
+        let unknown = || {
+            Diagnostic::new(format!("there is no language `{name}`"))
+                .suggest(name, course.languages.all().map(|language| language.id.as_str()))
+        };
+        course.languages.get(name).or(course.languages.by_extension(name.trim_start_matches('.'))).ok_or_else(unknown)
+    };
+    let languages: Vec<_> = if args.languages.is_empty() {
+        course.languages.all().collect()
+    } else {
+        args.languages.iter().map(named).collect::<Result<_, _>>()?
+    };
+
     let trials = Isolation::ALL.map(|tier| (tier, tier.try_out()));
     let is_wanted =
         |tier| args.sandboxing.demanded(course).map_or(tier != Isolation::None, |demanded| demanded == tier);
@@ -50,11 +59,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     }
     // The samples are ours or the course's, so they may run where submissions may not.
     let judge = Judge::new(course, chosen.unwrap_or(Isolation::None));
-    let languages: Vec<_> = course
-        .languages
-        .all()
-        .filter(|language| args.languages.is_empty() || args.languages.contains(&language.id))
-        .collect();
+
     let bar = Bar::new();
     bar.begin("trying languages", languages.len());
     let rows: Vec<_> = languages.par_iter().map(|language| row(&judge, language)).inspect(|_| bar.step()).collect();

@@ -2,7 +2,7 @@ use super::{Status, console};
 use crate::author::scaffold;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::text::visible;
+use crate::text::{shell_word, visible};
 use std::path::{Path, PathBuf};
 
 /// Make a course, with the shipped challenges and submissions
@@ -25,7 +25,7 @@ pub struct NewArgs {
 pub fn init(start: &Path, args: &InitArgs) -> anyhow::Result<Status> {
     let root = if start == Path::new(".") { args.dir.clone() } else { start.join(&args.dir) };
     scaffold::write(&root, scaffold::course())?;
-    let shown = visible(root.display().to_string());
+    let shown = visible(shell_word(&root.to_string_lossy()));
     console::print(&format!("made a course in {shown}\nnext: underpar -C {shown} judge\n"))?;
     Ok(Status::Done)
 }

@@ -62,11 +62,14 @@ impl Course {
         Ok(entries)
     }
 
-    /// What lies in submissions/ and belongs to no challenge.
+    /// What lies in submissions/ and belongs to no challenge, and what only looks like a challenge.
     pub fn strays(&self, ids: &[String]) -> Vec<String> {
         let paths = files::sorted_entries(&self.root.join("submissions")).unwrap_or_default();
         let strays = paths.iter().filter(|path| !ids.contains(&files::name_of(path)) && !is_for_git(path));
-        strays.map(|path| format!("{}: there is no challenge of that name", self.show(path))).collect()
+        let strays = strays.map(|path| format!("{}: there is no challenge of that name", self.show(path)));
+        let challenges = files::sorted_entries(&self.root.join("challenges")).unwrap_or_default();
+        let misnamed = challenges.iter().filter(|path| files::name_of(path).to_lowercase().ends_with(".toml.txt"));
+        strays.chain(misnamed.map(|path| format!("{}: a challenge's name ends in .toml", self.show(path)))).collect()
     }
 
     fn gather(&self, folder: &Path, fence: &Path, author: Option<&str>, entries: &mut Entries) {

@@ -39,7 +39,7 @@ impl Course {
                 "there is no course here: no challenges/ folder in {} or above it",
                 start.display()
             ))
-            .help("make one with `underpar init DIR`, or name one with `-C DIR`")
+            .help("name one with `-C DIR`, or make one: `underpar init DIR` with the shipped puzzles, `mkdir challenges` without")
         })?;
         Ok(root.into())
     }
@@ -79,8 +79,12 @@ impl Course {
         let Some((id, name)) =
             known.iter().find(|(id, name)| *id == last || name.strip_prefix("challenges/") == Some(&last))
         else {
-            return Err(Diagnostic::new(format!("there is no challenge `{wanted}`"))
-                .suggest(&last, known.iter().map(|(id, _)| id.as_str())));
+            let mistake = Diagnostic::new(format!("there is no challenge `{wanted}`"))
+                .suggest(&last, known.iter().map(|(id, _)| id.as_str()));
+            let owner = known.iter().find(|(id, _)| wanted.contains(&format!("submissions/{id}/")));
+            return Err(owner
+                .into_iter()
+                .fold(mistake, |mistake, (id, _)| mistake.help(format!("name the challenge first: `{id} {wanted}`"))));
         };
         Ok((id.clone(), TomlFile::read(&self.root.join(name), name)?))
     }

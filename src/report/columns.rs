@@ -6,6 +6,7 @@ use crate::judge::Scorecard;
 use crate::rank::Placing;
 use crate::text::{excerpt, visible};
 use crate::units::{Time, count, show_size};
+use crate::verdict::Verdict;
 
 /// A heading that starts with `>` is of a column that is aligned to the right.
 pub struct Sheet {
@@ -135,7 +136,16 @@ fn why_it_failed(card: &Scorecard) -> Option<String> {
     }
     let case = card.first_failure()?;
     Some(match case.message.as_ref().filter(|_| !case.hidden) {
-        Some(message) => format!("\"{}\": {message}", case.name),
+        Some(message) => {
+            let stderr = case
+                .evidence
+                .as_ref()
+                .filter(|_| case.verdict == Verdict::RuntimeError)
+                .map_or("", |evidence| evidence.stderr.trim());
+            let telling = stderr.lines().rfind(|line| line.contains("Error")).or(stderr.lines().next());
+            let said = telling.map(|line| format!(": {}", excerpt(line.trim().as_bytes(), 120))).unwrap_or_default();
+            format!("\"{}\": {message}{said}", case.name)
+        }
         None => format!("fails the hidden case \"{}\"", case.name),
     })
 }

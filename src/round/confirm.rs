@@ -6,6 +6,7 @@ use super::{Field, Plan, Progress};
 use crate::challenge::Case;
 use crate::judge::{Error, Flaky, Judge, Scorecard};
 use crate::rank::{self, Lead};
+use crate::text::shell_word;
 use crate::verdict::Verdict;
 use std::time::{Duration, Instant};
 
@@ -114,14 +115,4 @@ pub fn demote(card: &mut Scorecard, later: Scorecard, challenge: &str, seed: u64
     card.flaky = Some(Flaky { case: failed.name.clone(), seed, replay });
     card.cases[index % card.total] = failed;
     card.passed -= 1;
-}
-
-/// People paste the replay into a shell, and entrants name their files.
-fn shell_word(text: &str) -> String {
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
-        text
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }

@@ -7,13 +7,18 @@ mod challenge_files;
 mod check;
 mod course;
 mod course_languages;
+mod golf_rules;
 mod isolation;
 mod limits;
+mod no_luck;
+mod random;
 mod runtimes;
 mod scaffold;
 mod shipped;
 mod solver_view;
+mod standings;
 mod submissions;
 #[cfg(target_os = "linux")]
 mod survivors;
 mod verdicts;
+mod watch;

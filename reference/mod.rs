@@ -1,9 +1,12 @@
 //! The built-in reference solvers. This tree imports nothing from `src/`.
 
+mod effort;
 mod input;
 mod lock_screen;
 mod polyominoes;
 mod robot_paths;
+
+pub use effort::{DEFAULT_BUDGET, Effort};
 
 /// The input is not valid, or is out of reach. What is refused does not depend on the machine.
 #[derive(Debug, PartialEq, Eq)]
@@ -11,7 +14,7 @@ pub struct Refusal(pub String);
 
 pub struct Puzzle {
     pub name: &'static str,
-    solver: fn(&str) -> Result<String, Refusal>,
+    solver: fn(&str, Effort) -> Result<String, Refusal>,
 }
 
 static PUZZLES: [Puzzle; 4] = [
@@ -31,7 +34,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 impl Puzzle {
     /// The answer, without a newline.
-    pub fn solve(&self, input: &[u8]) -> Result<String, Refusal> {
-        (self.solver)(String::from_utf8_lossy(input).trim())
+    pub fn solve(&self, input: &[u8], effort: Effort) -> Result<String, Refusal> {
+        (self.solver)(String::from_utf8_lossy(input).trim(), effort)
     }
 }

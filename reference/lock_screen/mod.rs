@@ -4,12 +4,12 @@ mod grid;
 pub mod path;
 mod plain;
 
-use super::{Refusal, input};
+use super::{Effort, Refusal, input};
 use grid::Grid;
 
 const MAX_STEPS: f64 = 2e10;
 
-pub fn solve(text: &str) -> Result<String, Refusal> {
+pub fn solve(text: &str, _: Effort) -> Result<String, Refusal> {
     let [rows, columns, dots] = input::fields(text, ["M", "N", "d"])?;
     let (rows, columns) = (input::number("M", rows, 1..=16)? as usize, input::number("N", columns, 1..=16)? as usize);
     let (grid, dots) = (Grid { rows, columns }, input::number("d", dots, 1..=(rows * columns) as u64)? as usize);

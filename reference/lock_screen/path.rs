@@ -1,11 +1,11 @@
 //! Whether one path on the 3 x 3 grid is a valid pattern.
 
 use super::grid::Grid;
-use super::{Refusal, input};
+use super::{Effort, Refusal, input};
 
 const PHONE: Grid = Grid { rows: 3, columns: 3 };
 
-pub fn solve(text: &str) -> Result<String, Refusal> {
+pub fn solve(text: &str, _: Effort) -> Result<String, Refusal> {
     let dot = |(index, field): (usize, &str)| {
         Ok(input::number(&format!("dot {}", index + 1), field.trim(), 1..=9)? as usize - 1)
     };

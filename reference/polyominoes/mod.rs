@@ -2,7 +2,7 @@
 
 mod plain;
 
-use super::{Refusal, input};
+use super::{Effort, Refusal, input};
 
 const MAX_CELLS: u64 = 14;
 
@@ -17,7 +17,7 @@ pub enum Kind {
     Free,
 }
 
-pub fn solve(text: &str) -> Result<String, Refusal> {
+pub fn solve(text: &str, _: Effort) -> Result<String, Refusal> {
     let (cells, kind) = text.split_once([' ', '\t', ',']).unwrap_or((text, "one-sided"));
     let kind = match kind.trim() {
         "fixed" => Kind::Fixed,

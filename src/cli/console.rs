@@ -43,6 +43,18 @@ pub fn report(error: &anyhow::Error) -> Status {
 pub struct Bar(ProgressBar);
 
 impl Bar {
+    const FRACTION_STEPS: u64 = 1000;
+
+    pub fn of_fractions() -> Self {
+        let style =
+            ProgressStyle::with_template("solving [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
+        Self(ProgressBar::new(Self::FRACTION_STEPS).with_style(style.progress_chars("=> ")))
+    }
+
+    pub fn show_fraction(&self, done: f64) {
+        self.0.set_position((done * Self::FRACTION_STEPS as f64) as u64);
+    }
+
     pub fn new() -> Self {
         let style =
             ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}").expect("the template is valid");

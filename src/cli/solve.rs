@@ -1,7 +1,9 @@
 use super::{Status, console};
 use crate::diagnostic::Diagnostic;
-use crate::{reference, text};
+use crate::reference::{self, Effort};
+use crate::{text, units};
 use std::io::Read;
+use std::time::Duration;
 
 /// No puzzle's input comes near this.
 const MAX_INPUT: u64 = 1 << 16;
@@ -15,6 +17,9 @@ pub struct Args {
     /// The input [default: read from stdin]
     #[arg(allow_negative_numbers = true)]
     input: Vec<String>,
+    /// Take on work up to this estimated time, such as 10m; memory beyond 4 GiB grows with it [default: 90s]
+    #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
+    budget: Option<Duration>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
@@ -31,7 +36,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         Diagnostic::new(format!("the input is longer than {MAX_INPUT} bytes"))
     );
     let input = text::decode(&input).map_err(|reason| Diagnostic::new(format!("cannot read the input: {reason}")))?;
-    let answer = puzzle.solve(input.as_bytes()).map_err(|refusal| Diagnostic::new(refusal.0))?;
+    let budget = args.budget.map_or(reference::DEFAULT_BUDGET, |budget| budget.as_secs_f64());
+    let bar = console::Bar::of_fractions();
+    let answer = puzzle.solve(input.as_bytes(), Effort { budget, progress: &|done| bar.show_fraction(done) });
+    drop(bar);
+    let answer = answer.map_err(|refusal| Diagnostic::new(refusal.0))?;
     console::print(&(answer + "\n"))?;
     Ok(Status::Done)
 }

@@ -71,7 +71,7 @@ impl Solver {
     pub fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
         match self {
             Self::Program(program) => program.answer(judge, &[], input),
-            Self::Builtin(puzzle) => Ok(match puzzle.solve(input) {
+            Self::Builtin(puzzle) => Ok(match puzzle.solve(input, reference::Effort::default()) {
                 Ok(answer) => Answer::Output((answer + "\n").into_bytes()),
                 Err(reference::Refusal(reason)) => Answer::Refused(reason),
             }),

@@ -17,6 +17,7 @@ mod scaffold;
 mod shipped;
 mod solver_view;
 mod standings;
+mod styles;
 mod submissions;
 #[cfg(target_os = "linux")]
 mod survivors;

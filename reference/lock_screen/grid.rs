@@ -1,5 +1,8 @@
 //! The grid of dots, numbered row by row from 0, and the one rule about strokes.
 
+pub const MAX_SIDE: usize = 16;
+pub const MAX_SIZE: usize = MAX_SIDE * MAX_SIDE;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
     pub rows: usize,

@@ -77,3 +77,21 @@ fn explore(strip: Strip) -> Row {
     }
     Row { halves: halves.map(|half| half.into_iter().map(Explorer::finish).collect()), whole }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::frontier::MAX_WIDTH;
+    use super::{Strip, count};
+
+    /// The shapes that span a square with the fewest cells have a closed form, which checks strips far wider
+    /// than any whole count that a test can wait for.
+    #[test]
+    fn the_leanest_shapes_in_a_square_match_their_closed_form() {
+        for width in [2, 3, 4, 9, 19, MAX_WIDTH] {
+            let side = u128::from(width);
+            let staircases = (1..side).fold(1, |paths, step| paths * (side - 1 + step) / step);
+            let expected = 8 * staircases + 4 * side - 3 * side * side - 8;
+            assert_eq!(count(Strip { width, cells: 2 * width - 1 }, &|_| {}), expected, "width {width}");
+        }
+    }
+}

@@ -190,8 +190,10 @@ impl<'a> Board<'a> {
 
     fn count_two_strokes(&mut self) {
         let Tally { moves, onward } = &self.tallies[self.used.len()];
-        for index in 0..self.tables.width.min(MAX_SIZE) {
-            self.two_strokes[index] = onward[index] & self.unused[index];
+        for ((ways, onward), is_unused) in
+            self.two_strokes[..self.tables.width].iter_mut().zip(onward).zip(&self.unused)
+        {
+            *ways = onward & is_unused;
         }
         let is_unused = |&dot: &usize| self.unused[dot] == YES;
         for &over in &self.used {

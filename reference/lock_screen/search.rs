@@ -1,11 +1,11 @@
-//! Draws every pattern but for its last three strokes, which [`ending`] counts. Needs next to no memory.
+//! Draws every pattern but for its last three strokes, which [`ending`] counts. Needs little memory.
 //!
 //! Of the next dots that mirror each other, given what is drawn so far, only one is followed, and it counts
 //! for all of them.
 
 use super::Cost;
 use super::ending::{self, Board, Tables};
-use super::grid::Grid;
+use super::grid::{Grid, gcd};
 use super::progress::Progress;
 use super::symmetry::{self, Symmetry};
 use dashu_int::UBig;
@@ -65,8 +65,21 @@ impl Opening<'_> {
 
 pub fn cost(grid: Grid, dots: usize) -> Cost {
     let (size, drawn) = (grid.size() as f64, dots.saturating_sub(ending::STROKES));
-    // About two unused dots in three can be reached in one stroke.
-    let openings: f64 = (0..drawn).map(|used| (size - used as f64) * if used == 0 { 1.0 } else { 0.7 }).product();
-    let seconds = openings / symmetry::count(grid) as f64 * (40e-9 + ending::seconds(grid, drawn, 1));
+    // The more dots are used, the fewer strokes are blocked.
+    let blocked = blocked_fraction(grid);
+    let moves = |used: usize| (size - used as f64) * (1.0 - blocked * (1.0 - (used - 1) as f64 / size));
+    let openings = size * (1..drawn).map(moves).product::<f64>() / symmetry::count(grid) as f64;
+    let seconds = openings * (60e-9 + ending::seconds(grid, drawn, 1));
     Cost { seconds: seconds.min(f64::MAX), bytes: 1e8 }
+}
+
+/// Of the strokes on the empty grid, those that pass over a dot.
+fn blocked_fraction(grid: Grid) -> f64 {
+    let signs = |offset: usize| if offset == 0 { 1 } else { 2 };
+    let blocked: usize = (0..grid.size())
+        .map(|offset| (offset / grid.columns, offset % grid.columns))
+        .filter(|&(rise, run)| gcd(rise, run) > 1)
+        .map(|(rise, run)| signs(rise) * signs(run) * (grid.rows - rise) * (grid.columns - run))
+        .sum();
+    blocked as f64 / (grid.size() * (grid.size() - 1)).max(1) as f64
 }

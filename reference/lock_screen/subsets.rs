@@ -169,7 +169,7 @@ pub fn cost(grid: Grid, dots: usize) -> Cost {
 
 fn layer_seconds(grid: Grid, size: usize) -> f64 {
     let (dots, words) = (size as f64, words(grid) as f64);
-    leaders(grid, size) * 1e-9 * words * (20.0 + 8.0 * dots + 0.8 * dots * dots)
+    leaders(grid, size) * 1e-9 * (1.0 + words) * (15.0 + 7.0 * dots + 0.55 * dots * dots)
 }
 
 fn ending_seconds(grid: Grid, size: usize) -> f64 {

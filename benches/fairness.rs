@@ -25,7 +25,11 @@ fn main() {
         tally(&course, key, "quiet");
         let is_done = AtomicBool::new(false);
         std::thread::scope(|scope| {
-            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
             tally(&course, key, "one core busy");
             is_done.store(true, Ordering::Relaxed);
         });

@@ -8,6 +8,7 @@ mod compare;
 mod course;
 mod diagnostic;
 mod files;
+mod grade;
 mod judge;
 mod language;
 mod rank;

@@ -22,6 +22,8 @@ pub struct Submission {
     pub bytes: u64,
     /// Files that sit beside the source when it is built and run.
     pub companions: Vec<File>,
+    /// The companions that are compiled with it.
+    pub other_sources: Vec<String>,
     pub defect: Option<Defect>,
 }
 
@@ -44,22 +46,30 @@ impl Submission {
             style: Style::Stdin,
             source,
             companions: Vec::new(),
+            other_sources: Vec::new(),
             defect,
         }
+    }
+
+    /// What a file's name, or else its `start`, says: the name proper, the style and the language.
+    pub fn identify<'a>(
+        name: &'a str,
+        start: impl FnOnce() -> Vec<u8>,
+        languages: &'a Languages,
+    ) -> Option<(&'a str, Style, &'a Arc<Language>)> {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        if let Some(language) = languages.by_extension(extension) {
+            let (name, style) = Style::from_stem(stem);
+            return Some((name, style, language));
+        }
+        // Without an extension of a language's, the name may end in its tag, as in `entry.args`.
+        Some((stem, Style::from_stem(name).1, languages.by_content(&start())?))
     }
 
     /// `None` if the file is in no known language. Without an `author`, the file's name gives one.
     pub fn read(file: &Path, shown: String, author: Option<&str>, languages: &Languages) -> Option<Self> {
         let name = files::name_of(file);
-        let by_extension =
-            name.rsplit_once('.').and_then(|(stem, extension)| Some((stem, languages.by_extension(extension)?)));
-        let (stem, language) = match by_extension {
-            Some(found) => found,
-            None => (
-                name.rsplit_once('.').map_or(&*name, |(stem, _)| stem),
-                languages.by_content(&files::read_start(file))?,
-            ),
-        };
+        let (name, style, language) = Self::identify(&name, || files::read_start(file), languages)?;
         let (source, defect) =
             match files::read_within(file, if language.is_binary() { MAX_EXECUTABLE } else { MAX_SOURCE }) {
                 Ok(source) => (source, None),
@@ -68,9 +78,6 @@ impl Submission {
                 }
                 Err(error) => (Vec::new(), Some(Defect::Unreadable(format!("cannot read {shown}: {error}")))),
             };
-        // A file with no extension of a language's may end in its tag, as in `entry.args`.
-        let (name, style) = Style::from_stem(if by_extension.is_some() { stem } else { &name });
-        let name = if style == Style::Stdin && by_extension.is_none() { stem } else { name };
         let mut submission =
             Self { style, ..Self::new(shown, author.unwrap_or(name).into(), language.clone(), source.into()) };
         if defect.is_some() {

@@ -1,5 +1,8 @@
 //! Work on a course's challenges: keeping their vectors true, and their submissions as expected.
 
+pub mod audit;
 pub mod check;
+pub mod fuzz;
 pub mod scaffold;
+mod shrink;
 pub mod vectors;

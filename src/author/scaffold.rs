@@ -6,6 +6,7 @@ use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
 static CHALLENGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/challenges");
+static PITFALLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pitfalls");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 /// Paths relative to the course, and their contents.
@@ -16,7 +17,9 @@ pub fn course() -> Files {
         ("underpar.toml".into(), include_bytes!("../../underpar.toml").into()),
         (".gitattributes".into(), include_bytes!("../../.gitattributes").into()),
     ];
-    for (name, folder) in [("challenges", &CHALLENGES), ("submissions", &SUBMISSIONS)] {
+    for (name, folder) in
+        [("challenges", &CHALLENGES), ("submissions", &SUBMISSIONS), ("reference/pitfalls", &PITFALLS)]
+    {
         add_folder(Path::new(name), folder, &mut files);
     }
     files

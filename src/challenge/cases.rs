@@ -23,6 +23,13 @@ pub struct Case {
     pub group: Option<String>,
 }
 
+impl Case {
+    /// One that was made in this run, and answered by the reference.
+    pub fn drawn(name: String, input: Vec<u8>, output: Vec<u8>, group: Option<String>) -> Self {
+        Self { name, input: Data::Inline(input.into()), output: Some(Data::Inline(output.into())), hidden: true, group }
+    }
+}
+
 /// Files are read when they are needed: together they can be larger than memory.
 #[derive(Clone, Debug)]
 pub enum Data {

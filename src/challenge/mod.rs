@@ -1,6 +1,8 @@
 //! A challenge: parsed into plain structs (`raw`), validated into these types, and rewritten by `bless`.
 
 mod cases;
+mod figures;
+mod grading;
 mod limits;
 mod random;
 mod raw;
@@ -17,6 +19,7 @@ use std::collections::BTreeMap;
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
+pub use grading::{Group, Ladder, Pitfall, Scoring};
 pub use random::{Maker, Random};
 pub use rules::Rules;
 pub use validate::load;
@@ -25,6 +28,7 @@ pub struct Challenge {
     pub id: String,
     pub title: String,
     pub statement: String,
+    pub figures: BTreeMap<String, String>,
     pub rank: Vec<RankKey>,
     pub compare: Comparison,
     pub exit_status: ExitStatus,
@@ -35,6 +39,9 @@ pub struct Challenge {
     pub rules: Rules,
     pub cases: Vec<Case>,
     pub random: Vec<Random>,
+    pub groups: Vec<Group>,
+    pub pitfalls: Vec<Pitfall>,
+    pub growth: Option<Ladder>,
     /// By path within the challenge's folder of submissions.
     pub expect: BTreeMap<String, Vec<Verdict>>,
     /// Reasons and names of awards, by such a path or by author.

@@ -1,6 +1,6 @@
 //! A challenge file's shape, before any of it is checked.
 
-use super::{ExitStatus, RankKey};
+use super::{ExitStatus, RankKey, Scoring};
 use crate::diagnostic::Diagnostic;
 use crate::style::Style;
 use crate::toml_file::{Shorthand, TomlFile};
@@ -31,6 +31,9 @@ const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("random", Shorthand::List),
     ("random.*.group", Shorthand::Text),
     ("random.*.size", Shorthand::List),
+    ("group", Shorthand::List),
+    ("group.*.name", Shorthand::Text),
+    ("pitfall", Shorthand::List),
     ("expect.*", Shorthand::List),
 ];
 
@@ -58,6 +61,11 @@ pub struct Challenge {
     pub case: Vec<Spanned<Case>>,
     #[serde(default)]
     pub random: Vec<Spanned<Random>>,
+    #[serde(default)]
+    pub group: Vec<Group>,
+    #[serde(default)]
+    pub pitfall: Vec<Pitfall>,
+    pub growth: Option<Spanned<Growth>>,
     #[serde(default)]
     pub disqualify: BTreeMap<String, String>,
     #[serde(default)]
@@ -136,6 +144,31 @@ pub struct Rules {
     pub allowed_pattern: Option<Text>,
     pub forbidden_patterns: Vec<Text>,
     pub other_programs: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[group]] table")]
+pub struct Group {
+    pub name: Text,
+    pub points: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub scoring: Scoring,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[pitfall]] table")]
+pub struct Pitfall {
+    pub file: Text,
+    pub hint: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [growth] table")]
+pub struct Growth {
+    pub input: Option<String>,
+    pub generator: Option<Text>,
+    pub sizes: Spanned<Vec<u64>>,
+    pub target: Option<u64>,
 }
 
 pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {

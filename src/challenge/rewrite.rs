@@ -78,6 +78,23 @@ fn cases_by_file<'a>(
     Ok(cases)
 }
 
+/// The file with one more hidden case at its end.
+pub fn with_case(file: &TomlFile, case: &super::Case) -> Result<Vec<u8>, Diagnostic> {
+    let as_text = |data: &super::Data| {
+        let text = String::from_utf8(data.read()?.into_owned())
+            .map_err(|_| Diagnostic::new("the case is not UTF-8, so it needs files of its own"))?;
+        Ok::<_, Diagnostic>(literal(&text))
+    };
+    let mut table = format!("\n[[case]]\nname = {}\ninput = {}\n", literal(&case.name), as_text(&case.input)?);
+    table.extend(case.output.as_ref().map(as_text).transpose()?.map(|output| format!("output = {output}\n")));
+    table.extend(case.group.as_ref().map(|group| format!("group = {}\n", toml::Value::from(group.as_str()))));
+    let end = file.text.len();
+    Ok(apply(
+        file,
+        vec![(end..end, format!("{}{table}hidden = true\n", if file.text.ends_with('\n') { "" } else { "\n" }))],
+    ))
+}
+
 /// One line is written without its newline, which loading puts back.
 fn literal(output: &str) -> String {
     let line = output.strip_suffix('\n').filter(|line| !line.is_empty() && !line.contains('\n'));

@@ -2,7 +2,7 @@
 
 use super::cases::{self, Terms};
 use super::raw::{self, Mode, Text};
-use super::{Challenge, CourseFile, RankKey, Reference, Rules, limits, random};
+use super::{Challenge, CourseFile, RankKey, Reference, Rules, figures, grading, limits, random};
 use crate::compare::{Comparison, Tolerance};
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
@@ -51,6 +51,10 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
     };
     Ok(Challenge {
         id: id.into(),
+        groups: grading::groups(&raw, &context)?,
+        pitfalls: grading::pitfalls(&raw.pitfall, &context)?,
+        growth: raw.growth.as_ref().map(|table| grading::ladder(table, terms.has_reference, &context)).transpose()?,
+        figures: figures::embed(&raw.statement, &mut context),
         title: raw.title.into_inner(),
         statement: raw.statement,
         rank: raw.rank.map_or(vec![RankKey::Bytes, RankKey::Time], Spanned::into_inner),

@@ -1,13 +1,17 @@
 //! The command line: a file for each command, and the only place that prints.
 
+mod audit;
 mod bless;
 mod browse;
 mod check;
 mod console;
 mod doctor;
+mod fuzz;
+mod grade;
 mod init;
 mod judge;
 mod options;
+mod report;
 mod solve;
 mod test;
 mod watch;
@@ -44,6 +48,10 @@ enum Command {
     List(browse::ListArgs),
     Show(browse::ShowArgs),
     Doctor(doctor::Args),
+    Grade(grade::Args),
+    Fuzz(fuzz::Args),
+    Audit(audit::Args),
+    Report(report::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +82,10 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Test(args) => test::run(&course()?, &args),
         Command::Check(args) => check::run(&course()?, &args),
         Command::Bless(args) => bless::run(&course()?, &args),
+        Command::Grade(args) => grade::run(&course()?, &args),
+        Command::Fuzz(args) => fuzz::run(&course()?, &args),
+        Command::Audit(args) => audit::run(&course()?, &args),
+        Command::Report(args) => report::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Init(args) => init::init(&start, &args),
         Command::New(args) => init::new(&course()?, &args),

@@ -53,6 +53,8 @@ enum Format {
     Table,
     Json,
     Markdown,
+    Html,
+    Csv,
 }
 
 impl Sandboxing {
@@ -114,6 +116,8 @@ impl Reporting {
         let text = match self.format {
             Format::Table => report::board::render(report, self.per_language),
             Format::Markdown => report::markdown::render(report, self.per_language),
+            Format::Html => report::html::board::render(report, self.per_language),
+            Format::Csv => report::csv::boards(report),
             Format::Json => report::json(report),
         };
         let Some(path) = &self.output else { return Ok(console::print(&text)?) };

@@ -1,10 +1,10 @@
 //! One submission on its way through a list of cases. Any number of threads can work on it, and
 //! the scorecard is the one that a single thread, going in order, would have made.
 
-use super::decide::decide;
 use super::runner::{Program, Runner};
 use super::scorecard::{CaseResult, Evidence, Scorecard};
 use super::{Error, Judge, Refusal};
+use super::{clues, decide::decide};
 use crate::challenge::{Case, Challenge};
 use crate::diagnostic::Diagnostic;
 use crate::submission::Submission;
@@ -74,7 +74,7 @@ impl<'a> Attempt<'a> {
                 let case = &self.cases[index];
                 let result = self.run(case, program, runner).unwrap_or_else(|error| CaseResult {
                     message: Some(error.to_string()),
-                    ..not_run(case, Verdict::JudgeError)
+                    ..CaseResult::not_run(case, Verdict::JudgeError)
                 });
                 self.ledger().record(index, case, result);
             }
@@ -90,7 +90,7 @@ impl<'a> Attempt<'a> {
     fn take_case(&self) -> Option<(usize, bool)> {
         let mut ledger = self.ledger();
         let (index, case) = (ledger.results.len(), self.cases.get(ledger.results.len())?);
-        ledger.results.push(not_run(case, Verdict::Skipped));
+        ledger.results.push(CaseResult::not_run(case, Verdict::Skipped));
         let timeouts = ledger.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
         Some((index, timeouts >= TIMEOUTS_BEFORE_SKIPPING || (self.stops_at_failure && ledger.has_failed)))
     }
@@ -115,9 +115,10 @@ impl<'a> Attempt<'a> {
             cpu: run.usage.cpu.into(),
             wall: run.usage.wall.into(),
             memory_kib: run.usage.memory / 1024,
+            clues: clues::find(decision.verdict, &run, &expected, &program.runtime.end_of_input).map(Box::new),
             message: decision.message,
             evidence: evidence.map(Box::new),
-            ..not_run(case, decision.verdict)
+            ..CaseResult::not_run(case, decision.verdict)
         })
     }
 
@@ -147,7 +148,7 @@ impl<'a> Attempt<'a> {
                 Verdict::Unavailable,
                 Some(format!("{} does not work here, not even its sample: {reason}", submission.language.name)),
             );
-            cases = self.cases.iter().map(|case| not_run(case, Verdict::Skipped)).collect();
+            cases = self.cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect();
         }
         let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
         Scorecard {
@@ -166,6 +167,10 @@ impl<'a> Attempt<'a> {
             isolation: judge.isolation,
             toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
             message,
+            score: 0.0,
+            max_score: 0.0,
+            groups: Vec::new(),
+            diagnosis: None,
             confirmed: 0,
             flaky: None,
             samples: Vec::new(),
@@ -196,28 +201,13 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn not_run(case: &Case, verdict: Verdict) -> CaseResult {
-    let (name, group) = (case.name.clone(), case.group.clone());
-    CaseResult {
-        name,
-        verdict,
-        hidden: case.hidden,
-        group,
-        cpu: Time(0),
-        wall: Time(0),
-        memory_kib: 0,
-        message: None,
-        evidence: None,
-    }
-}
-
 /// Also skips the cases that another thread had started before the last time-out was known.
 fn skip_after_timeouts(results: &mut [CaseResult], cases: &[Case]) {
     let mut timeouts: HashMap<Option<&str>, usize> = HashMap::new();
     for (result, case) in results.iter_mut().zip(cases) {
         let count = timeouts.entry(case.group.as_deref()).or_default();
         if *count >= TIMEOUTS_BEFORE_SKIPPING {
-            *result = not_run(case, Verdict::Skipped);
+            *result = CaseResult::not_run(case, Verdict::Skipped);
         }
         *count += usize::from(result.verdict == Verdict::TimeLimit);
     }

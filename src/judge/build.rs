@@ -76,7 +76,8 @@ impl Judge<'_> {
             isolation: self.isolation,
         };
         if !compile.is_empty() {
-            let mut files = self.compile(Program { command: compile.clone(), ..program.clone() })?;
+            let mut files =
+                self.compile(Program { command: with_other_sources(compile, submission), ..program.clone() })?;
             add_files(&mut files, &program.files);
             program.files = files;
         }
@@ -128,6 +129,11 @@ impl Judge<'_> {
             }
         }
     }
+}
+
+fn with_other_sources(command: &[String], submission: &Submission) -> Vec<String> {
+    let others = || submission.other_sources.iter().map(|name| format!("{{dir}}/{name}")).collect();
+    command.iter().flat_map(|word| if word == "{other_sources}" { others() } else { vec![word.clone()] }).collect()
 }
 
 fn unavailable(message: String) -> Refusal {

@@ -2,10 +2,12 @@
 
 mod attempt;
 mod build;
+mod clues;
 mod decide;
 mod lookup;
 mod runner;
 mod samples;
+pub mod score;
 mod scorecard;
 mod solver;
 
@@ -21,7 +23,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 pub use attempt::Attempt;
-pub use scorecard::{CaseResult, Flaky, Redacted, Sample, Scorecard};
+pub use clues::Mistake;
+pub use scorecard::{CaseResult, Diagnosis, Flaky, Redacted, Sample, Scorecard};
 pub use solver::{Answer, Solver, Trusted};
 
 pub struct Judge<'a> {

@@ -1,6 +1,8 @@
 //! The one record that is stored, ranked and rendered. Its JSON is described in docs/reports.md.
 
-use crate::challenge::{Challenge, RankKey};
+use super::clues::{Clues, Mistake};
+use super::score::{self, GroupScore};
+use crate::challenge::{Case, Challenge, RankKey};
 use crate::sandbox::Isolation;
 use crate::style::Style;
 use crate::submission::Submission;
@@ -18,6 +20,9 @@ pub struct Scorecard {
     pub verdict: Verdict,
     pub passed: usize,
     pub total: usize,
+    pub score: f64,
+    pub max_score: f64,
+    pub groups: Vec<GroupScore>,
     pub bytes: u64,
     pub chars: u64,
     /// Summed over the cases. With samples, this and the next two are their medians.
@@ -51,7 +56,16 @@ pub struct Scorecard {
     pub disqualified: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub award: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<Diagnosis>,
     pub cases: Vec<CaseResult>,
+}
+
+/// A mistake that explains every wrong answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub kind: String,
+    pub hint: String,
 }
 
 /// It passed every case once, and failed on a later pass.
@@ -99,6 +113,34 @@ pub struct CaseResult {
     pub message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
+    pub clues: Option<Box<Clues>>,
+}
+
+impl CaseResult {
+    pub fn not_run(case: &Case, verdict: Verdict) -> Self {
+        let (name, group) = (case.name.clone(), case.group.clone());
+        Self {
+            name,
+            verdict,
+            hidden: case.hidden,
+            group,
+            cpu: Time(0),
+            wall: Time(0),
+            memory_kib: 0,
+            message: None,
+            evidence: None,
+            clues: None,
+        }
+    }
+
+    pub fn could_be(&self, mistake: Mistake) -> bool {
+        self.clues.as_ref().is_some_and(|clues| clues.mistakes.contains(&mistake))
+    }
+
+    pub fn fingerprint(&self) -> Option<blake3::Hash> {
+        self.clues.as_ref()?.fingerprint
+    }
 }
 
 /// Excerpts, with invisible bytes drawn.
@@ -151,6 +193,11 @@ impl Scorecard {
             .flatten();
     }
 
+    pub fn tally(&mut self, challenge: &Challenge) {
+        self.groups = score::by_group(&challenge.groups, &self.cases);
+        (self.score, self.max_score) = score::total(&self.groups);
+    }
+
     pub fn flakiness(&self) -> Option<String> {
         self.flaky.as_ref().map(|flaky| {
             format!(
@@ -177,6 +224,13 @@ impl Redacted {
         for case in card.cases.iter_mut().filter(|case| case.hidden) {
             (case.message, case.evidence) = (None, None);
         }
+        Self(card)
+    }
+
+    /// For a page that leaves the building: hidden cases are only counted, and no seed is told.
+    pub fn without_hidden_cases(card: &Scorecard) -> Self {
+        let mut card = Scorecard { flaky: None, ..Self::new(card).0 };
+        card.cases.retain(|case| !case.hidden);
         Self(card)
     }
 

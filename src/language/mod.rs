@@ -3,6 +3,7 @@
 pub mod shebang;
 mod table;
 pub mod template;
+pub mod tokens;
 mod toolchain;
 
 use crate::sandbox::File;
@@ -31,6 +32,8 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub plain_newlines: bool,
     pub out_of_memory: Vec<String>,
+    pub end_of_input: Vec<String>,
+    pub comments: tokens::Comments,
     pub install: String,
     pub sample: Option<String>,
     pub sample_from: Option<String>,

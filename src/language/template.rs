@@ -2,11 +2,12 @@
 
 use crate::units::{KIB, MIB};
 
-pub const NAMES: [&str; 12] = [
+pub const NAMES: [&str; 13] = [
     "toolchain",
     "bin",
     "interpreter",
     "source",
+    "other_sources",
     "dir",
     "out",
     "scratch",

@@ -113,7 +113,7 @@ pub fn decided_by_measurement(cards: &[Scorecard], keys: &[RankKey]) -> Vec<(usi
 }
 
 /// The challenge's own measure of size and of speed, and memory.
-fn prize_keys(keys: &[RankKey]) -> [RankKey; 3] {
+pub fn prize_keys(keys: &[RankKey]) -> [RankKey; 3] {
     let first_of = |options: [RankKey; 2]| keys.iter().copied().find(|key| options.contains(key)).unwrap_or(options[0]);
     [first_of([RankKey::Bytes, RankKey::Chars]), first_of([RankKey::Time, RankKey::Wall]), RankKey::Memory]
 }

@@ -10,7 +10,7 @@ fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -
         json!({
             "author": path.split('/').next(), "path": path, "language": path.rsplit('.').next(), "style": "stdin", "verdict": verdict,
             "passed": passed, "total": 10, "bytes": bytes, "chars": bytes / 2, "cpu_ms": millis, "wall_ms": millis,
-            "memory_kib": 1000 + millis, "isolation": "full", "confirmed": 0, "cases": [],
+            "memory_kib": 1000 + millis, "isolation": "full", "confirmed": 0, "score": 0, "max_score": 0, "groups": [], "cases": [],
         })
     };
     let read = |millis| serde_json::from_value::<Scorecard>(figures(millis)).unwrap();

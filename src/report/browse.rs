@@ -2,7 +2,7 @@
 
 use super::cases::first_lines;
 use super::terminal::{self, FAINT, STRONG, indent, labelled, paint};
-use crate::challenge::{Challenge, Data, ExitStatus, RankKey};
+use crate::challenge::{Challenge, Data, ExitStatus, Group, RankKey, Scoring};
 use crate::compare::Comparison;
 use crate::text::{excerpt, visible, visible_lines};
 use crate::units::{count, show_duration, show_size};
@@ -65,6 +65,11 @@ pub fn show(challenge: &Challenge) -> String {
         "cases",
         &format!("{} visible, {hidden} hidden, {} random", challenge.cases.len() - hidden, challenge.random_cases()),
     );
+    let scoring =
+        |group: &Group| if group.scoring == Scoring::Proportional { "in proportion" } else { "all or nothing" };
+    text.extend(challenge.groups.iter().map(|group| {
+        labelled("group", &format!("{}: {} points, {}", visible(&group.name), group.points, scoring(group)))
+    }));
     let mut examples = challenge.cases.iter().filter(|case| !case.hidden);
     for case in examples.by_ref().take(EXAMPLES_SHOWN) {
         let output = case.output.as_ref().map_or("(not written yet)".into(), data);

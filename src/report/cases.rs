@@ -34,7 +34,13 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
         card.total,
         card.bytes
     );
-    let notes = card.flakiness().into_iter().chain(card.bytes_note.clone()).chain(card.suspicion.clone());
+    let notes = card
+        .diagnosis
+        .iter()
+        .map(|diagnosis| format!("diagnosis: {}", diagnosis.hint))
+        .chain(card.flakiness())
+        .chain(card.bytes_note.clone())
+        .chain(card.suspicion.clone());
     text + &notes
         .chain(tips.iter().map(|tip| format!("tip: {tip}")))
         .map(|note| format!("  {}\n", visible(note)))

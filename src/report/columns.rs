@@ -105,6 +105,7 @@ impl Part<'_> {
             let notes = [
                 card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}")),
                 why_it_failed(card),
+                card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
                 card.flakiness(),
                 card.suspicion.clone(),
                 card.bytes_note.clone(),
@@ -129,7 +130,7 @@ fn prizes(placing: &Placing) -> String {
     marks.chain(others.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
-fn why_it_failed(card: &Scorecard) -> Option<String> {
+pub fn why_it_failed(card: &Scorecard) -> Option<String> {
     if let Some(message) = &card.message {
         let line = message.lines().find(|line| line.contains("error")).or(message.lines().next())?;
         return Some(excerpt(line.trim().as_bytes(), 200));

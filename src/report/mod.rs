@@ -4,7 +4,11 @@ pub mod board;
 pub mod browse;
 pub mod cases;
 mod columns;
+pub mod csv;
 pub mod golf;
+pub mod grades;
+mod growth;
+pub mod html;
 pub mod markdown;
 pub mod terminal;
 
@@ -35,6 +39,9 @@ pub struct Report {
 pub struct Board {
     pub id: String,
     pub title: String,
+    pub statement: String,
+    /// `data:` addresses, by the name that the statement uses.
+    pub figures: std::collections::BTreeMap<String, String>,
     pub ranked_by: Vec<RankKey>,
     pub results: Vec<Placing>,
 }
@@ -44,6 +51,8 @@ impl Report {
         let board = |(heat, results): (&Heat, _)| Board {
             id: heat.challenge.id.clone(),
             title: heat.challenge.title.clone(),
+            statement: heat.challenge.statement.clone(),
+            figures: heat.challenge.figures.clone(),
             ranked_by: heat.keys.clone(),
             results,
         };

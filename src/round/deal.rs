@@ -56,13 +56,13 @@ impl<'a> Dealer<'a> {
                 let (input, output) = self
                     .draw(table, index, &mut stream)
                     .map_err(|error| error.on(&format!("the case \"{name}\" of {}", self.challenge.id)))?;
-                cases.push(Case { name, input, output: Some(output), hidden: true, group: random.group.clone() });
+                cases.push(Case::drawn(name, input, output, random.group.clone()));
             }
         }
         Ok(cases)
     }
 
-    fn draw(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<(Data, Data), Error> {
+    fn draw(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<(Vec<u8>, Vec<u8>), Error> {
         let mut last_refusal = String::new();
         for _ in 0..MAX_DRAWS {
             let answered = match (self.make_input(table, index, stream)?, &mut self.solver) {
@@ -77,7 +77,7 @@ impl<'a> Dealer<'a> {
                     .into());
                 }
                 (Answer::Output(output), input) => {
-                    return Ok((Data::Inline(input.into()), Data::Inline(output.into())));
+                    return Ok((input, output));
                 }
                 (Answer::Refused(reason), _) => last_refusal = reason,
             }

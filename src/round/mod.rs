@@ -2,6 +2,7 @@
 
 mod confirm;
 mod deal;
+mod diagnose;
 mod schedule;
 mod timing;
 
@@ -9,16 +10,23 @@ use crate::challenge::{Case, Challenge, RankKey};
 use crate::judge::{Error, Judge, Scorecard};
 use crate::rank::{self, Placing};
 use crate::submission::Submission;
-use schedule::{Job, judge_all};
 use std::borrow::Cow;
 use std::time::Duration;
 
-pub use deal::derive_seed;
+pub use deal::{Dealer, derive_seed};
+pub use schedule::{Job, judge_all};
 
 /// Told how much work there is and how much is done, in cases.
 pub trait Progress: Sync {
     fn begin(&self, stage: &str, steps: usize);
     fn step(&self);
+}
+
+pub struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: &str, _: usize) {}
+    fn step(&self) {}
 }
 
 /// A challenge and those who have entered it.
@@ -50,14 +58,30 @@ struct Field<'a> {
 
 /// A board for each heat.
 pub fn run(judge: &Judge, heats: &[Heat], plan: &Plan, progress: &dyn Progress) -> Result<Vec<Vec<Placing>>, Error> {
+    Ok(cards(judge, heats, plan, progress)?
+        .into_iter()
+        .zip(heats)
+        .map(|(cards, heat)| rank::rank(cards, &heat.keys))
+        .collect())
+}
+
+/// For each heat, its submissions' scorecards in their own order.
+pub fn cards(
+    judge: &Judge,
+    heats: &[Heat],
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Vec<Vec<Scorecard>>, Error> {
     let mut fields = first_pass(judge, heats, plan, progress)?;
+    fields.iter_mut().try_for_each(|field| diagnose::field(judge, field, plan, progress))?;
     if plan.runs != Some(1) {
         if let Some(budget) = plan.timing_budget {
             fields.iter_mut().for_each(|field| timing::measure(judge, field, budget, plan, progress));
         }
         confirm::leaders(judge, &mut fields, plan, progress)?;
     }
-    Ok(fields.into_iter().map(|field| rank::rank(field.cards, &field.heat.keys)).collect())
+    fields.iter_mut().for_each(|field| field.cards.iter_mut().for_each(|card| card.tally(&field.heat.challenge)));
+    Ok(fields.into_iter().map(|field| field.cards).collect())
 }
 
 fn first_pass<'a>(

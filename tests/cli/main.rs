@@ -1,5 +1,6 @@
 //! Tests through the real binary. Those that need more than Rust and a C compiler are `#[ignore]`d.
 
+mod authoring;
 mod bless;
 mod board;
 mod browse;
@@ -8,6 +9,7 @@ mod check;
 mod course;
 mod course_languages;
 mod golf_rules;
+mod grading;
 mod isolation;
 mod limits;
 mod no_luck;

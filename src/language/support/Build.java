@@ -1,12 +1,12 @@
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
-/** Compiles SOURCE into OUT whatever its class is called, and writes the class to run to OUT/main-class. */
+/** Compiles SOURCE and any OTHERS into OUT whatever their classes are called, and writes the class to run to OUT/main-class. */
 final class Build {
     private Build() {}
 
@@ -25,7 +25,10 @@ final class Build {
         Path out = Path.of(args[1]);
         List<String> options =
                 List.of("-d", out.toString(), "-sourcepath", source.getParent().toString(), "-nowarn", "-proc:none");
-        List<JavaFileObject> units = List.of(anyName(new String(Files.readAllBytes(source), StandardCharsets.UTF_8)));
+        List<JavaFileObject> units = new ArrayList<>(List.of(anyName(source)));
+        for (String other : Arrays.copyOfRange(args, 2, args.length)) {
+            units.add(anyName(Path.of(other)));
+        }
         if (!ToolProvider.getSystemJavaCompiler().getTask(null, null, null, options, null, units).call()) {
             System.exit(1);
         }
@@ -37,8 +40,9 @@ final class Build {
         Files.writeString(out.resolve("main-class"), main.get());
     }
 
-    private static JavaFileObject anyName(String text) {
-        return new SimpleJavaFileObject(URI.create("string:///main.java"), JavaFileObject.Kind.SOURCE) {
+    private static JavaFileObject anyName(Path file) throws IOException {
+        String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        return new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
             @Override
             public CharSequence getCharContent(boolean ignoreEncodingErrors) {
                 return text;

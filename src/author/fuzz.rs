@@ -1,0 +1,106 @@
+//! Looks for an input on which a program disagrees with the reference, and makes it as small as it can.
+
+use super::shrink;
+use crate::challenge::{Case, Challenge, Data, Maker};
+use crate::judge::{Answer, Error, Judge, Scorecard, Solver};
+use crate::round::{Dealer, Job, Plan, Progress, Silent, derive_seed, judge_all};
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+const SHRINKING_TIME: Duration = Duration::from_secs(30);
+/// Inputs are judged this many at a time, and the clock is read in between.
+const BATCH: usize = 16;
+
+pub struct Hunt<'a> {
+    pub judge: &'a Judge<'a>,
+    pub challenge: &'a Challenge,
+    pub submission: &'a Submission,
+    pub plan: &'a Plan,
+}
+
+pub struct Outcome {
+    pub tried: usize,
+    pub different: usize,
+    /// The case, and the scorecard on it alone.
+    pub failure: Option<(Case, Scorecard)>,
+}
+
+impl Hunt<'_> {
+    pub fn run(&self, inputs: usize, time: Duration, progress: &dyn Progress) -> Result<Outcome, Error> {
+        let (started, mut dealer) = (Instant::now(), Dealer::new(self.judge, self.challenge)?);
+        let tables = self
+            .challenge
+            .random
+            .iter()
+            .enumerate()
+            .flat_map(|(table, random)| std::iter::repeat_n(table, random.count));
+        let (tables, mut seen, mut tried): (Vec<usize>, _, _) = (tables.collect(), HashSet::new(), 0);
+        progress.begin("fuzzing", inputs);
+        for deal in 0.. {
+            let cases = dealer.deal(derive_seed(&format!("{}/fuzz/{deal}", self.plan.seed)))?;
+            for (batch, tables) in cases[..cases.len().min(inputs - tried)].chunks(BATCH).zip(tables.chunks(BATCH)) {
+                let card = self.judge_on(batch, progress);
+                let failing = card.cases.iter().position(|case| case.verdict != Verdict::Accepted);
+                for case in &batch[..failing.map_or(batch.len(), |at| at + 1)] {
+                    tried += 1;
+                    seen.insert(blake3::hash(&case.input.read()?));
+                }
+                let failure = failing
+                    .map(|at| {
+                        self.shrink(
+                            batch[at].clone(),
+                            Scorecard { cases: vec![card.cases[at].clone()], ..card },
+                            tables[at],
+                        )
+                    })
+                    .transpose()?;
+                if failure.is_some() || tried == inputs || started.elapsed() >= time {
+                    return Ok(Outcome { tried, different: seen.len(), failure });
+                }
+            }
+        }
+        unreachable!("the deals do not run out")
+    }
+
+    fn judge_on(&self, cases: &[Case], progress: &dyn Progress) -> Scorecard {
+        let job = Job { challenge: self.challenge, cases, submission: self.submission, stops_at_failure: true };
+        judge_all(self.judge, &[job], self.plan.threads, progress).remove(0)
+    }
+
+    /// A smaller input counts if the reference answers it, and the program fails it in the same way.
+    fn shrink(&self, case: Case, card: Scorecard, table: usize) -> Result<(Case, Scorecard), Error> {
+        let Some(mut solver) = Solver::new(self.judge, self.challenge)?.filter(|_| card.message.is_none()) else {
+            return Ok((case, card));
+        };
+        let (started, input) = (Instant::now(), String::from_utf8(case.input.read()?.into_owned()));
+        let mut smallest = (case, card);
+        let mut still_fails = |input: &str| {
+            let in_time = started.elapsed() < SHRINKING_TIME;
+            let Some(Ok(Answer::Output(output))) = in_time.then(|| solver.answer(self.judge, input.as_bytes())) else {
+                return in_time.then_some(false);
+            };
+            let case = Case::drawn(smallest.0.name.clone(), input.into(), output, smallest.0.group.clone());
+            let card = self.judge_on(std::slice::from_ref(&case), &Silent);
+            let is_alike = card.verdict == smallest.1.verdict;
+            if is_alike {
+                smallest = (case, card);
+            }
+            Some(is_alike)
+        };
+        match (&self.challenge.random[table].maker, input) {
+            (Maker::Template { input: template, ranges }, Ok(input)) => {
+                shrink::within_ranges(
+                    &String::from_utf8_lossy(&Data::lines(template).read()?),
+                    ranges,
+                    &input,
+                    &mut still_fails,
+                );
+            }
+            (Maker::Generator { .. }, Ok(input)) => _ = shrink::text(input, &mut still_fails),
+            (_, Err(_)) => {}
+        }
+        Ok(smallest)
+    }
+}

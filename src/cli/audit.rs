@@ -1,0 +1,42 @@
+use super::Status;
+use super::console::{self, Bar};
+use super::options::{self, Running};
+use crate::author::audit;
+use crate::course::Course;
+use crate::report::terminal::{CAUTION, STRONG, paint};
+use crate::round::{Heat, Plan};
+use crate::{text::visible, units::count};
+
+/// Say how strong a challenge's cases are, and suggest a time limit
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar audit robot-paths")]
+pub struct Args {
+    /// A challenge's id [default: all of them]
+    challenge: Option<String>,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let challenges = options::load_challenges(course, args.challenge.as_deref())?;
+    let judge = args.running.sandboxing.judge(course)?;
+    let plan = Plan { runs: Some(1), ..args.running.plan() };
+    for challenge in challenges {
+        let id = visible(&challenge.id);
+        let heat = Heat { submissions: options::announce(course.entries(&challenge.id)), challenge, keys: Vec::new() };
+        let audit = audit::audit(&judge, heat, &plan, &Bar::new())?;
+        let findings: String = audit
+            .findings
+            .iter()
+            .map(|finding| format!("  {} {}\n", paint(CAUTION, "weak:"), visible(finding)))
+            .collect();
+        let limit = audit.time_limit.unwrap_or("no time limit can be suggested without an accepted entry".into());
+        console::print(&format!(
+            "{}: {}\n{findings}  {limit}\n\n",
+            paint(STRONG, id),
+            count(audit.findings.len(), "finding")
+        ))?;
+    }
+    console::print(&format!("seed {}\n", plan.seed))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,54 @@
+//! Reads the regular files of a .zip or a .tar.gz into memory.
+
+use super::intake::{Bundle, MAX_BYTES};
+use crate::files;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+const ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
+
+/// An archive's name without its ending. `None` for any other file.
+pub fn stem(name: &str) -> Option<&str> {
+    ENDINGS.iter().find_map(|ending| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some(stem)
+    })
+}
+
+/// By content, since browsers unpack and people rename.
+pub fn unpack(path: &Path, bundle: &mut Bundle) -> Result<(), String> {
+    let packed = files::read_within(path, MAX_BYTES).map_err(damaged)?;
+    match packed[..] {
+        [b'P', b'K', ..] => unzip(&packed, bundle),
+        // What is skipped must be inflated too, so the stream as a whole has a bound.
+        [0x1f, 0x8b, ..] => untar(flate2::read::MultiGzDecoder::new(&packed[..]).take(4 * MAX_BYTES), bundle),
+        _ => untar(&packed[..], bundle),
+    }
+}
+
+fn damaged(error: impl std::fmt::Display) -> String {
+    format!("the archive cannot be read: {error}")
+}
+
+fn unzip(packed: &[u8], bundle: &mut Bundle) -> Result<(), String> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(packed)).map_err(damaged)?;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(damaged)?;
+        if entry.is_file() {
+            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+            bundle.add(&name, entry)?;
+        }
+    }
+    Ok(())
+}
+
+fn untar(stream: impl Read, bundle: &mut Bundle) -> Result<(), String> {
+    for entry in tar::Archive::new(stream).entries().map_err(damaged)? {
+        let entry = entry.map_err(damaged)?;
+        if entry.header().entry_type().is_file() {
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            bundle.add(&name, entry)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Takes each answer up a challenge's ladder of sizes, until it fails or meets the limit.
+
+use super::fit::{Fit, fit};
+use crate::challenge::{Case, Challenge, Data, Ladder};
+use crate::judge::{Answer, Error, Judge, Scorecard, Solver, Trusted};
+use crate::round::{Heat, Job, Plan, Progress, judge_all};
+use crate::{units::Time, verdict::Verdict};
+
+/// The top rungs carry the fit, so they are run again, and the least time counts.
+const RUNGS_RUN_AGAIN: usize = 6;
+
+pub struct Growth {
+    /// The sizes solved, with their CPU times.
+    pub solved: Vec<(u64, Time)>,
+    /// The size and verdict that ended the climb, if the ladder did not end first.
+    pub stopped: Option<(u64, Verdict)>,
+    pub startup: Time,
+    pub fit: Option<Fit>,
+    pub target: Option<u64>,
+}
+
+/// One for each card, where the challenge has a ladder and the answer gets anything right.
+pub fn climb_all(
+    judge: &Judge,
+    heat: &Heat,
+    cards: &[Scorecard],
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Vec<Option<Growth>>, Error> {
+    let mut growths: Vec<Option<Growth>> = cards.iter().map(|_| None).collect();
+    let Some(ladder) = &heat.challenge.growth else { return Ok(growths) };
+    let rungs = rungs(judge, &heat.challenge, ladder, plan.seed)?;
+    let run = |stage: &str, climbs: &[(usize, std::ops::Range<usize>)]| {
+        let job = |(entry, span): &(usize, std::ops::Range<usize>)| Job {
+            challenge: &heat.challenge,
+            cases: &rungs[span.clone()],
+            submission: &heat.submissions[*entry],
+            stops_at_failure: true,
+        };
+        progress.begin(stage, climbs.iter().map(|(_, span)| span.len()).sum());
+        judge_all(judge, &climbs.iter().map(job).collect::<Vec<_>>(), plan.threads, progress)
+    };
+    let climbers: Vec<_> =
+        (0..cards.len()).filter(|&entry| cards[entry].passed > 0).map(|entry| (entry, 0..rungs.len())).collect();
+    let mut again = Vec::new();
+    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", &climbers)) {
+        let results = || ladder.sizes.iter().copied().zip(&climb.cases);
+        let solved: Vec<(u64, Time)> = results()
+            .take_while(|(_, case)| case.verdict == Verdict::Accepted)
+            .map(|(size, case)| (size, case.cpu))
+            .collect();
+        let mut growth = Growth {
+            stopped: results().nth(solved.len()).map(|(size, case)| (size, case.verdict)),
+            solved,
+            startup: Time(0),
+            fit: None,
+            target: ladder.target,
+        };
+        growth.refit();
+        let top = growth.solved.len();
+        again.extend(growth.fit.map(|_| (*entry, top.saturating_sub(RUNGS_RUN_AGAIN)..top)));
+        growths[*entry] = Some(growth);
+    }
+    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", &again)) {
+        let Some(growth) = &mut growths[*entry] else { continue };
+        for ((_, time), case) in growth.solved[span.clone()]
+            .iter_mut()
+            .zip(&climb.cases)
+            .filter(|(_, case)| case.verdict == Verdict::Accepted)
+        {
+            *time = case.cpu.min(*time);
+        }
+        growth.refit();
+    }
+    Ok(growths)
+}
+
+impl Growth {
+    /// Start-up is the program's own, imports included: the middle of its three quickest rungs, or the quickest.
+    fn refit(&mut self) {
+        let mut times: Vec<Time> = self.solved.iter().map(|(_, time)| *time).collect();
+        times.sort_unstable();
+        self.startup =
+            times.get(1).filter(|second| second.0 < times[0].0 * 5 / 4).or(times.first()).copied().unwrap_or_default();
+        let seconds = |time: Time| time.0 as f64 / 1e6;
+        self.fit = fit(
+            &self.solved.iter().map(|&(size, time)| (size as f64, seconds(time))).collect::<Vec<_>>(),
+            seconds(self.startup),
+        );
+    }
+}
+
+/// As far up as the reference can answer.
+fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
+    let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
+    let mut generator = ladder.generator.as_ref().map(|file| Trusted::new(judge, file, challenge)).transpose()?;
+    let mut rungs = Vec::new();
+    for size in ladder.sizes.iter().map(u64::to_string) {
+        let input = match (&mut generator, ladder.input.as_deref().unwrap_or_default()) {
+            (Some(generator), _) => {
+                generator.remembered_answer(judge, &[(seed % (1 << 31)).to_string(), size.clone()], &[])?
+            }
+            (None, input) => Answer::Output(Data::lines(&input.replace("{n}", &size)).read()?.into_owned()),
+        };
+        let Answer::Output(input) = input else { break };
+        let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { break };
+        rungs.push(Case::drawn(size, input, output, None));
+    }
+    Ok(rungs)
+}

@@ -1,0 +1,97 @@
+//! Grades a folder of interview answers: right or not, why not, how it scales, and what looks alike.
+
+mod anonymous;
+mod archive;
+mod entry_point;
+pub mod fit;
+pub mod growth;
+pub mod intake;
+pub mod similarity;
+
+use crate::challenge::Challenge;
+use crate::judge::{Error, Judge, Scorecard};
+use crate::round::{self, Heat, Plan, Progress};
+use growth::Growth;
+use intake::Candidate;
+
+pub use anonymous::hide_names;
+
+pub struct Grades {
+    pub challenge: Challenge,
+    pub seed: u64,
+    /// Best first.
+    pub candidates: Vec<Grade>,
+    pub pairs: Vec<similarity::Pair>,
+}
+
+pub struct Grade {
+    pub name: String,
+    /// The error says why there was nothing to run.
+    pub work: Result<Work, String>,
+}
+
+pub struct Work {
+    pub card: Scorecard,
+    pub growth: Option<Growth>,
+    /// The entry point first.
+    pub listings: Vec<Listing>,
+}
+
+pub struct Listing {
+    pub name: String,
+    pub text: String,
+    pub comments: crate::language::tokens::Comments,
+}
+
+pub fn grade(
+    judge: &Judge,
+    challenge: Challenge,
+    candidates: Vec<Candidate>,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Grades, Error> {
+    let languages = &judge.course.languages;
+    let (mut grades, mut entered, mut submissions) = (Vec::new(), Vec::new(), Vec::new());
+    for Candidate { name, files } in candidates {
+        match files.and_then(|files| entry_point::assemble(&name, files, &challenge.id, languages)) {
+            Ok((submission, listings)) => {
+                submissions.push(submission);
+                entered.push((name, listings));
+            }
+            Err(reason) => grades.push(Grade { name, work: Err(reason) }),
+        }
+    }
+    let heat = Heat { challenge, submissions, keys: Vec::new() };
+    let cards = round::cards(judge, std::slice::from_ref(&heat), plan, progress)?.remove(0);
+    let growths = growth::climb_all(judge, &heat, &cards, plan, progress)?;
+    let worked = entered.into_iter().zip(cards).zip(growths);
+    grades.extend(
+        worked.map(|(((name, listings), card), growth)| Grade { name, work: Ok(Work { card, growth, listings }) }),
+    );
+    let mut grades = Grades { challenge: heat.challenge, seed: plan.seed, candidates: grades, pairs: Vec::new() };
+    grades.arrange();
+    Ok(grades)
+}
+
+impl Grades {
+    /// Sorts the candidates, and finds the pairs, which refer to them by position.
+    fn arrange(&mut self) {
+        let score = |grade: &Grade| grade.score().map_or(-1.0, |(earned, _)| earned);
+        self.candidates.sort_by(|a, b| {
+            score(b).total_cmp(&score(a)).then_with(|| a.name.to_lowercase().cmp(&b.name.to_lowercase()))
+        });
+        let listings = self.candidates.iter().map(|grade| grade.work.as_ref().map_or(&[][..], |work| &work.listings));
+        self.pairs = similarity::pairs(&listings.collect::<Vec<_>>());
+    }
+}
+
+impl Grade {
+    /// Earned and possible. `None` where the answer could not be judged, which is not a zero.
+    pub fn score(&self) -> Option<(f64, f64)> {
+        self.work
+            .as_ref()
+            .ok()
+            .filter(|work| work.card.verdict.is_earned())
+            .map(|work| (work.card.score, work.card.max_score))
+    }
+}

@@ -1,0 +1,206 @@
+//! The common mistakes that could explain one failed case. Pure.
+
+use crate::compare::is_space;
+use crate::sandbox::{Breach, Ending, Execution};
+use crate::verdict::Verdict;
+use dashu_int::{IBig, ops::Abs};
+
+/// Longer outputs are only fingerprinted.
+const MAX_EXAMINED: usize = 1 << 16;
+
+/// A program that was on a core for less than one part in this of its time was waiting.
+const IDLE_FACTOR: u32 = 5;
+
+/// Most telling first: of those that explain every wrong answer, the first is named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Signed32,
+    Unsigned32,
+    Signed64,
+    Unsigned64,
+    OneTooHigh,
+    OneTooLow,
+    OffByOne,
+    Scientific,
+    FloatingPoint,
+    ExtraText,
+    WaitsForInput,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Clues {
+    pub mistakes: Vec<Mistake>,
+    /// Of a wrong output's words, to hold against a pitfall's.
+    pub fingerprint: Option<blake3::Hash>,
+}
+
+use Mistake::*;
+const OF_NUMBERS: [Mistake; 9] =
+    [Signed32, Unsigned32, Signed64, Unsigned64, OneTooHigh, OneTooLow, OffByOne, Scientific, FloatingPoint];
+
+/// `end_of_input` is what the program's runtime says when it reads past the end.
+pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[String]) -> Option<Clues> {
+    let is_waiting = match verdict {
+        Verdict::WrongAnswer | Verdict::RuntimeError => {
+            end_of_input.iter().any(|words| String::from_utf8_lossy(&run.stderr).contains(words))
+        }
+        Verdict::TimeLimit => {
+            run.ending == Ending::Stopped(Breach::Wall) && run.usage.cpu * IDLE_FACTOR < run.usage.wall
+        }
+        _ => false,
+    };
+    let mut clues = (verdict == Verdict::WrongAnswer).then(|| Clues::of_wrong_answer(expected, &run.stdout));
+    if is_waiting {
+        clues.get_or_insert_default().mistakes.push(WaitsForInput);
+    }
+    clues
+}
+
+impl Clues {
+    fn of_wrong_answer(expected: &[u8], got: &[u8]) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        words(got).for_each(|word| _ = hasher.update(word).update(b" "));
+        let mut mistakes = Vec::new();
+        if expected.len().max(got.len()) <= MAX_EXAMINED {
+            let differing = || words(expected).zip(words(got)).filter(|(wanted, printed)| wanted != printed);
+            let are_aligned = words(expected).count() == words(got).count() && differing().next().is_some();
+            mistakes.extend(OF_NUMBERS.into_iter().filter(|mistake| {
+                are_aligned && differing().all(|(wanted, printed)| mistake.turns(wanted, printed) == Some(true))
+            }));
+            mistakes.extend(has_extra_text(expected, got).then_some(ExtraText));
+        }
+        Self { mistakes, fingerprint: Some(hasher.finalize()) }
+    }
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
+/// The right words are there, in order, among others that hold letters or a prompt.
+fn has_extra_text(expected: &[u8], got: &[u8]) -> bool {
+    let is_padding = |byte: &u8| b":=>?!,;.()[]\"'".contains(byte);
+    let holds = |printed: &[u8], wanted: &[u8]| {
+        let bare = printed.strip_suffix(b".").or(printed.strip_suffix(b"!")).unwrap_or(printed);
+        let ends_with_it = |word: &[u8]| {
+            word.strip_suffix(wanted).is_some_and(|before| {
+                before.last().is_none_or(|last| *last != b'.' && *last != b',' && is_padding(last))
+            })
+        };
+        ends_with_it(printed) || ends_with_it(bare)
+    };
+    let mut printed = words(got);
+    let chatter = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphabetic() || b":>?".contains(byte)).count();
+    words(expected).next().is_some()
+        && chatter(got) > chatter(expected)
+        && words(expected).all(|wanted| printed.any(|word| holds(word, wanted)))
+}
+
+impl Mistake {
+    /// Whether this mistake turns the one number into the other.
+    fn turns(self, wanted: &[u8], printed: &[u8]) -> Option<bool> {
+        let (wanted, printed) = (str::from_utf8(wanted).ok()?, str::from_utf8(printed).ok()?);
+        let integers = || Some((wanted.parse::<IBig>().ok()?, printed.parse::<IBig>().ok()?));
+        let wraps = |bits: usize, is_signed: bool| {
+            let ((wanted, printed), span) = (integers()?, IBig::ONE << bits);
+            let lowest = if is_signed { -(&span >> 1) } else { IBig::ZERO };
+            let range = lowest.clone()..lowest + &span;
+            Some(range.contains(&printed) && !range.contains(&wanted) && (wanted - printed) % span == IBig::ZERO)
+        };
+        let is_near = |share: f64| {
+            let (wanted, printed) = (wanted.parse::<f64>().ok()?, printed.parse::<f64>().ok()?);
+            Some((wanted - printed).abs() <= share * wanted.abs() && wanted.is_finite())
+        };
+        match self {
+            Signed32 | Unsigned32 => wraps(32, self == Signed32),
+            Signed64 | Unsigned64 => wraps(64, self == Signed64),
+            OneTooHigh => integers().map(|(wanted, printed)| printed - wanted == IBig::ONE),
+            OneTooLow => integers().map(|(wanted, printed)| wanted - printed == IBig::ONE),
+            OffByOne => integers().map(|(wanted, printed)| (wanted - printed).abs() == IBig::ONE),
+            Scientific => Some(printed.contains(['e', 'E']) && !wanted.contains(['e', 'E']) && is_near(1e-5)?),
+            // A double holds integers to 2^53 and a float to 2^24, each with a few roundings on the way.
+            FloatingPoint => match integers() {
+                Some((whole, _)) => Some(
+                    (whole.clone().abs() > IBig::ONE << 46 && is_near(1e-12)?)
+                        || (whole.abs() > IBig::ONE << 24
+                            && is_near(1e-6)?
+                            && printed.parse::<f32>().ok()? as f64 == printed.parse::<f64>().ok()?),
+                ),
+                None => is_near(1e-5),
+            },
+            ExtraText | WaitsForInput => None,
+        }
+    }
+
+    pub fn id_and_hint(self) -> (&'static str, &'static str) {
+        match self {
+            Signed32 => (
+                "overflow-32",
+                "Overflow at 32 bits: each wrong answer is the right one wrapped to a signed 32-bit integer.",
+            ),
+            Unsigned32 => (
+                "overflow-32",
+                "Overflow at 32 bits: each wrong answer is the right one wrapped to an unsigned 32-bit integer.",
+            ),
+            Signed64 => (
+                "overflow-64",
+                "Overflow at 64 bits: each wrong answer is the right one wrapped to a signed 64-bit integer.",
+            ),
+            Unsigned64 => (
+                "overflow-64",
+                "Overflow at 64 bits: each wrong answer is the right one wrapped to an unsigned 64-bit integer.",
+            ),
+            OneTooHigh => ("off-by-one", "Off by one: each wrong answer is one too high."),
+            OneTooLow => ("off-by-one", "Off by one: each wrong answer is one too low."),
+            OffByOne => ("off-by-one", "Off by one: each wrong answer is one away from the right one."),
+            Scientific => (
+                "scientific-notation",
+                "Scientific notation: the answers are about right, but are not written out in full.",
+            ),
+            FloatingPoint => (
+                "floating-point",
+                "Floating-point precision loss: the leading digits are right, and the rest, or the form, are a float's.",
+            ),
+            ExtraText => (
+                "extra-text",
+                "Prompts or debug text: the right answer is there, with other text around it. That belongs on stderr.",
+            ),
+            WaitsForInput => (
+                "waits-for-input",
+                "It waits for input that never comes: it reads past the end of what it is given, or sits idle until the limit.",
+            ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mistake_is_told_from_its_neighbours() {
+        for (expected, got, first) in [
+            ("3000000000", "-1294967296", Some(Signed32)),
+            ("8000000000", "3705032704", Some(Unsigned32)),
+            ("1 18446744073709551615", "1 -1", Some(Signed32)),
+            ("30000000000000000000", "11553255926290448384", Some(Unsigned64)),
+            ("28", "29", Some(OneTooHigh)),
+            ("123456789012", "1.23457e+11", Some(Scientific)),
+            ("760365888182828026538367852", "760365888182828068405395456", Some(FloatingPoint)),
+            ("28", "28.0", Some(FloatingPoint)),
+            ("28", "Enter R,C: 28", Some(ExtraText)),
+            ("28", "rows=3\nanswer:28.", Some(ExtraText)),
+            ("28", "answer: 128", None),
+            ("28", "answer: -28", None),
+            ("28", "28 28", None),
+            ("100000000", "100000002", None),
+            ("28", "", None),
+        ] {
+            assert_eq!(
+                Clues::of_wrong_answer(expected.as_bytes(), got.as_bytes()).mistakes.first().copied(),
+                first,
+                "{got}"
+            );
+        }
+    }
+}

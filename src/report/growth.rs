@@ -1,0 +1,48 @@
+//! An answer's growth in words.
+
+use crate::grade::fit::Shape;
+use crate::grade::growth::Growth;
+
+const YEAR: f64 = 365.25 * 86_400.0;
+const AGE_OF_THE_UNIVERSE: f64 = 13.8e9 * YEAR;
+
+pub fn shape(growth: &Growth) -> String {
+    match growth.fit.map(|fit| fit.shape) {
+        Some(Shape::Polynomial { degree }) => format!("polynomial, degree about {degree:.1}"),
+        Some(Shape::Exponential { base }) => {
+            format!("exponential, about {base:.*} times per step", if base < 2.0 { 2 } else { 1 })
+        }
+        None => "too little data".into(),
+    }
+}
+
+pub fn sentences(growth: &Growth) -> String {
+    let largest = growth.solved.last().map(|(size, _)| *size);
+    let reach = largest
+        .map_or("It solved no size on the ladder".into(), |size| format!("The largest size solved is n = {size}"));
+    let stop = growth
+        .stopped
+        .map_or(", the top of the ladder".into(), |(size, verdict)| format!("; at n = {size} it got {verdict}"));
+    let why =
+        if growth.fit.is_none() && largest.is_some() { ", as its times hardly rise above its start-up" } else { "" };
+    let estimate = growth.fit.zip(growth.target).filter(|(_, target)| Some(*target) > largest);
+    let estimate = estimate.map(|(fit, target)| {
+        format!(" Estimate, not a measurement: n = {target} would take {}.", span(fit.log_seconds(target as f64)))
+    });
+    format!("{reach}{stop}. Growth: {}{why}.{}", shape(growth), estimate.unwrap_or_default())
+}
+
+fn span(log_seconds: f64) -> String {
+    let seconds = 10f64.powf(log_seconds);
+    if seconds > 1e6 * YEAR {
+        let comparison = match seconds / AGE_OF_THE_UNIVERSE {
+            10.0.. => ", far longer than the age of the universe",
+            1.0.. => ", longer than the age of the universe",
+            _ => "",
+        };
+        return format!("some 10^{:.0} years{comparison}", log_seconds - YEAR.log10());
+    }
+    let units = [(YEAR, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
+    let (unit, name) = units.into_iter().find(|(unit, _)| seconds >= 2.0 * unit).unwrap_or((1e-3, "ms"));
+    format!("about {:.0} {name}", seconds / unit)
+}

@@ -1,0 +1,79 @@
+//! Boards as a page.
+
+use super::plot::{Dot, Plot};
+use super::{badge, page, statement};
+use crate::challenge::RankKey;
+use crate::report::columns::{self, Part, Sheet};
+use crate::report::{Board, Report};
+use crate::text::visible;
+use crate::verdict::Verdict;
+use maud::{Markup, html};
+
+pub fn render(report: &Report, per_language: bool) -> String {
+    let title = if let [only] = &report.challenges[..] { &only.title } else { "Results" };
+    page(
+        title,
+        html! {
+            h1 { (visible(title)) }
+            @if let Some((_, summary)) = columns::check_summary(report) {
+                div.panel.callout { strong { (summary) } ul { @for problem in report.problems.iter().flatten() { li { (visible(&problem.path)) ": " (visible(&problem.message)) } } } }
+            }
+            @for board in &report.challenges {
+                @if report.challenges.len() > 1 { h2 { (visible(&board.title)) } }
+                @if !board.statement.trim().is_empty() { details { summary { "Statement" } (statement::render(&board.statement, &board.figures)) } }
+                @for part in columns::parts(board, per_language) { (render_part(&part)) }
+                (size_against_speed(board))
+            }
+            @if let Some(sheet) = columns::standings(report) { h2 { "Standings" } (table(&sheet, &[])) }
+            footer { "Judged by underpar: " (columns::footer(report)) "." }
+        },
+    )
+}
+
+fn render_part(part: &Part) -> Markup {
+    html! {
+        p.faint { (part.subtitle()) }
+        (table(&part.sheet(), &part.placings().map(|placing| placing.card.verdict).collect::<Vec<_>>()))
+        ul.faint { @for note in part.notes() { li { (note) } } }
+    }
+}
+
+fn table(sheet: &Sheet, verdicts: &[Verdict]) -> Markup {
+    html! {
+        div.scroll { table.narrow[verdicts.is_empty()] {
+            thead { tr { @for heading in &sheet.headings { th.number[heading.starts_with('>')] scope="col" { (heading.trim_start_matches('>')) } } } }
+            tbody { @for (at, row) in sheet.rows.iter().enumerate() { tr { @for (cell, heading) in row.iter().zip(&sheet.headings) {
+                td.number[heading.starts_with('>')].words[heading == columns::PRIZES] {
+                    @match verdicts.get(at).filter(|_| heading == columns::VERDICT) { Some(verdict) => (badge(*verdict)), None => (cell) }
+                }
+            } } } }
+        } }
+    }
+}
+
+fn size_against_speed(board: &Board) -> Markup {
+    let [size, speed, _] = crate::rank::prize_keys(&board.ranked_by);
+    let accepted = board.results.iter().filter(|placing| placing.card.is_accepted() && placing.rank.is_some());
+    let dots: Vec<Dot> = accepted
+        .map(|placing| {
+            let (card, name) = (&placing.card, visible(board.short_path(&placing.card.path)));
+            let (amount, time) = (
+                if size == RankKey::Chars { card.chars } else { card.bytes },
+                crate::units::Time(card.figures().get(speed)),
+            );
+            Dot {
+                x: amount.max(1) as f64,
+                seconds: time.0 as f64 / 1e6,
+                title: format!("{name}: {amount} {size}, {time}"),
+                label: Some(name),
+                is_lead: placing.frontier,
+            }
+        })
+        .collect();
+    let mut line: Vec<(f64, f64)> = dots.iter().filter(|dot| dot.is_lead).map(|dot| (dot.x, dot.seconds)).collect();
+    line.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let description = "Size against speed for the accepted entries. The dashed line joins the frontier.";
+    html! { @if !dots.is_empty() {
+        figure { figcaption { (description) } (Plot { description, x_name: &size.to_string(), is_x_logarithmic: true, dots, line }.render()) }
+    } }
+}

@@ -1,0 +1,137 @@
+//! One candidate's page: the reviewer's, and the copy to send.
+
+use super::plot::{Dot, Plot};
+use super::{badge, listing, meter, page, statement};
+use crate::challenge::Challenge;
+use crate::grade::fit::Shape;
+use crate::grade::growth::Growth;
+use crate::grade::{Grade, Listing};
+use crate::judge::{CaseResult, Redacted};
+use crate::report::growth;
+use crate::text::{visible, visible_lines};
+use crate::units::{count, show_size};
+use crate::verdict::Verdict;
+use maud::{Markup, html};
+
+/// `alike` holds the names and pages of those whose answers look like this one.
+pub fn for_reviewer(challenge: &Challenge, grade: &Grade, alike: &[(&str, &str, f64)]) -> String {
+    page(
+        &grade.name,
+        html! {
+            nav { a href="../index.html" { "← All candidates" } }
+            (body(challenge, grade, Redacted::revealed))
+            @if !alike.is_empty() {
+                h2 { "Looks like" }
+                ul { @for (name, file, share) in alike { li { a href=(file) { (visible(name)) } (format!(", {:.0}% alike", share * 100.0)) } } }
+            }
+            footer { "For the reviewer: this page shows hidden cases. The copy to send is in the folder send." }
+        },
+    )
+}
+
+/// It is given one grade, so it cannot tell of another, and sees the scorecard only redacted.
+pub fn to_send(challenge: &Challenge, grade: &Grade) -> String {
+    page(
+        &challenge.title,
+        html! { (body(challenge, grade, Redacted::without_hidden_cases)) footer { "Judged by underpar." } },
+    )
+}
+
+fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::judge::Scorecard) -> Redacted) -> Markup {
+    html! {
+        h1 { (visible(&grade.name)) }
+        p.faint { (visible(&challenge.title)) }
+        @match &grade.work {
+            Err(reason) => div.panel.callout { h3 { "Not graded" } p { (visible(reason)) } },
+            Ok(work) => (result(&redact(&work.card), work.growth.as_ref(), &work.listings)),
+        }
+        @if !challenge.statement.trim().is_empty() { h2 { "The problem" } (statement::render(&challenge.statement, &challenge.figures)) }
+    }
+}
+
+fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Markup {
+    let failing: Vec<&CaseResult> =
+        card.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
+    let unshown = card.total - card.passed - failing.len();
+    html! {
+        dl.figures {
+            div { dt { "Verdict" } dd { (badge(card.verdict)) } }
+            @if card.verdict.is_earned() { div { dt { "Score" } dd { (card.score) " / " (card.max_score) } } }
+            div { dt { "Cases passed" } dd { (card.passed) " / " (card.total) } }
+            div { dt { "Language" } dd { (visible(&card.language)) } }
+            @if card.memory_kib > 0 {
+                div { dt { "CPU time, in all" } dd { (card.cpu) } }
+                div { dt { "Peak memory" } dd { (show_size(card.memory_kib * 1024)) } }
+            }
+        }
+        @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (visible(&diagnosis.hint)) } } }
+        @if let Some(message) = &card.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
+        @else {
+            h2 { "Score by group" }
+            div.scroll { table.narrow {
+                thead { tr { th { "group" } th.number { "cases passed" } th.number { "points" } th {} } }
+                tbody { @for group in &card.groups { tr {
+                    td { (visible(&group.name)) }
+                    td.number { (group.passed) " / " (group.total) }
+                    td.number { (group.earned) " / " (group.points) }
+                    td { (meter(group.earned, group.points)) }
+                } } }
+            } }
+            @if card.passed < card.total { h2 { "Failing cases" } }
+            @for case in &failing { (failure(case)) }
+            @if unshown > 0 { p.faint { (count(unshown, "hidden or skipped case")) " did not pass, and " (if unshown == 1 { "is" } else { "are" }) " not shown." } }
+        }
+        @if let Some(climb) = climb { h2 { "How it scales" } p { (growth::sentences(climb)) } (growth_plot(climb)) }
+        @if !listings.is_empty() { h2 { "Source" } @for file in listings { (listing(file)) } }
+    }
+}
+
+fn failure(case: &CaseResult) -> Markup {
+    let mood = |line: &str| {
+        if line.starts_with('-') {
+            "good"
+        } else if line.starts_with('+') {
+            "bad"
+        } else {
+            "faint"
+        }
+    };
+    html! {
+        div.panel {
+            h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
+            @if let Some(message) = &case.message { p { (visible(message)) } }
+            @if let Some(evidence) = &case.evidence { dl.data {
+                dt { "input" } dd { pre { (evidence.input.trim_end()) } }
+                @if !evidence.diff.is_empty() {
+                    dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in &evidence.diff { span class=(mood(line)) { (line) } } } }
+                }
+                @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr.trim_end()) } } }
+            } }
+        }
+    }
+}
+
+fn growth_plot(climb: &Growth) -> Markup {
+    let dot = |&(size, time): &(u64, crate::units::Time)| Dot {
+        x: size as f64,
+        seconds: time.0 as f64 / 1e6,
+        title: format!("n = {size}: {time}"),
+        label: None,
+        is_lead: true,
+    };
+    let dots: Vec<Dot> = climb.solved.iter().map(dot).collect();
+    let line = climb
+        .fit
+        .iter()
+        .flat_map(|fit| {
+            dots.iter().map(|dot| (dot.x, climb.startup.0 as f64 / 1e6 + 10f64.powf(fit.log_seconds(dot.x))))
+        })
+        .collect();
+    let is_x_logarithmic = !matches!(climb.fit.map(|fit| fit.shape), Some(Shape::Exponential { .. }));
+    let description = if climb.fit.is_some() {
+        "CPU time against size. The dashed line is the fit."
+    } else {
+        "CPU time against size."
+    };
+    html! { @if dots.len() > 1 { figure { figcaption { (description) } (Plot { description, x_name: "size n", is_x_logarithmic, dots, line }.render()) } } }
+}

@@ -1,0 +1,65 @@
+//! Pages that are one file each, with no script and nothing fetched. maud escapes all text.
+
+pub mod board;
+pub mod candidate;
+pub mod overview;
+mod plot;
+mod statement;
+
+use crate::grade::Listing;
+use crate::language::tokens::{Kind, tokens};
+use crate::text::visible;
+use crate::verdict::Verdict;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+fn page(title: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+                title { (visible(title)) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { main { (body) } }
+        }
+    };
+    page.into_string()
+}
+
+fn badge(verdict: Verdict) -> Markup {
+    let mood = match verdict {
+        Verdict::Accepted => "good",
+        Verdict::Skipped | Verdict::Unavailable | Verdict::JudgeError => "neutral",
+        _ => "bad",
+    };
+    html! { span class={ "badge " (mood) } { (verdict) } }
+}
+
+fn meter(earned: f64, possible: f64) -> Markup {
+    let percent = if possible > 0.0 { 100.0 * earned / possible } else { 0.0 };
+    html! { span.meter aria-hidden="true" { span style=(format!("width:{percent:.0}%")) {} } }
+}
+
+fn listing(listing: &Listing) -> Markup {
+    let class = |kind| match kind {
+        Kind::Comment => Some("c"),
+        Kind::Text | Kind::Number => Some("l"),
+        Kind::Keyword => Some("k"),
+        Kind::Space | Kind::Name | Kind::Symbol => None,
+    };
+    let text = listing.text.trim_end();
+    html! {
+        figure.listing {
+            figcaption { (visible(&listing.name)) }
+            div {
+                pre.numbers aria-hidden="true" { @for number in 1..=text.lines().count() { (number) "\n" } }
+                pre { code { @for (kind, token) in tokens(text, &listing.comments) {
+                    @if let Some(class) = class(kind) { span class=(class) { (token) } } @else { (token) }
+                } } }
+            }
+        }
+    }
+}

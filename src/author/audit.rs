@@ -40,8 +40,7 @@ pub fn audit(judge: &Judge, mut heat: Heat, plan: &Plan, progress: &dyn Progress
     drop(dealer);
 
     let limit = challenge.limits.cpu;
-    let limits = &mut heat.challenge.limits;
-    (limits.cpu, limits.wall) = (limits.cpu * LONGER_LEASH, limits.wall * LONGER_LEASH);
+    heat.challenge.limits = heat.challenge.limits.with_times_multiplied(LONGER_LEASH);
     let too_slow = heat.submissions.iter().zip(&cards).filter(|(_, card)| card.verdict == Verdict::TimeLimit);
     let jobs: Vec<Job> = too_slow
         .map(|(submission, _)| Job { challenge: &heat.challenge, cases: &cases, submission, stops_at_failure: true })

@@ -5,15 +5,21 @@ use crate::challenge::{Case, Challenge, Data, Ladder};
 use crate::judge::{Answer, Error, Judge, Scorecard, Solver, Trusted};
 use crate::round::{Heat, Job, Plan, Progress, judge_all};
 use crate::{units::Time, verdict::Verdict};
+use std::ops::Range;
 
 /// The top rungs carry the fit, so they are run again, and the least time counts.
-const RUNGS_RUN_AGAIN: usize = 6;
+const RUNGS_RUN_AGAIN: usize = 5;
+/// An exponential answer goes from start-up to the limit in a few rungs, so the rung that it missed is
+/// also run, with this many times the limit, for one more point.
+const LONGER_LEASH: u32 = 4;
 
 pub struct Growth {
     /// The sizes solved, with their CPU times.
     pub solved: Vec<(u64, Time)>,
     /// The size and verdict that ended the climb, if the ladder did not end first.
     pub stopped: Option<(u64, Verdict)>,
+    /// That size's time, if it was solved past the limit.
+    pub beyond: Option<(u64, Time)>,
     pub startup: Time,
     pub fit: Option<Fit>,
     pub target: Option<u64>,
@@ -22,16 +28,17 @@ pub struct Growth {
 /// One for each card, where the challenge has a ladder and the answer gets anything right.
 pub fn climb_all(
     judge: &Judge,
-    heat: &Heat,
+    heat: &mut Heat,
     cards: &[Scorecard],
     plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Growth>>, Error> {
     let mut growths: Vec<Option<Growth>> = cards.iter().map(|_| None).collect();
     let Some(ladder) = &heat.challenge.growth else { return Ok(growths) };
-    let rungs = rungs(judge, &heat.challenge, ladder, plan.seed)?;
-    let run = |stage: &str, climbs: &[(usize, std::ops::Range<usize>)]| {
-        let job = |(entry, span): &(usize, std::ops::Range<usize>)| Job {
+    let (rungs, sizes, target) =
+        (rungs(judge, &heat.challenge, ladder, plan.seed)?, ladder.sizes.clone(), ladder.target);
+    let run = |stage: &str, heat: &Heat, climbs: &[(usize, Range<usize>)]| {
+        let job = |(entry, span): &(usize, Range<usize>)| Job {
             challenge: &heat.challenge,
             cases: &rungs[span.clone()],
             submission: &heat.submissions[*entry],
@@ -43,40 +50,44 @@ pub fn climb_all(
     let climbers: Vec<_> =
         (0..cards.len()).filter(|&entry| cards[entry].passed > 0).map(|entry| (entry, 0..rungs.len())).collect();
     let mut again = Vec::new();
-    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", &climbers)) {
-        let results = || ladder.sizes.iter().copied().zip(&climb.cases);
+    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", heat, &climbers)) {
+        let results = || sizes.iter().copied().zip(&climb.cases);
         let solved: Vec<(u64, Time)> = results()
             .take_while(|(_, case)| case.verdict == Verdict::Accepted)
             .map(|(size, case)| (size, case.cpu))
             .collect();
-        let mut growth = Growth {
-            stopped: results().nth(solved.len()).map(|(size, case)| (size, case.verdict)),
-            solved,
-            startup: Time(0),
-            fit: None,
-            target: ladder.target,
-        };
+        let stopped = results().nth(solved.len()).map(|(size, case)| (size, case.verdict));
+        let (top, was_too_slow) = (solved.len(), stopped.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit));
+        let growth =
+            growths[*entry].insert(Growth { solved, stopped, beyond: None, startup: Time(0), fit: None, target });
         growth.refit();
-        let top = growth.solved.len();
-        again.extend(growth.fit.map(|_| (*entry, top.saturating_sub(RUNGS_RUN_AGAIN)..top)));
-        growths[*entry] = Some(growth);
+        again.extend(
+            (was_too_slow || growth.fit.is_some())
+                .then(|| (*entry, top.saturating_sub(RUNGS_RUN_AGAIN)..top + usize::from(was_too_slow))),
+        );
     }
-    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", &again)) {
+    let limits = heat.challenge.limits;
+    heat.challenge.limits = limits.with_times_multiplied(LONGER_LEASH);
+    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", heat, &again)) {
         let Some(growth) = &mut growths[*entry] else { continue };
-        for ((_, time), case) in growth.solved[span.clone()]
-            .iter_mut()
-            .zip(&climb.cases)
-            .filter(|(_, case)| case.verdict == Verdict::Accepted)
-        {
-            *time = case.cpu.min(*time);
+        for (rung, case) in span.clone().zip(&climb.cases).filter(|(_, case)| case.verdict == Verdict::Accepted) {
+            match growth.solved.get_mut(rung) {
+                Some((_, time)) => *time = case.cpu.min(*time),
+                None => growth.beyond = Some((sizes[rung], case.cpu)),
+            }
         }
         growth.refit();
     }
+    heat.challenge.limits = limits;
     Ok(growths)
 }
 
 impl Growth {
-    /// Start-up is the program's own, imports included: the middle of its three quickest rungs, or the quickest.
+    pub fn points(&self) -> impl Iterator<Item = &(u64, Time)> {
+        self.solved.iter().chain(&self.beyond)
+    }
+
+    /// Start-up is the program's own, imports included: its second quickest rung, if that is near the quickest.
     fn refit(&mut self) {
         let mut times: Vec<Time> = self.solved.iter().map(|(_, time)| *time).collect();
         times.sort_unstable();
@@ -84,7 +95,7 @@ impl Growth {
             times.get(1).filter(|second| second.0 < times[0].0 * 5 / 4).or(times.first()).copied().unwrap_or_default();
         let seconds = |time: Time| time.0 as f64 / 1e6;
         self.fit = fit(
-            &self.solved.iter().map(|&(size, time)| (size as f64, seconds(time))).collect::<Vec<_>>(),
+            &self.points().map(|&(size, time)| (size as f64, seconds(time))).collect::<Vec<_>>(),
             seconds(self.startup),
         );
     }

@@ -61,9 +61,9 @@ pub fn grade(
             Err(reason) => grades.push(Grade { name, work: Err(reason) }),
         }
     }
-    let heat = Heat { challenge, submissions, keys: Vec::new() };
+    let mut heat = Heat { challenge, submissions, keys: Vec::new() };
     let cards = round::cards(judge, std::slice::from_ref(&heat), plan, progress)?.remove(0);
-    let growths = growth::climb_all(judge, &heat, &cards, plan, progress)?;
+    let growths = growth::climb_all(judge, &mut heat, &cards, plan, progress)?;
     let worked = entered.into_iter().zip(cards).zip(growths);
     grades.extend(
         worked.map(|(((name, listings), card), growth)| Grade { name, work: Ok(Work { card, growth, listings }) }),

@@ -95,6 +95,10 @@ pub struct Execution {
 pub struct Fault(pub String);
 
 impl Limits {
+    pub fn with_times_multiplied(self, factor: u32) -> Self {
+        Self { cpu: self.cpu * factor, wall: self.wall * factor, ..self }
+    }
+
     /// The limit that these figures are past, if any.
     pub fn breached_by(&self, usage: &Usage) -> Option<Breach> {
         [

@@ -117,9 +117,9 @@ fn growth_plot(climb: &Growth) -> Markup {
         seconds: time.0 as f64 / 1e6,
         title: format!("n = {size}: {time}"),
         label: None,
-        is_lead: true,
+        is_lead: Some((size, time)) != climb.beyond,
     };
-    let dots: Vec<Dot> = climb.solved.iter().map(dot).collect();
+    let dots: Vec<Dot> = climb.points().map(dot).collect();
     let line = climb
         .fit
         .iter()

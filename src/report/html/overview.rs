@@ -27,7 +27,7 @@ pub fn render(grades: &Grades, pages: &[String]) -> String {
                 div { dt { "Pairs to look at" } dd { @if grades.pairs.is_empty() { "0" } @else { a href="#alike" { (grades.pairs.len()) } } } }
             }
             div.scroll { table {
-                thead { tr { th { "candidate" } th.number { "score" } th {} th { "verdict" } th { "language" } th { "what went wrong" } th { "growth" } th {} } }
+                thead { tr { th { "candidate" } th.number { "score" } th {} th { "verdict" } th { "language" } th.wide { "what went wrong" } th { "growth" } th {} } }
                 tbody { @for (grade, file) in all.iter().zip(pages) { (row(grade, file)) } }
             } }
             @if !grades.pairs.is_empty() {

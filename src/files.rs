@@ -65,6 +65,12 @@ pub fn read_start(path: &Path) -> Vec<u8> {
     start
 }
 
+pub fn last_byte(path: &Path) -> Option<u8> {
+    let (file, mut byte) = (fs::File::open(path).ok()?, [0]);
+    std::os::unix::fs::FileExt::read_exact_at(&file, &mut byte, file.metadata().ok()?.len().checked_sub(1)?).ok()?;
+    Some(byte[0])
+}
+
 pub fn check_writable(path: &Path) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     match fs::metadata(&path) {

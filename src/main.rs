@@ -3,12 +3,14 @@
 mod author;
 mod cache;
 mod challenge;
+mod ci;
 mod cli;
 mod compare;
 mod course;
 mod diagnostic;
 mod files;
 mod grade;
+mod import;
 mod judge;
 mod language;
 mod rank;

@@ -6,7 +6,7 @@ use std::{borrow::Cow, fmt};
 /// What a function's wrapper writes between what was printed and what was returned.
 const RETURNED: &[u8] = b"\0returned\0";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     #[default]

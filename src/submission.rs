@@ -24,6 +24,8 @@ pub struct Submission {
     pub companions: Vec<File>,
     /// The companions that are compiled with it.
     pub other_sources: Vec<String>,
+    /// It is the course's own, so a challenge's rules for sources are not for it.
+    pub is_trusted: bool,
     pub defect: Option<Defect>,
 }
 
@@ -47,6 +49,7 @@ impl Submission {
             source,
             companions: Vec::new(),
             other_sources: Vec::new(),
+            is_trusted: false,
             defect,
         }
     }

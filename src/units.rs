@@ -56,7 +56,8 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// A measured time: whole microseconds inside, milliseconds in JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, schemars::JsonSchema)]
+#[schemars(with = "f64", inline)]
 pub struct Time(pub u64);
 
 impl From<Duration> for Time {

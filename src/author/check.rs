@@ -2,11 +2,12 @@
 
 use crate::challenge::Challenge;
 use crate::judge::Scorecard;
+use crate::submission::Submission;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 
 /// One reason for `check` to fail.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Problem {
     pub kind: Kind,
     pub challenge: String,
@@ -15,7 +16,7 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     StaleVector,
@@ -23,6 +24,8 @@ pub enum Kind {
     MissingSubmission,
     Unavailable,
     JudgeError,
+    Regression,
+    OutsideAuthor,
 }
 
 impl Problem {
@@ -31,36 +34,30 @@ impl Problem {
     }
 }
 
-pub fn unmet_expectations(challenge: &Challenge, cards: &[&Scorecard], allow_unavailable: bool) -> Vec<Problem> {
-    let folder = format!("submissions/{}/", challenge.id);
-    let name_of = |card: &Scorecard| challenge.name_of(&card.path).to_owned();
-    let unmet = |card: &&Scorecard| {
-        let expected = challenge.expect.get(&name_of(card)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
-        let reason = card.message.as_deref().unwrap_or_default();
-        let (kind, message) = match card.verdict {
-            verdict if expected.contains(&verdict) => return None,
-            Verdict::Unavailable if allow_unavailable => return None,
-            Verdict::Unavailable => (
-                Kind::Unavailable,
-                format!("unavailable: {reason} (or set `allow_unavailable = true` in underpar.toml)"),
-            ),
-            Verdict::JudgeError => (Kind::JudgeError, format!("judge-error: {reason}")),
-            verdict => {
-                let expected: Vec<String> = expected.iter().map(Verdict::to_string).collect();
-                (Kind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
-            }
-        };
-        Some(Problem { kind, challenge: challenge.id.clone(), path: card.path.clone(), message })
+pub fn unmet_expectation(challenge: &Challenge, card: &Scorecard, allows_unavailable: bool) -> Option<Problem> {
+    let expected = challenge.expect.get(challenge.name_of(&card.path)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
+    let reason = card.message.as_deref().unwrap_or_default();
+    let (kind, message) = match card.verdict {
+        verdict if expected.contains(&verdict) => return None,
+        Verdict::Unavailable if allows_unavailable => return None,
+        Verdict::Unavailable => {
+            (Kind::Unavailable, format!("unavailable: {reason} (or set `allow_unavailable = true` in underpar.toml)"))
+        }
+        Verdict::JudgeError => (Kind::JudgeError, format!("judge-error: {reason}")),
+        verdict => {
+            let expected: Vec<String> = expected.iter().map(Verdict::to_string).collect();
+            (Kind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
+        }
     };
-    let missing = challenge.expect.keys().filter(|name| !cards.iter().any(|card| name_of(card) == **name));
-    let missing = missing.map(|name| {
-        Problem::in_challenge(
-            Kind::MissingSubmission,
-            challenge,
-            format!("[expect] names \"{name}\", which is not a submission in {folder}"),
-        )
-    });
-    cards.iter().filter_map(unmet).chain(missing).collect()
+    Some(Problem { kind, challenge: challenge.id.clone(), path: card.path.clone(), message })
+}
+
+pub fn missing_submissions(challenge: &Challenge, submissions: &[Submission]) -> Vec<Problem> {
+    let missing =
+        challenge.expect.keys().filter(|name| !submissions.iter().any(|entry| challenge.name_of(&entry.path) == *name));
+    let message =
+        |name| format!("[expect] names \"{name}\", which is not a submission in submissions/{}/", challenge.id);
+    missing.map(|name| Problem::in_challenge(Kind::MissingSubmission, challenge, message(name))).collect()
 }
 
 /// CI logs are public, so of a hidden case this gives the name alone.

@@ -7,22 +7,27 @@ use std::path::{Path, PathBuf};
 
 static CHALLENGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/challenges");
 static PITFALLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pitfalls");
+static ROBOT_ROUTE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/robot-route");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 /// Paths relative to the course, and their contents.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 pub fn course() -> Files {
-    let mut files: Files = vec![
-        ("underpar.toml".into(), include_bytes!("../../underpar.toml").into()),
-        (".gitattributes".into(), include_bytes!("../../.gitattributes").into()),
-    ];
-    for (name, folder) in
-        [("challenges", &CHALLENGES), ("submissions", &SUBMISSIONS), ("reference/pitfalls", &PITFALLS)]
-    {
+    let mut files: Files = vec![("underpar.toml".into(), include_bytes!("../../underpar.toml").into()), attributes()];
+    for (name, folder) in [
+        ("challenges", &CHALLENGES),
+        ("submissions", &SUBMISSIONS),
+        ("reference/pitfalls", &PITFALLS),
+        ("reference/robot-route", &ROBOT_ROUTE),
+    ] {
         add_folder(Path::new(name), folder, &mut files);
     }
     files
+}
+
+pub fn attributes() -> (PathBuf, Vec<u8>) {
+    (".gitattributes".into(), include_bytes!("../../.gitattributes").into())
 }
 
 fn add_folder(base: &Path, folder: &Dir, files: &mut Files) {

@@ -2,6 +2,7 @@
 
 use super::validate::Context;
 use super::{CourseFile, raw};
+use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::units::{self, MIB};
 use crate::{files, text};
@@ -21,12 +22,21 @@ pub struct Case {
     pub output: Option<Data>,
     pub hidden: bool,
     pub group: Option<String>,
+    /// In place of the `args` of the challenge's `compare`.
+    pub compare_args: Option<Box<[String]>>,
 }
 
 impl Case {
     /// One that was made in this run, and answered by the reference.
     pub fn drawn(name: String, input: Vec<u8>, output: Vec<u8>, group: Option<String>) -> Self {
-        Self { name, input: Data::Inline(input.into()), output: Some(Data::Inline(output.into())), hidden: true, group }
+        Self {
+            name,
+            input: Data::Inline(input.into()),
+            output: Some(Data::Inline(output.into())),
+            hidden: true,
+            compare_args: None,
+            group,
+        }
     }
 }
 
@@ -73,7 +83,8 @@ impl Data {
 /// What the cases are checked against.
 pub struct Terms {
     pub has_reference: bool,
-    pub is_exact: bool,
+    pub compare: Comparison,
+    pub has_checker: bool,
     pub output_limit: u64,
 }
 
@@ -94,7 +105,11 @@ pub fn validate(raw: &[Spanned<raw::Case>], terms: &Terms, context: &mut Context
                 .error(name.span(), format!("two cases are named \"{name}\""))
                 .help("rename one of them"));
         }
+        case.compare_args.iter().try_for_each(|args| {
+            super::comparing::with_args(terms.compare, terms.has_checker, args, context).map(drop)
+        })?;
         cases.push(Case {
+            compare_args: case.compare_args.as_ref().map(|args| args.get_ref().as_slice().into()),
             name: case.name.as_ref().map_or_else(|| format!("case {}", index + 1), |name| name.get_ref().clone()),
             input: input(spanned, context)?,
             output: output(spanned, terms, context)?,
@@ -114,6 +129,9 @@ fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagn
             let oddity = text::wide_encoding(&start).map(|name| format!("is {name}"));
             let oddity = oddity.or(start.starts_with(text::BOM).then(|| "starts with a byte order mark".into()));
             let oddity = oddity.or(start.windows(2).any(|pair| pair == b"\r\n").then(|| "has CRLF line ends".into()));
+            let oddity = oddity.or_else(|| {
+                files::last_byte(&file.path).filter(|last| *last != b'\n').map(|_| "has no final newline".into())
+            });
             context
                 .warnings
                 .extend(oddity.map(|oddity| format!("{} {oddity}, and programs get it byte for byte", file.name)));
@@ -135,7 +153,8 @@ fn output(case: &Spanned<raw::Case>, terms: &Terms, context: &Context) -> Result
         (None, Some(name)) => {
             let file = context.existing_file(name, MAX_CASE_FILE)?;
             let (start, size) = (files::read_start(&file.path), file.path.metadata().map_or(0, |found| found.len()));
-            let is_marked = !terms.is_exact && (start.starts_with(text::BOM) || text::wide_encoding(&start).is_some());
+            let is_marked = terms.compare != Comparison::Exact
+                && (start.starts_with(text::BOM) || text::wide_encoding(&start).is_some());
             // Trailing white space need not be printed, and wide text shrinks.
             (if is_marked { Data::TextFile(file.into()) } else { Data::File(file.into()) }, size / 2, name.span())
         }
@@ -143,6 +162,7 @@ fn output(case: &Spanned<raw::Case>, terms: &Terms, context: &Context) -> Result
             return Err(context.file.error(name.span(), "a case has `output` or `output_file`, not both"));
         }
         (None, None) if terms.has_reference => return Ok(None),
+        (None, None) if terms.has_checker => return Ok(Some(Data::Inline([].into()))),
         (None, None) => {
             return Err(context
                 .file
@@ -150,7 +170,7 @@ fn output(case: &Spanned<raw::Case>, terms: &Terms, context: &Context) -> Result
                 .help("add `output = \"…\"`, or name a `reference` and run `underpar bless`"));
         }
     };
-    let may_be_too_long = size > terms.output_limit / 2;
+    let may_be_too_long = size > terms.output_limit / 2 && !terms.has_checker;
     if may_be_too_long && crate::compare::trim_end(&data.read()?).len() as u64 > terms.output_limit {
         let message = format!(
             "this output is longer than the output limit of {}, so nothing could pass",

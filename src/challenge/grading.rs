@@ -12,9 +12,11 @@ pub struct Group {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
+    /// Groups that must be passed whole for this one to score.
+    pub requires: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     #[default]
@@ -37,8 +39,13 @@ pub struct Ladder {
     pub target: Option<u64>,
 }
 
-pub fn groups(challenge: &raw::Challenge, context: &Context) -> Result<Vec<Group>, Diagnostic> {
+pub fn groups(challenge: &raw::Challenge, context: &mut Context) -> Result<Vec<Group>, Diagnostic> {
     let file = context.file;
+    let has_outsiders = challenge.case.iter().any(|case| case.get_ref().group.is_none())
+        || challenge.random.iter().any(|random| random.get_ref().group.is_none());
+    if has_outsiders && !challenge.group.is_empty() {
+        context.warnings.push(format!("{}: some cases are in no group, so failing them costs no points", file.name));
+    }
     let members = || {
         challenge
             .case
@@ -48,8 +55,10 @@ pub fn groups(challenge: &raw::Challenge, context: &Context) -> Result<Vec<Group
             .flatten()
     };
     let names = || challenge.group.iter().map(|group| group.name.get_ref().as_str());
-    if let Some(stray) =
-        members().find(|member| !challenge.group.is_empty() && !names().any(|name| name == member.get_ref()))
+    let required = challenge.group.iter().flat_map(|group| &group.requires);
+    if let Some(stray) = members()
+        .chain(required)
+        .find(|member| !challenge.group.is_empty() && !names().any(|name| name == member.get_ref()))
     {
         return Err(file
             .error(stray.span(), format!("there is no [[group]] named \"{stray}\""))
@@ -66,7 +75,12 @@ pub fn groups(challenge: &raw::Challenge, context: &Context) -> Result<Vec<Group
         } else if !(0.0..=1e9).contains(&points) {
             Err(file.error(group.points.as_ref().map_or(name.span(), Spanned::span), "points go from 0 to a billion"))
         } else {
-            Ok(Group { name: name.to_string(), points, scoring: group.scoring })
+            Ok(Group {
+                name: name.to_string(),
+                points,
+                scoring: group.scoring,
+                requires: group.requires.iter().map(ToString::to_string).collect(),
+            })
         }
     };
     challenge.group.iter().enumerate().map(checked).collect()

@@ -1,6 +1,7 @@
 //! A challenge: parsed into plain structs (`raw`), validated into these types, and rewritten by `bless`.
 
 mod cases;
+mod comparing;
 mod figures;
 mod grading;
 mod limits;
@@ -8,6 +9,7 @@ mod random;
 mod raw;
 pub mod rewrite;
 mod rules;
+mod schema;
 mod validate;
 
 use crate::compare::Comparison;
@@ -19,9 +21,11 @@ use std::collections::BTreeMap;
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
+pub use comparing::{Checker, Protocol};
 pub use grading::{Group, Ladder, Pitfall, Scoring};
 pub use random::{Maker, Random};
 pub use rules::Rules;
+pub use schema::schema;
 pub use validate::load;
 
 pub struct Challenge {
@@ -31,6 +35,7 @@ pub struct Challenge {
     pub figures: BTreeMap<String, String>,
     pub rank: Vec<RankKey>,
     pub compare: Comparison,
+    pub checker: Option<Checker>,
     pub exit_status: ExitStatus,
     pub reference: Option<Reference>,
     pub limits: Limits,
@@ -51,7 +56,7 @@ pub struct Challenge {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum RankKey {
     Bytes,
@@ -62,7 +67,7 @@ pub enum RankKey {
     Memory,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ExitStatus {
     #[default]
@@ -96,6 +101,31 @@ impl Challenge {
         path.strip_prefix(&format!("submissions/{}/", self.id)).unwrap_or(path)
     }
 
+    /// The course's programs that its verdicts rest on.
+    pub fn programs(&self) -> Vec<&str> {
+        let reference = self
+            .reference
+            .iter()
+            .filter_map(|reference| if let Reference::File(file) = reference { Some(file) } else { None });
+        let generators = self
+            .random
+            .iter()
+            .filter_map(|random| if let Maker::Generator { file, .. } = &random.maker { Some(file) } else { None });
+        reference
+            .chain(generators)
+            .chain(self.checker.iter().map(|checker| &checker.file))
+            .map(|file| &*file.name)
+            .collect()
+    }
+
+    pub fn case_files(&self) -> Vec<&str> {
+        let data = self.cases.iter().flat_map(|case| case.output.iter().chain([&case.input]));
+        data.filter_map(
+            |data| if let Data::File(file) | Data::TextFile(file) = data { Some(&*file.name) } else { None },
+        )
+        .collect()
+    }
+
     pub fn random_cases(&self) -> usize {
         self.random.iter().map(|random| random.count).sum()
     }
@@ -113,3 +143,6 @@ impl fmt::Display for RankKey {
         self.serialize(f)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,17 +1,18 @@
 //! A challenge file's shape, before any of it is checked.
 
-use super::{ExitStatus, RankKey, Scoring};
+use super::{ExitStatus, Protocol, RankKey, Scoring};
 use crate::diagnostic::Diagnostic;
 use crate::style::Style;
 use crate::toml_file::{Shorthand, TomlFile};
 use crate::verdict::Verdict;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
 pub const FORMAT: u32 = 1;
 
-const SHORTHANDS: &[(&str, Shorthand)] = &[
+pub const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("title", Shorthand::Text),
     ("rank", Shorthand::List),
     ("compare", Shorthand::Table("mode")),
@@ -34,55 +35,84 @@ const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("group", Shorthand::List),
     ("group.*.name", Shorthand::Text),
     ("pitfall", Shorthand::List),
+    ("compare.args.*", Shorthand::Text),
+    ("case.*.compare_args.*", Shorthand::Text),
     ("expect.*", Shorthand::List),
 ];
 
 pub type Text = Spanned<String>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a challenge")]
 pub struct Challenge {
+    #[schemars(with = "Option<u32>")]
     pub format: Option<Spanned<u32>>,
+    #[schemars(with = "String")]
     pub title: Text,
+    /// Markdown.
     #[serde(default)]
     pub statement: String,
+    /// What decides after correctness. By default bytes, then time.
+    #[schemars(with = "Option<Vec<RankKey>>")]
     pub rank: Option<Spanned<Vec<RankKey>>>,
+    /// How outputs are compared. By default "trim".
+    #[schemars(with = "Option<Compare>")]
     pub compare: Option<Spanned<Compare>>,
+    /// With "any", a program may finish by crashing.
     #[serde(default)]
     pub exit_status: ExitStatus,
+    #[schemars(with = "Option<Vec<Style>>")]
     pub styles: Option<Spanned<Vec<Style>>>,
+    /// What splits an input into arguments. A space means any white space.
+    #[schemars(with = "Option<String>")]
     pub fields: Option<Text>,
+    /// The trusted solver that writes the outputs.
+    #[schemars(with = "Option<Reference>")]
     pub reference: Option<Spanned<Reference>>,
     #[serde(default)]
     pub rules: Rules,
     #[serde(default)]
     pub limits: Limits,
     #[serde(default)]
+    #[schemars(with = "Vec<Case>")]
     pub case: Vec<Spanned<Case>>,
     #[serde(default)]
+    #[schemars(with = "Vec<Random>")]
     pub random: Vec<Spanned<Random>>,
     #[serde(default)]
     pub group: Vec<Group>,
     #[serde(default)]
     pub pitfall: Vec<Pitfall>,
+    #[schemars(with = "Option<Growth>")]
     pub growth: Option<Spanned<Growth>>,
     #[serde(default)]
     pub disqualify: BTreeMap<String, String>,
     #[serde(default)]
     pub award: BTreeMap<String, String>,
+    /// For `check`: the verdicts of the submissions that are not to be accepted.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Vec<Verdict>>")]
     pub expect: BTreeMap<String, Spanned<Vec<Verdict>>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a mode such as \"trim\", or a table with `mode`")]
 pub struct Compare {
     pub mode: Mode,
+    #[schemars(with = "Option<f64>")]
     pub absolute: Option<Spanned<f64>>,
+    #[schemars(with = "Option<f64>")]
     pub relative: Option<Spanned<f64>>,
+    #[schemars(with = "Option<String>")]
+    pub file: Option<Text>,
+    #[serde(default)]
+    pub sources: Vec<String>,
+    pub protocol: Option<Protocol>,
+    #[schemars(with = "Option<Vec<String>>")]
+    pub args: Option<Spanned<Vec<String>>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Trim,
@@ -90,83 +120,121 @@ pub enum Mode {
     Tokens,
     Unordered,
     Float,
+    Kattis,
+    Checker,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "{ builtin = \"…\" } or { file = \"…\" }")]
 pub struct Reference {
+    #[schemars(with = "Option<String>")]
     pub builtin: Option<Text>,
+    #[schemars(with = "Option<String>")]
     pub file: Option<Text>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of limits")]
 pub struct Limits {
+    /// CPU time for each case, such as "2s".
+    #[schemars(with = "Option<String>")]
     pub time: Option<Text>,
+    /// By default three times `time`.
+    #[schemars(with = "Option<String>")]
     pub wall: Option<Text>,
+    /// Such as "256MiB".
+    #[schemars(with = "Option<String>")]
     pub memory: Option<Text>,
+    #[schemars(with = "Option<String>")]
     pub output: Option<Text>,
+    #[schemars(with = "Option<u32>")]
     pub processes: Option<Spanned<u32>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[case]] table")]
 pub struct Case {
+    #[schemars(with = "Option<String>")]
     pub name: Option<Text>,
+    #[schemars(with = "Option<String>")]
     pub input: Option<Text>,
+    /// Used byte for byte.
+    #[schemars(with = "Option<String>")]
     pub input_file: Option<Text>,
+    #[schemars(with = "Option<String>")]
     pub output: Option<Text>,
+    #[schemars(with = "Option<String>")]
     pub output_file: Option<Text>,
+    /// Entrants see only its name and verdict.
     #[serde(default)]
     pub hidden: bool,
+    #[schemars(with = "Option<Vec<String>>")]
+    pub compare_args: Option<Spanned<Vec<String>>>,
+    #[schemars(with = "Option<String>")]
     pub group: Option<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[random]] table")]
 pub struct Random {
     pub count: Option<usize>,
+    #[schemars(with = "Option<String>")]
     pub input: Option<Text>,
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Vec<i64>>")]
     pub ranges: BTreeMap<String, Spanned<Vec<i64>>>,
+    #[schemars(with = "Option<String>")]
     pub generator: Option<Text>,
+    #[schemars(with = "Option<Vec<i64>>")]
     pub size: Option<Spanned<Vec<i64>>>,
+    #[schemars(with = "Option<String>")]
     pub group: Option<Text>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table of rules")]
 pub struct Rules {
+    #[schemars(with = "Option<Vec<String>>")]
     pub languages: Option<Vec<Text>>,
     pub max_bytes: Option<u64>,
     pub allowed_chars: Option<String>,
     pub forbidden_chars: String,
+    #[schemars(with = "Option<String>")]
     pub allowed_pattern: Option<Text>,
+    #[schemars(with = "Vec<String>")]
     pub forbidden_patterns: Vec<Text>,
     pub other_programs: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[group]] table")]
 pub struct Group {
+    #[schemars(with = "String")]
     pub name: Text,
+    #[schemars(with = "Option<f64>")]
     pub points: Option<Spanned<f64>>,
     #[serde(default)]
     pub scoring: Scoring,
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub requires: Vec<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[pitfall]] table")]
 pub struct Pitfall {
+    #[schemars(with = "String")]
     pub file: Text,
     pub hint: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [growth] table")]
 pub struct Growth {
     pub input: Option<String>,
+    #[schemars(with = "Option<String>")]
     pub generator: Option<Text>,
+    #[schemars(with = "Vec<u64>")]
     pub sizes: Spanned<Vec<u64>>,
     pub target: Option<u64>,
 }

@@ -1,9 +1,9 @@
 //! Turns a challenge file into a [`Challenge`], or says what is wrong with it.
 
 use super::cases::{self, Terms};
-use super::raw::{self, Mode, Text};
-use super::{Challenge, CourseFile, RankKey, Reference, Rules, figures, grading, limits, random};
-use crate::compare::{Comparison, Tolerance};
+use super::raw::{self, Text};
+use super::{Challenge, CourseFile, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
+use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
 use crate::toml_file::TomlFile;
@@ -12,8 +12,6 @@ use crate::{files, reference};
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 use toml::Spanned;
-
-const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 pub struct Context<'a> {
     pub file: &'a TomlFile,
@@ -30,7 +28,8 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
             .error(raw.title.span(), "this challenge has no cases")
             .help("add a [[case]] with an `input` and an `output`"));
     }
-    let compare = raw.compare.as_ref().map_or(Ok(Comparison::Trim), |compare| comparison(compare, file))?;
+    let (compare, checker) =
+        raw.compare.as_ref().map_or(Ok((Comparison::Trim, None)), |compare| comparing::validate(compare, &context))?;
     let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), file)?;
     if limits.wall < limits.cpu {
         context
@@ -46,12 +45,13 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
     let reference = raw.reference.as_ref().map(|reference| context.reference(reference)).transpose()?;
     let terms = Terms {
         has_reference: reference.is_some(),
-        is_exact: compare == Comparison::Exact,
+        compare,
+        has_checker: checker.is_some(),
         output_limit: limits.output,
     };
     Ok(Challenge {
         id: id.into(),
-        groups: grading::groups(&raw, &context)?,
+        groups: grading::groups(&raw, &mut context)?,
         pitfalls: grading::pitfalls(&raw.pitfall, &context)?,
         growth: raw.growth.as_ref().map(|table| grading::ladder(table, terms.has_reference, &context)).transpose()?,
         figures: figures::embed(&raw.statement, &mut context),
@@ -59,6 +59,7 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         statement: raw.statement,
         rank: raw.rank.map_or(vec![RankKey::Bytes, RankKey::Time], Spanned::into_inner),
         compare,
+        checker,
         exit_status: raw.exit_status,
         reference,
         limits,
@@ -70,29 +71,6 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         award: raw.award,
         expect: expectations(raw.expect, file)?,
         warnings: context.warnings,
-    })
-}
-
-fn comparison(raw: &Spanned<raw::Compare>, file: &TomlFile) -> Result<Comparison, Diagnostic> {
-    let raw::Compare { mode, absolute, relative } = raw.get_ref();
-    for tolerance in absolute.iter().chain(relative) {
-        if *mode != Mode::Float {
-            return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`"));
-        }
-        if !(0.0..f64::INFINITY).contains(tolerance.get_ref()) {
-            return Err(file.error(tolerance.span(), "a tolerance is a number from 0 up, such as 1e-6"));
-        }
-    }
-    // Whoever names one tolerance does not expect a second to let more through.
-    let unnamed = if absolute.is_none() && relative.is_none() { DEFAULT_TOLERANCE } else { 0.0 };
-    let [absolute, relative] =
-        [absolute, relative].map(|given| given.as_ref().map_or(unnamed, |given| *given.get_ref()));
-    Ok(match mode {
-        Mode::Trim => Comparison::Trim,
-        Mode::Exact => Comparison::Exact,
-        Mode::Tokens => Comparison::Tokens,
-        Mode::Unordered => Comparison::Unordered,
-        Mode::Float => Comparison::Float(Tolerance { absolute, relative }),
     })
 }
 

@@ -1,13 +1,16 @@
 use super::Status;
 use super::console::{self, Bar};
-use super::options::{self, Reporting, Running};
+use super::options::{self, Running};
+use super::output::Reporting;
 use crate::author::check::{self, Kind, Problem};
 use crate::author::vectors;
 use crate::challenge::Challenge;
+use crate::ci::{Shard, baseline, changes::Changes};
 use crate::course::Course;
 use crate::judge::{Error, Judge};
 use crate::report::Report;
 use crate::round::{self, Heat, Plan};
+use std::path::PathBuf;
 
 /// So that a run in CI can be repeated.
 const FIXED_SEED: u64 = 1;
@@ -15,47 +18,93 @@ const SECRET_SEED: &str = "UNDERPAR_SEED";
 
 /// The CI gate: challenges are valid, vectors match the reference, submissions meet [expect]
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  underpar check --format json --output check.json")]
+#[command(after_help = "Example:\n  underpar check --since origin/main --format junit=report.xml")]
 pub struct Args {
     /// A challenge's id [default: all of them]
     challenge: Option<String>,
+    /// Take the submissions, and nothing else, from this other checkout
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+    /// Judge only what changed since this git revision, and everything under a changed challenge or reference
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Fail if the change touches anything but one author's entries: NAME's, if given
+    #[arg(long, value_name = "NAME", requires = "since", require_equals = true)]
+    one_author: Option<Option<String>>,
+    /// Fail if an entry of this earlier JSON report got longer or lost its verdict
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Do only part I of N of the work; `report` merges the parts
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    /// Fail on a missing toolchain, whatever the course allows
+    #[arg(long)]
+    deny_unavailable: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
+    let course = &match &args.submissions {
+        Some(checkout) => course.with_submissions_from(checkout)?,
+        None => course,
+    };
     args.reporting.prepare()?;
+    let earlier = args.baseline.as_deref().map(super::report::read).transpose()?;
+    let changes = args.since.as_ref().map(|revision| Changes::since(revision, &course.entries_root)).transpose()?;
     let challenges = options::load_challenges(course, args.challenge.as_deref())?;
     options::announce_strays(course)?;
     let judge = args.running.sandboxing.judge(course)?;
+    let (shard, allows_unavailable) =
+        (args.shard.unwrap_or(Shard::WHOLE), course.settings.allow_unavailable && !args.deny_unavailable);
+
     let (mut problems, mut heats) = (Vec::new(), Vec::new());
+    if let (Some(author), Some(changes), 1) = (&args.one_author, &changes, shard.index) {
+        problems.extend(changes.beyond_one_author(author.as_deref(), &course.challenge_ids()?, &course.languages));
+    }
     for challenge in challenges {
-        problems.extend(check_vectors(&judge, &challenge)?);
+        let is_changed = changes.as_ref().is_none_or(|changes| changes.touches_challenge(&challenge));
+        let mut heat = Heat {
+            submissions: options::announce(course.entries(&challenge.id)),
+            keys: challenge.rank.clone(),
+            challenge,
+        };
+        if shard.holds(&heat.challenge.id) {
+            options::warn_of_idle_rulings(&heat);
+            problems.extend(check::missing_submissions(&heat.challenge, &heat.submissions));
+            if is_changed || heat.challenge.ensure_blessed().is_err() {
+                problems.extend(check_vectors(&judge, &heat.challenge, allows_unavailable)?);
+            }
+        }
+        let is_due = |entry: &_| {
+            is_changed || changes.as_ref().is_some_and(|changes| changes.touches(entry, &course.entries_root))
+        };
+        heat.submissions.retain(|entry| is_due(entry) && shard.holds(&entry.path));
         // A missing output is among the problems, and leaves nothing to judge against.
-        if challenge.ensure_blessed().is_ok() {
-            heats.push(Heat {
-                submissions: options::announce(course.entries(&challenge.id)),
-                keys: challenge.rank.clone(),
-                challenge,
-            });
+        if heat.challenge.ensure_blessed().is_ok() && (is_changed || !heat.submissions.is_empty()) {
+            heats.push(heat);
         }
     }
-    heats.iter().for_each(options::warn_of_idle_rulings);
+
     let plan = plan(&args.running);
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
-    for (heat, board) in heats.iter().zip(&boards) {
-        let cards: Vec<_> = board.iter().map(|placing| &placing.card).collect();
-        problems.extend(check::unmet_expectations(&heat.challenge, &cards, course.settings.allow_unavailable));
+    let mut records = Vec::new();
+    for (Heat { challenge, .. }, board) in heats.iter().zip(&boards) {
+        problems.extend(
+            board.iter().filter_map(|placing| check::unmet_expectation(challenge, &placing.card, allows_unavailable)),
+        );
+        if let Some(then) = earlier.iter().flat_map(|report| &report.challenges).find(|then| then.id == challenge.id) {
+            problems.extend(baseline::regressions(&challenge.id, &then.results, board));
+            records.extend(baseline::records(&challenge.id, &then.results, board));
+        }
     }
     let status =
         |problem: &Problem| if problem.kind == Kind::JudgeError { Status::JudgeFailed } else { Status::Failing };
     let status = problems.iter().map(status).max().unwrap_or(Status::Done);
-    args.reporting.write(&Report {
-        problems: Some(problems),
-        ..Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &heats, boards)
-    })?;
+    let report = Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &heats, boards);
+    args.reporting.write(Report { problems: Some(problems), records, shard: args.shard, ..report })?;
     Ok(status)
 }
 
@@ -67,13 +116,11 @@ fn plan(running: &Running) -> Plan {
     Plan { seed: running.seed.or(secret).unwrap_or(FIXED_SEED), is_seed_secret: secret.is_some(), ..running.plan() }
 }
 
-fn check_vectors(judge: &Judge, challenge: &Challenge) -> Result<Vec<Problem>, Error> {
+fn check_vectors(judge: &Judge, challenge: &Challenge, allows_unavailable: bool) -> Result<Vec<Problem>, Error> {
     let found = vectors::find_stale(judge, challenge, &Bar::new());
     match found {
         Ok(stale) => Ok(stale.iter().map(|stale| check::stale_vector(challenge, stale)).collect()),
-        Err(Error::Unavailable(reason))
-            if judge.course.settings.allow_unavailable && challenge.ensure_blessed().is_ok() =>
-        {
+        Err(Error::Unavailable(reason)) if allows_unavailable && challenge.ensure_blessed().is_ok() => {
             console::say("warning:", &format!("the vectors of {} were not checked: {reason}", challenge.id));
             Ok(Vec::new())
         }

@@ -2,13 +2,18 @@
 
 use super::Status;
 use crate::diagnostic::Diagnostic;
+use crate::report::defuse;
 use crate::report::terminal::{CAUTION, paint};
 use crate::{judge, round, text};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
 
-/// A reader that has left, such as `head`, is no error.
 pub fn print(text: &str) -> io::Result<()> {
+    print_commands(&defuse(text))
+}
+
+/// For text that is all ours. A reader that has left, such as `head`, is no error.
+pub fn print_commands(text: &str) -> io::Result<()> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -17,7 +22,7 @@ pub fn print(text: &str) -> io::Result<()> {
 }
 
 pub fn say(label: &str, message: &str) {
-    let _ = writeln!(anstream::stderr(), "{} {}", paint(CAUTION, label), text::visible(message));
+    let _ = writeln!(anstream::stderr(), "{} {}", paint(CAUTION, label), defuse(&text::visible(message)));
 }
 
 /// Several mistakes, to be shown together.
@@ -34,7 +39,7 @@ pub fn report(error: &anyhow::Error) -> Status {
         _ => (vec![Diagnostic::new(format!("{error:#}"))], Status::JudgeFailed),
     };
     for mistake in mistakes {
-        let _ = writeln!(anstream::stderr(), "{}", mistake.render());
+        let _ = writeln!(anstream::stderr(), "{}", defuse(&mistake.render()));
     }
     status
 }

@@ -1,5 +1,6 @@
 use super::{Status, console};
 use crate::author::scaffold;
+use crate::ci::pipeline::{self, Platform};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::text::{shell_word, visible};
@@ -7,11 +8,19 @@ use std::path::{Path, PathBuf};
 
 /// Make a course, with the shipped challenges and submissions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  underpar init demo")]
+#[command(
+    after_help = "Example:\n  underpar init demo\n  underpar init . --ci github --git-url https://example.com/underpar.git"
+)]
 pub struct InitArgs {
     /// The folder to make it in; nothing there is replaced
     #[arg(default_value = ".")]
     dir: PathBuf,
+    /// Also write a pipeline for this platform; in an existing course, write only that
+    #[arg(long, value_name = "PLATFORM", requires = "git_url")]
+    ci: Option<Platform>,
+    /// The git repository that the pipeline installs underpar from
+    #[arg(long, value_name = "URL", requires = "ci")]
+    git_url: Option<String>,
 }
 
 /// Add a commented challenge that works as it stands
@@ -24,7 +33,22 @@ pub struct NewArgs {
 
 pub fn init(start: &Path, args: &InitArgs) -> anyhow::Result<Status> {
     let root = if start == Path::new(".") { args.dir.clone() } else { start.join(&args.dir) };
-    scaffold::write(&root, scaffold::course())?;
+    let pipeline = args
+        .ci
+        .zip(args.git_url.as_deref())
+        .map(|(platform, url)| pipeline::files(platform, url))
+        .transpose()?
+        .unwrap_or_default();
+    let is_adding_ci = args.ci.is_some() && root.join("challenges").is_dir();
+    let names: String = pipeline.iter().map(|(name, _)| format!("wrote {}\n", name.display())).collect();
+    scaffold::write(
+        &root,
+        [if is_adding_ci { vec![scaffold::attributes()] } else { scaffold::course() }, pipeline].concat(),
+    )?;
+    console::print(&names)?;
+    if is_adding_ci {
+        return Ok(Status::Done);
+    }
     let shown = visible(shell_word(&root.to_string_lossy()));
     console::print(&format!("made a course in {shown}\nnext: underpar -C {shown} judge\n"))?;
     Ok(Status::Done)

@@ -1,6 +1,7 @@
 use super::Status;
 use super::console::Bar;
-use super::options::{self, Reporting, Running};
+use super::options::{self, Running};
+use super::output::Reporting;
 use crate::challenge::RankKey;
 use crate::course::Course;
 use crate::report::Report;
@@ -52,6 +53,6 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         ..args.running.plan()
     };
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
-    args.reporting.write(&Report::new(Some(plan.seed), judge.isolation, &heats, boards))?;
+    args.reporting.write(Report::new(Some(plan.seed), judge.isolation, &heats, boards))?;
     Ok(Status::Done)
 }

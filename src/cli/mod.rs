@@ -7,10 +7,13 @@ mod check;
 mod console;
 mod doctor;
 mod fuzz;
+mod generate;
 mod grade;
+mod import;
 mod init;
 mod judge;
 mod options;
+mod output;
 mod report;
 mod solve;
 mod test;
@@ -18,7 +21,7 @@ mod watch;
 
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::{path::PathBuf, process::ExitCode};
 
 /// A puzzle judge and code-golf harness: runs submissions in any language, isolated and under limits, and ranks them.
@@ -52,6 +55,10 @@ enum Command {
     Fuzz(fuzz::Args),
     Audit(audit::Args),
     Report(report::Args),
+    Import(import::Args),
+    Completions(generate::CompletionsArgs),
+    Man(generate::ManArgs),
+    Schema(generate::SchemaArgs),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,12 +87,16 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
     match cli.command {
         Command::Judge(args) => judge::run(&course()?, &args),
         Command::Test(args) => test::run(&course()?, &args),
-        Command::Check(args) => check::run(&course()?, &args),
+        Command::Check(args) => check::run(course()?, &args),
         Command::Bless(args) => bless::run(&course()?, &args),
         Command::Grade(args) => grade::run(&course()?, &args),
         Command::Fuzz(args) => fuzz::run(&course()?, &args),
         Command::Audit(args) => audit::run(&course()?, &args),
         Command::Report(args) => report::run(&args),
+        Command::Import(args) => import::run(&course()?, &args),
+        Command::Completions(args) => generate::completions(Cli::command(), &args),
+        Command::Man(_) => generate::man(Cli::command()),
+        Command::Schema(args) => generate::schema(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Init(args) => init::init(&start, &args),
         Command::New(args) => init::new(&course()?, &args),

@@ -4,15 +4,12 @@ use super::console::{self, Mistakes};
 use crate::challenge::Challenge;
 use crate::course::{Course, Entries};
 use crate::diagnostic::Diagnostic;
-use crate::files;
 use crate::judge::Judge;
-use crate::report::{self, Report};
 use crate::round::{self, Plan};
 use crate::sandbox::Isolation;
 use crate::submission::Submission;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Sandboxing {
@@ -34,27 +31,6 @@ pub struct Running {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub sandboxing: Sandboxing,
-}
-
-#[derive(clap::Args)]
-pub struct Reporting {
-    #[arg(long, value_enum, default_value = "table")]
-    format: Format,
-    /// Write the report to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Also show a board for each language
-    #[arg(long)]
-    per_language: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Table,
-    Json,
-    Markdown,
-    Html,
-    Csv,
 }
 
 impl Sandboxing {
@@ -101,28 +77,6 @@ impl Running {
             confirm_budget: None,
             timing_budget: None,
         }
-    }
-}
-
-impl Reporting {
-    /// Refuses a file that cannot be written before the work is done, rather than after.
-    pub fn prepare(&self) -> Result<(), Diagnostic> {
-        let Some(path) = &self.output else { return Ok(()) };
-        files::check_writable(path)
-            .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
-    }
-
-    pub fn write(&self, report: &Report) -> Result<()> {
-        let text = match self.format {
-            Format::Table => report::board::render(report, self.per_language),
-            Format::Markdown => report::markdown::render(report, self.per_language),
-            Format::Html => report::html::board::render(report, self.per_language),
-            Format::Csv => report::csv::boards(report),
-            Format::Json => report::json(report),
-        };
-        let Some(path) = &self.output else { return Ok(console::print(&text)?) };
-        let plain = anstream::adapter::strip_str(&text).to_string();
-        files::write_atomically(path, plain.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

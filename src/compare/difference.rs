@@ -64,7 +64,7 @@ fn piece_remark(
     printed: Option<&[u8]>,
     shared: usize,
 ) -> String {
-    let noun = if matches!(mode, Comparison::Tokens | Comparison::Float(_)) { "token" } else { "line" };
+    let noun = if mode.is_by_tokens() { "token" } else { "line" };
     let place = format!("{noun} {}", index + 1);
     let (wanted, printed) = match (wanted, printed) {
         (Some(wanted), Some(printed)) => (wanted, printed),
@@ -104,7 +104,7 @@ struct Window<'a> {
 impl<'a> Window<'a> {
     /// Without an `offset`, the mismatch is that this side has ended.
     fn around(text: &'a [u8], offset: Option<usize>, mode: Comparison) -> Self {
-        let text = if mode == Comparison::Exact { text } else { trim_end(text) };
+        let text = if mode.minds_every_space() { text } else { trim_end(text) };
         let line = offset
             .map_or_else(|| raw_lines(text).count(), |offset| text::line_number(text, offset.min(text.len())) - 1);
         let first_line = line.saturating_sub(LINES_BEFORE);
@@ -112,7 +112,7 @@ impl<'a> Window<'a> {
         let pieces: Vec<_> = rest.by_ref().take(LINES_COMPARED).collect();
         let column = offset.zip(pieces.get(line - first_line)).map_or(0, |(offset, (start, _))| offset - start);
         let lines =
-            pieces.iter().map(|(_, line)| if mode == Comparison::Exact { line } else { trim_end(line) }).collect();
+            pieces.iter().map(|(_, line)| if mode.minds_every_space() { line } else { trim_end(line) }).collect();
         Self { first_line, lines, focus: (line - first_line, column), is_cut: rest.next().is_some() }
     }
 
@@ -135,7 +135,7 @@ fn diff(expected: &Window, got: &Window, mode: Comparison) -> Vec<String> {
         capture_diff_slices_deadline(Algorithm::Myers, &expected.lines, &got.lines, Some(Instant::now() + DIFF_TIME));
     let mut lines = Vec::new();
     if expected.first_line > 0 || got.first_line > 0 {
-        let sides = if matches!(mode, Comparison::Tokens | Comparison::Float(_)) { " of the output" } else { "" };
+        let sides = if mode.is_by_tokens() { " of the output" } else { "" };
         lines.push(format!("@ from line {}{sides}", got.first_line + 1));
     }
     let mut is_cut = expected.is_cut || got.is_cut;

@@ -1,10 +1,12 @@
 //! Decides whether an output is right, on bytes, and finds where it first goes wrong.
 
 mod difference;
+mod kattis;
 mod number;
 
 use crate::text::quote;
 pub use difference::Difference;
+pub use kattis::KattisFlags;
 pub use number::Tolerance;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +16,7 @@ pub enum Comparison {
     Tokens,
     Unordered,
     Float(Tolerance),
+    Kattis(KattisFlags),
 }
 
 /// A line or token, and where it starts.
@@ -47,10 +50,22 @@ impl Comparison {
         Some(Difference::new(self, expected, got, &self.first_mismatch(expected, got)?))
     }
 
+    fn minds_every_space(self) -> bool {
+        self == Self::Exact || matches!(self, Self::Kattis(flags) if flags.space_change_sensitive)
+    }
+
+    fn is_by_tokens(self) -> bool {
+        matches!(self, Self::Tokens | Self::Float(_) | Self::Kattis(_))
+    }
+
     fn first_mismatch<'a>(self, expected: &'a [u8], got: &'a [u8]) -> Option<Mismatch<'a>> {
         match self {
             Self::Exact => walk(raw_lines(expected), raw_lines(got), |a, b| a == b),
             Self::Trim | Self::Unordered => walk(trimmed_lines(expected), trimmed_lines(got), |a, b| a == b),
+            Self::Kattis(flags) if flags.space_change_sensitive => {
+                walk(runs(expected), runs(got), |a, b| flags.same_token(a, b))
+            }
+            Self::Kattis(flags) => walk(tokens(expected), tokens(got), |a, b| flags.same_token(a, b)),
             Self::Tokens => walk(tokens(expected), tokens(got), |a, b| a == b),
             Self::Float(tolerance) => walk(tokens(expected), tokens(got), |a, b| a == b || tolerance.allows(a, b)),
         }
@@ -112,6 +127,12 @@ fn sorted_lines(text: &[u8]) -> Vec<&[u8]> {
     let mut lines: Vec<&[u8]> = trimmed_lines(text).map(|(_, line)| line).collect();
     lines.sort_unstable();
     lines
+}
+
+/// Tokens, and the stretches of white space around them.
+fn runs(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    text.chunk_by(|a, b| is_space(a) == is_space(b))
+        .scan(0, |next, run| Some((std::mem::replace(next, *next + run.len()), run)))
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {

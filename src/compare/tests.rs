@@ -2,6 +2,10 @@ use super::Comparison::{self, *};
 use super::Tolerance;
 use proptest::prelude::*;
 
+fn kattis(flags: &str) -> Comparison {
+    Kattis(super::KattisFlags::parse(&flags.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap())
+}
+
 fn within(absolute: f64, relative: f64) -> Comparison {
     Float(Tolerance { absolute, relative })
 }
@@ -17,6 +21,18 @@ fn each_mode_accepts_what_it_promises_and_no_more() {
         (Trim, "a", "a\0", false),
         (Trim, "a", "a\u{a0}", false),
         (Exact, "a\n", "a", false),
+        (kattis(""), "Yes 1", " yES\x0b1\n", true),
+        (kattis(""), "é", "É", false),
+        (kattis(""), "a", "a\0", false),
+        (kattis(""), "1", "1.0", false),
+        (kattis("case_sensitive"), "Yes", "yes", false),
+        (kattis("space_change_sensitive"), "a b\n", "A B\n", true),
+        (kattis("space_change_sensitive"), "a b\n", "a b", false),
+        (kattis("space_change_sensitive"), "a b", "a\tb", false),
+        (kattis("float_tolerance 0"), "200 nan", "+2.e2 NaN", true),
+        (kattis("float_relative_tolerance 0.1"), "100", "110", true),
+        (kattis("float_absolute_tolerance 0.1"), "100", "110", false),
+        (kattis("float_tolerance 9"), "16", "0x10", false),
         (Tokens, "1 2", " 1\n\n2\r\n", true),
         (Tokens, "1 2", "12", false),
         (Tokens, "yes", "YES", false),
@@ -76,7 +92,7 @@ proptest! {
         padding in prop::sample::select(&[0, 0, 130][..]),
     ) {
         let [expected, got] = [expected, got].map(|tail| [vec![b'7'; padding], tail].concat());
-        for mode in [Trim, Exact, Tokens, Unordered, within(0.5, 0.0)] {
+        for mode in [Trim, Exact, Tokens, Unordered, within(0.5, 0.0), kattis("float_tolerance 0.5"), kattis("space_change_sensitive")] {
             prop_assert!(mode.accepts(&got, &got));
             let difference = mode.difference(&expected, &got);
             prop_assert_eq!(difference.is_none(), mode.accepts(&expected, &got), "{:?}", mode);

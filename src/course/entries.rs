@@ -16,10 +16,15 @@ pub struct Entries {
 impl Course {
     pub fn entries(&self, id: &str) -> Entries {
         let mut entries = Entries::default();
-        let all = self.root.join("submissions");
+        let all = self.entries_root.join("submissions");
         // The fence is not resolved further: a link in place of a challenge's folder is still fenced.
         let fence = all.canonicalize().unwrap_or(all.clone());
-        self.gather(&all.join(id), &fence, None, &mut entries);
+        match all.join(id).canonicalize() {
+            Ok(real) if !real.starts_with(&fence) => {
+                entries.skipped.push(format!("submissions/{id}: it is a link that leads out of the folder"))
+            }
+            _ => self.gather(&all.join(id), &fence, None, &mut entries),
+        }
         entries
     }
 
@@ -64,7 +69,7 @@ impl Course {
 
     /// What lies in submissions/ and belongs to no challenge, and what only looks like a challenge.
     pub fn strays(&self, ids: &[String]) -> Vec<String> {
-        let paths = files::sorted_entries(&self.root.join("submissions")).unwrap_or_default();
+        let paths = files::sorted_entries(&self.entries_root.join("submissions")).unwrap_or_default();
         let strays = paths.iter().filter(|path| !ids.contains(&files::name_of(path)) && !is_for_git(path));
         let strays = strays.map(|path| format!("{}: there is no challenge of that name", self.show(path)));
         let challenges = files::sorted_entries(&self.root.join("challenges")).unwrap_or_default();
@@ -102,7 +107,11 @@ impl Course {
     }
 
     fn show(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned()
+        path.strip_prefix(&self.entries_root)
+            .or(path.strip_prefix(&self.root))
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned()
     }
 }
 

@@ -20,6 +20,8 @@ const MAX_COMPANION_BYTES: u64 = 4 * MAX_SOURCE;
 
 pub struct Course {
     pub root: PathBuf,
+    /// The folder that holds submissions/: the root, or another checkout.
+    pub entries_root: PathBuf,
     pub settings: Settings,
     pub languages: Languages,
 }
@@ -48,7 +50,36 @@ impl Course {
         let path = root.join(settings::FILE_NAME);
         let file = path.exists().then(|| TomlFile::read(&path, settings::FILE_NAME)).transpose()?;
         let settings = file.as_ref().map_or(Ok(Settings::default()), Settings::parse)?;
-        Ok(Self { root: root.into(), settings, languages: Languages::load(file.as_ref().map(|file| (file, root)))? })
+        Ok(Self {
+            root: root.into(),
+            entries_root: root.into(),
+            settings,
+            languages: Languages::load(file.as_ref().map(|file| (file, root)))?,
+        })
+    }
+
+    /// Nothing but its submissions is ever read from `checkout`, which is not trusted.
+    pub fn with_submissions_from(self, checkout: &Path) -> Result<Self, Diagnostic> {
+        let entries_root = checkout
+            .canonicalize()
+            .map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", checkout.display())))?;
+        if !entries_root.join("submissions").symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return Err(Diagnostic::new(format!(
+                "{} has no submissions/ folder, or has a link in its place",
+                checkout.display()
+            )));
+        }
+        Ok(Self { entries_root, ..self })
+    }
+
+    /// The same settings and languages, over other files.
+    pub fn rooted_at(&self, root: &Path) -> Self {
+        Self {
+            root: root.into(),
+            entries_root: root.into(),
+            settings: self.settings.clone(),
+            languages: self.languages.clone(),
+        }
     }
 
     fn challenge_files(&self) -> Result<Vec<(String, String)>, Diagnostic> {
@@ -102,6 +133,7 @@ impl Course {
     pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
         let mut program = Submission::read(&file.path, file.name.clone(), None, &self.languages)
             .ok_or_else(|| unknown_language(&file.name))?;
+        program.is_trusted = true;
         let mut room = MAX_COMPANION_BYTES;
         let folder = file.path.parent().filter(|folder| *folder != self.root);
         for path in folder.and_then(|folder| files::sorted_entries(folder).ok()).unwrap_or_default() {
@@ -118,7 +150,8 @@ impl Course {
 
     /// The folders that no submission may see, wherever links have put them.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        ["", "challenges", "submissions", "reference"].map(|name| self.root.join(name)).into()
+        let own = ["", "challenges", "submissions", "reference"].map(|name| self.root.join(name));
+        own.into_iter().chain([self.entries_root.clone()]).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub const FILE_NAME: &str = "underpar.toml";
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub isolation: Option<Isolation>,

@@ -37,8 +37,14 @@ pub fn assemble(
     let folder = &entry.file.name[..entry.file.name.rfind('/').map_or(0, |at| at + 1)];
     let moved = |file: &File| file.name.strip_prefix(folder).unwrap_or(&file.name).to_owned();
     let others = || sources.iter().filter(|source| source.file.name != entry.file.name);
-    let parts =
-        others().filter(|source| source.language.id == entry.language.id && !source.is_test() && !source.has_main());
+    let is_included = |source: &Source| {
+        sources
+            .iter()
+            .any(|other| other.code.contains(&format!("{}\"", source.file.name.rsplit('/').next().unwrap_or_default())))
+    };
+    let parts = others().filter(|source| {
+        source.language.id == entry.language.id && !source.is_test() && !source.has_main() && !is_included(source)
+    });
     let submission = Submission {
         style: entry.style,
         companions: files
@@ -63,16 +69,19 @@ pub fn assemble(
 /// Each sign narrows the field, unless it would leave nobody.
 fn choose<'a>(sources: &'a [Source], challenge: &str) -> Result<&'a Source<'a>, String> {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let has_usual_name =
+        |source: &Source| USUAL_NAMES.contains(&&*source.stem.to_lowercase()) || plain(source.stem) == plain(challenge);
+    let is_imported = |source: &Source| {
+        sources
+            .iter()
+            .any(|other| other.file.name != source.file.name && !other.is_test() && other.imports(source.stem))
+    };
     let signs: [&dyn Fn(&Source) -> bool; 6] = [
         &|source| !source.language.is_binary(),
         &|source| !source.is_test(),
-        &|source| {
-            !sources
-                .iter()
-                .any(|other| other.file.name != source.file.name && !other.is_test() && other.imports(source.stem))
-        },
+        &|source| !is_imported(source) || (has_usual_name(source) && source.code.contains("__main__")),
         &|source| source.has_main() || source.language.compile.is_empty(),
-        &|source| USUAL_NAMES.contains(&&*source.stem.to_lowercase()) || plain(source.stem) == plain(challenge),
+        &has_usual_name,
         &|source| !matches!(source.stem, "build" | "run" | "compile" | "setup" | "__init__"),
     ];
     let mut field: Vec<&Source> = sources.iter().collect();
@@ -118,7 +127,9 @@ impl<'a> Source<'a> {
     }
 
     fn is_test(&self) -> bool {
-        let is_test_word = |word: &str| ["test", "tests", "spec", "conftest"].contains(&&*word.to_lowercase());
+        let is_test_word = |word: &str| {
+            ["test", "tests", "spec", "conftest", "bench", "benchmark", "benchmarks"].contains(&&*word.to_lowercase())
+        };
         self.file.name.rsplit('/').take(2).skip(1).any(is_test_word)
             || self.stem.split(['_', '.', '-']).any(is_test_word)
             || self.stem.ends_with("Test")

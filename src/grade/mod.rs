@@ -77,8 +77,12 @@ impl Grades {
     /// Sorts the candidates, and finds the pairs, which refer to them by position.
     fn arrange(&mut self) {
         let score = |grade: &Grade| grade.score().map_or(-1.0, |(earned, _)| earned);
+        let passed = |grade: &Grade| grade.work.as_ref().map_or(0, |work| work.card.passed);
         self.candidates.sort_by(|a, b| {
-            score(b).total_cmp(&score(a)).then_with(|| a.name.to_lowercase().cmp(&b.name.to_lowercase()))
+            score(b)
+                .total_cmp(&score(a))
+                .then(passed(b).cmp(&passed(a)))
+                .then_with(|| a.name.to_lowercase().cmp(&b.name.to_lowercase()))
         });
         let listings = self.candidates.iter().map(|grade| grade.work.as_ref().map_or(&[][..], |work| &work.listings));
         self.pairs = similarity::pairs(&listings.collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 
 use super::runner::{Program, Runner};
 use super::scorecard::{CaseResult, Evidence, Scorecard};
-use super::{Error, Judge, Refusal};
+use super::{Error, Judge, Referee, Refusal};
 use super::{clues, decide::decide};
 use crate::challenge::{Case, Challenge};
 use crate::diagnostic::Diagnostic;
@@ -69,10 +69,11 @@ impl<'a> Attempt<'a> {
     pub fn work(&self, tick: &(dyn Fn() + Sync)) {
         let program = self.program.get_or_init(|| self.judge.admit(self.challenge, self.submission)).as_ref().ok();
         let mut runner = program.map(|program| (program, Runner::new(program, self.challenge.limits)));
+        let mut referee = Referee::new(self.judge, self.challenge);
         while let Some((index, is_skipped)) = self.take_case() {
             if let (false, Some((program, runner))) = (is_skipped, &mut runner) {
                 let case = &self.cases[index];
-                let result = self.run(case, program, runner).unwrap_or_else(|error| CaseResult {
+                let result = self.run(case, program, runner, &mut referee).unwrap_or_else(|error| CaseResult {
                     message: Some(error.to_string()),
                     ..CaseResult::not_run(case, Verdict::JudgeError)
                 });
@@ -95,7 +96,13 @@ impl<'a> Attempt<'a> {
         Some((index, timeouts >= TIMEOUTS_BEFORE_SKIPPING || (self.stops_at_failure && ledger.has_failed)))
     }
 
-    fn run(&self, case: &Case, program: &Program, runner: &mut Runner) -> Result<CaseResult, Error> {
+    fn run(
+        &self,
+        case: &Case,
+        program: &Program,
+        runner: &mut Runner,
+        referee: &mut Referee,
+    ) -> Result<CaseResult, Error> {
         let (input, expected) = (
             case.input.read()?,
             case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?,
@@ -103,7 +110,9 @@ impl<'a> Attempt<'a> {
         let style = self.submission.style;
         let mut run = runner.run(self.judge, &style.feed(&input, &self.challenge.fields))?;
         run.stdout = style.answer(run.stdout);
-        let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, &expected);
+        let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, || {
+            referee.difference(case, &input, &expected, &run.stdout)
+        })?;
         let evidence = (decision.verdict != Verdict::Accepted || !run.stderr.is_empty()).then(|| Evidence {
             input: text::excerpt(&input, EXCERPT),
             expected: text::excerpt(&expected, EXCERPT),
@@ -131,6 +140,11 @@ impl<'a> Attempt<'a> {
         let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
         let (mut verdict, mut message) = match (&program, fault) {
             (Err(refusal), _) => (refusal.verdict, Some(refusal.message.clone())),
+            // What a checker said of a hidden case may hold its data.
+            (Ok(_), Some(fault)) if fault.hidden && self.challenge.checker.is_some() => (
+                Verdict::JudgeError,
+                Some(format!("the hidden case \"{}\" could not be judged; --reveal or the JSON says why", fault.name)),
+            ),
             (Ok(_), Some(fault)) => (Verdict::JudgeError, fault.message.clone()),
             (Ok(_), None) => (
                 cases.iter().map(|case| case.verdict).find(|&v| v != Verdict::Accepted).unwrap_or(Verdict::Accepted),

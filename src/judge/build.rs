@@ -27,7 +27,9 @@ const MAX_COMPILER_MESSAGE: usize = 4096;
 impl Judge<'_> {
     /// Like [`Judge::prepare`], for what must first meet a challenge's rules.
     pub(super) fn admit(&self, challenge: &Challenge, submission: &Submission) -> Result<Program, Refusal> {
-        if let Some(broken) = challenge.rules.broken_by(submission).filter(|_| submission.defect.is_none()) {
+        if let Some(broken) =
+            challenge.rules.broken_by(submission).filter(|_| submission.defect.is_none() && !submission.is_trusted)
+        {
             return Err(Refusal::new(Verdict::CompileError, broken));
         }
         if !challenge.limits.other_programs && self.isolation == Isolation::None {
@@ -45,7 +47,11 @@ impl Judge<'_> {
             None => {}
         }
         let language = &submission.language;
-        let source = File { name: language.source_name(), content: submission.runnable_source() };
+        // A companion may have the usual name, and be imported by it.
+        let is_taken = submission.companions.iter().any(|file| file.name == language.source_name());
+        let source_name =
+            if is_taken { language.source_name().replacen("main", "entry_point", 1) } else { language.source_name() };
+        let source = File { name: source_name.clone(), content: submission.runnable_source() };
         let (support, compile, mut command) = match (submission.style.is_function(), &language.function) {
             (false, _) => (&language.support_files, &language.compile, language.run.clone()),
             (true, Some(wrapper)) => (&wrapper.support_files, &wrapper.compile, wrapper.run.clone()),
@@ -66,15 +72,7 @@ impl Judge<'_> {
         let mut files = vec![source];
         add_files(&mut files, support.iter().chain(&submission.companions));
         let view = View::new(&toolchain.shown(&runtime, &self.hidden), &self.hidden);
-        let mut program = Program {
-            source_name: language.source_name(),
-            files,
-            command,
-            view,
-            runtime,
-            toolchain,
-            isolation: self.isolation,
-        };
+        let mut program = Program { source_name, files, command, view, runtime, toolchain, isolation: self.isolation };
         if !compile.is_empty() {
             let mut files =
                 self.compile(Program { command: with_other_sources(compile, submission), ..program.clone() })?;
@@ -108,7 +106,7 @@ impl Judge<'_> {
             return Ok(built);
         }
         let mut runner = Runner::new(&compiler, BUILD_LIMITS);
-        let (run, built) = self.with_fair_wall(|| runner.produce())?;
+        let (run, built) = self.with_fair_wall(|| runner.produce(&crate::style::Feed::stdin(&[]), &[]))?;
         if let Ending::NotStarted(reason) = &run.ending {
             return Err(unavailable(format!("the compiler does not start in the sandbox: {reason}")));
         }

@@ -14,6 +14,8 @@ const IDLE_FACTOR: u32 = 5;
 /// Most telling first: of those that explain every wrong answer, the first is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
+    /// 0 for 1, or 1 for 0: a wrong decision, which is not to be called off by one.
+    Flipped,
     Signed32,
     Unsigned32,
     Signed64,
@@ -35,8 +37,8 @@ pub struct Clues {
 }
 
 use Mistake::*;
-const OF_NUMBERS: [Mistake; 9] =
-    [Signed32, Unsigned32, Signed64, Unsigned64, OneTooHigh, OneTooLow, OffByOne, Scientific, FloatingPoint];
+const OF_NUMBERS: [Mistake; 10] =
+    [Flipped, Signed32, Unsigned32, Signed64, Unsigned64, OneTooHigh, OneTooLow, OffByOne, Scientific, FloatingPoint];
 
 /// `end_of_input` is what the program's runtime says when it reads past the end.
 pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[String]) -> Option<Clues> {
@@ -112,6 +114,7 @@ impl Mistake {
             Some((wanted - printed).abs() <= share * wanted.abs() && wanted.is_finite())
         };
         match self {
+            Flipped => Some([wanted, printed].iter().all(|word| ["0", "1"].contains(word))),
             Signed32 | Unsigned32 => wraps(32, self == Signed32),
             Signed64 | Unsigned64 => wraps(64, self == Signed64),
             OneTooHigh => integers().map(|(wanted, printed)| printed - wanted == IBig::ONE),
@@ -132,8 +135,9 @@ impl Mistake {
         }
     }
 
-    pub fn id_and_hint(self) -> (&'static str, &'static str) {
-        match self {
+    pub fn id_and_hint(self) -> Option<(&'static str, &'static str)> {
+        Some(match self {
+            Flipped => return None,
             Signed32 => (
                 "overflow-32",
                 "Overflow at 32 bits: each wrong answer is the right one wrapped to a signed 32-bit integer.",
@@ -169,7 +173,7 @@ impl Mistake {
                 "waits-for-input",
                 "It waits for input that never comes: it reads past the end of what it is given, or sits idle until the limit.",
             ),
-        }
+        })
     }
 }
 
@@ -185,6 +189,7 @@ mod tests {
             ("1 18446744073709551615", "1 -1", Some(Signed32)),
             ("30000000000000000000", "11553255926290448384", Some(Unsigned64)),
             ("28", "29", Some(OneTooHigh)),
+            ("0", "1", Some(Flipped)),
             ("123456789012", "1.23457e+11", Some(Scientific)),
             ("760365888182828026538367852", "760365888182828068405395456", Some(FloatingPoint)),
             ("28", "28.0", Some(FloatingPoint)),

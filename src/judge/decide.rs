@@ -1,6 +1,7 @@
 //! From the facts of a run to a verdict. Pure.
 
 use crate::challenge::{Challenge, ExitStatus};
+use crate::compare::Difference;
 use crate::sandbox::{Breach, Ending, Execution, Limits};
 use crate::units::{show_duration, show_size};
 use crate::verdict::Verdict;
@@ -11,15 +12,21 @@ pub struct Decision {
     pub diff: Vec<String>,
 }
 
-pub fn decide(run: &Execution, challenge: &Challenge, out_of_memory: &[String], expected: &[u8]) -> Decision {
+/// `compare` is called only for an output that is whole.
+pub fn decide<E>(
+    run: &Execution,
+    challenge: &Challenge,
+    out_of_memory: &[String],
+    compare: impl FnOnce() -> Result<Option<Difference>, E>,
+) -> Result<Decision, E> {
     let failed = |(verdict, message)| Decision { verdict, message: Some(message), diff: Vec::new() };
     let mishap = mishap(run, &challenge.limits, out_of_memory);
     let ended_by_itself = matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_))
         && challenge.limits.breached_by(&run.usage).is_none();
     let is_forgiven = challenge.exit_status == ExitStatus::Any && ended_by_itself;
-    match mishap {
+    Ok(match mishap {
         Some(mishap) if !is_forgiven => failed(mishap),
-        _ => match (challenge.compare.difference(expected, &run.stdout), mishap) {
+        _ => match (compare()?, mishap) {
             (None, _) => Decision { verdict: Verdict::Accepted, message: None, diff: Vec::new() },
             (Some(_), Some(mishap @ (Verdict::MemoryLimit, _))) => failed(mishap),
             (Some(difference), mishap) => {
@@ -31,7 +38,7 @@ pub fn decide(run: &Execution, challenge: &Challenge, out_of_memory: &[String], 
                 }
             }
         },
-    }
+    })
 }
 
 /// What went wrong with a run, whatever it printed, as the rest of a sentence that starts with "it".

@@ -5,6 +5,7 @@ mod build;
 mod clues;
 mod decide;
 mod lookup;
+mod referee;
 mod runner;
 mod samples;
 pub mod score;
@@ -24,6 +25,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 pub use attempt::Attempt;
 pub use clues::Mistake;
+pub use referee::Referee;
 pub use scorecard::{CaseResult, Diagnosis, Flaky, Redacted, Sample, Scorecard};
 pub use solver::{Answer, Solver, Trusted};
 
@@ -36,6 +38,7 @@ pub struct Judge<'a> {
     toolchains: Memo<Result<Toolchain, String>>,
     sample_trials: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
+    checkers: Memo<Result<runner::Program, Error>>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
 }
@@ -94,6 +97,7 @@ impl<'a> Judge<'a> {
             toolchains: Memo::default(),
             sample_trials: Memo::default(),
             startup_times: Memo::default(),
+            checkers: Memo::default(),
             machine: RwLock::default(),
         }
     }

@@ -63,16 +63,15 @@ impl Runner {
 
     pub fn run(&mut self, judge: &Judge, feed: &Feed) -> Result<Execution, Fault> {
         let run = || {
-            let mut argv = self.argv()?;
-            argv.extend(feed.arguments.iter().map(|word| word.to_vec()));
+            let argv = self.argv(feed)?;
             Ok((self.session.run(argv, &feed.stdin)?, ()))
         };
         Ok(judge.with_fair_wall(run)?.0)
     }
 
-    pub fn produce(&mut self) -> Result<(Execution, Vec<File>), Fault> {
-        let argv = self.argv()?;
-        self.session.produce(argv)
+    pub fn produce(&mut self, feed: &Feed, files: &[File]) -> Result<(Execution, Vec<File>), Fault> {
+        let argv = self.argv(feed)?;
+        self.session.produce(argv, &feed.stdin, files)
     }
 
     /// A message of the program's, with its files named the same in every tier.
@@ -87,7 +86,7 @@ impl Runner {
         kept
     }
 
-    fn argv(&mut self) -> Result<Vec<Vec<u8>>, Fault> {
+    fn argv(&mut self, feed: &Feed) -> Result<Vec<Vec<u8>>, Fault> {
         self.session.program_dir()?.clone_into(&mut self.program_dir);
         // Programs start in the scratch folder.
         let value_of = |name: &str| match name {
@@ -97,6 +96,7 @@ impl Runner {
             "out" => Some(PRODUCT_DIR.into()),
             _ => None,
         };
-        Ok(self.command.iter().map(|word| template::fill(word, value_of).into_bytes()).collect())
+        let command = self.command.iter().map(|word| template::fill(word, value_of).into_bytes());
+        Ok(command.chain(feed.arguments.iter().map(|word| word.to_vec())).collect())
     }
 }

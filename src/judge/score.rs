@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// What a challenge without groups is worth, shared evenly by its cases.
 const UNGROUPED_POINTS: f64 = 100.0;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct GroupScore {
     pub name: String,
     pub points: f64,
@@ -22,6 +22,12 @@ pub fn by_group(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupScore> {
         let members = || cases.iter().filter(|case| groups.is_empty() || case.group.as_ref() == Some(&group.name));
         let (passed, total) = (members().filter(|case| case.verdict == Verdict::Accepted).count(), members().count());
         let earned = match group.scoring {
+            _ if group.requires.iter().any(|name| {
+                cases.iter().any(|case| case.group.as_ref() == Some(name) && case.verdict != Verdict::Accepted)
+            }) =>
+            {
+                0.0
+            }
             _ if passed == total => group.points,
             Scoring::AllOrNothing => 0.0,
             // Rounded down, so that only a clean sheet shows full marks.
@@ -29,7 +35,12 @@ pub fn by_group(groups: &[Group], cases: &[CaseResult]) -> Vec<GroupScore> {
         };
         GroupScore { name: group.name.clone(), points: group.points, earned, passed, total }
     };
-    let everything = [Group { name: "all cases".into(), points: UNGROUPED_POINTS, scoring: Scoring::Proportional }];
+    let everything = [Group {
+        name: "all cases".into(),
+        points: UNGROUPED_POINTS,
+        scoring: Scoring::Proportional,
+        requires: Vec::new(),
+    }];
     if groups.is_empty() { &everything } else { groups }.iter().map(score).collect()
 }
 

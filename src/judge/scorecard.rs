@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Scorecard {
     pub author: String,
     pub path: String,
@@ -62,14 +62,14 @@ pub struct Scorecard {
 }
 
 /// A mistake that explains every wrong answer.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Diagnosis {
     pub kind: String,
     pub hint: String,
 }
 
 /// It passed every case once, and failed on a later pass.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Flaky {
     pub case: String,
     /// Of that pass. `None` if it is secret.
@@ -77,7 +77,7 @@ pub struct Flaky {
     pub replay: String,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Sample {
     #[serde(rename = "cpu_ms")]
     pub cpu: Time,
@@ -97,7 +97,7 @@ impl Sample {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -144,7 +144,7 @@ impl CaseResult {
 }
 
 /// Excerpts, with invisible bytes drawn.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Evidence {
     pub input: String,
     pub expected: String,

@@ -7,13 +7,14 @@ use crate::challenge::{Challenge, CourseFile, Reference};
 use crate::reference::{self, Puzzle};
 use crate::sandbox::{Ending, Fault, Limits};
 use crate::style::Feed;
+use crate::submission::Submission;
 use crate::units::{GIB, MIB};
 use crate::{diagnostic::Diagnostic, text, verdict::Verdict};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 
 /// The least that a trusted program gets: it need not be as fast as an entry.
-const TRUSTED_LIMITS: Limits = Limits {
+pub(super) const TRUSTED_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(120),
     wall: Duration::from_secs(120),
     memory: 4 * GIB,
@@ -79,18 +80,22 @@ impl Solver {
     }
 }
 
+impl Judge<'_> {
+    pub(super) fn prepare_trusted(&self, file: &CourseFile, other_sources: &[String]) -> Result<Program, Error> {
+        let source = Submission { other_sources: other_sources.to_vec(), ..self.course.trusted_program(file)? };
+        self.prepare(&source).map_err(|refusal| match refusal.verdict {
+            Verdict::CompileError => {
+                Diagnostic::new(format!("{} does not compile\n{}", file.name, refusal.message)).into()
+            }
+            Verdict::Unavailable => Error::Unavailable(format!("cannot run {}: {}", file.name, refusal.message)),
+            _ => Fault(refusal.message).into(),
+        })
+    }
+}
+
 impl Trusted {
     pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
-        let program: Program = match judge.prepare(&judge.course.trusted_program(file)?) {
-            Ok(program) => program,
-            Err(refusal) if refusal.verdict == Verdict::CompileError => {
-                return Err(Diagnostic::new(format!("{} does not compile\n{}", file.name, refusal.message)).into());
-            }
-            Err(refusal) if refusal.verdict == Verdict::Unavailable => {
-                return Err(Error::Unavailable(format!("cannot run {}: {}", file.name, refusal.message)));
-            }
-            Err(refusal) => return Err(Fault(refusal.message).into()),
-        };
+        let program = judge.prepare_trusted(file, &[])?;
         let (given, least) = (challenge.limits, TRUSTED_LIMITS);
         let limits = Limits {
             cpu: least.cpu.max(given.cpu * 10),

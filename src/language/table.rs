@@ -17,6 +17,7 @@ use toml::{Spanned, Table};
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
 
 /// A course's own come first, so that they win an extension.
+#[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
 #[derive(Deserialize)]

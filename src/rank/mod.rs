@@ -15,7 +15,7 @@ use tiers::{Tier, tiers, value};
 const CLOSE_CALL: u64 = 2;
 
 /// A line of a board.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Placing {
     /// Equal entries share a rank, and use up the next ones. `None` for what is never ranked.
     pub rank: Option<usize>,
@@ -29,7 +29,7 @@ pub struct Placing {
     pub frontier: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     Shortest,

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 const FULL_POINTS: u64 = 1000;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Standing {
     pub rank: usize,
     pub author: String,

@@ -4,7 +4,6 @@ use super::columns::{self, Part, Sheet};
 use super::terminal::{self, BAD, FAINT, GOOD, PRIZE, STRONG, paint};
 use super::{Report, cases};
 use crate::author::check::{Kind, Problem};
-use crate::judge::Redacted;
 use crate::text::visible;
 
 pub fn render(report: &Report, per_language: bool) -> String {
@@ -12,6 +11,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
     let mut text: String = parts.map(|part| render_part(&part) + "\n").collect();
     text.extend(columns::standings(report).map(|sheet| format!("{}\n{}\n", paint(STRONG, "Standings"), table(sheet))));
     text += &(paint(FAINT, columns::footer(report)) + "\n");
+    text.extend(report.records.iter().map(|record| format!("{} {}\n", paint(PRIZE, "record:"), visible(record))));
     text.extend(report.problems.iter().flatten().map(|problem| render_problem(report, problem)));
     text.extend(
         columns::check_summary(report)
@@ -47,7 +47,7 @@ fn render_part(part: &Part) -> String {
 fn render_problem(report: &Report, problem: &Problem) -> String {
     let mut placings = report.challenges.iter().flat_map(|board| &board.results);
     let failing = placings.find(|placing| problem.kind == Kind::UnexpectedVerdict && placing.card.path == problem.path);
-    let detail = failing.map(|placing| terminal::indent(&cases::first_failure(&Redacted::new(&placing.card)), 5));
+    let detail = failing.map(|placing| terminal::indent(&cases::first_failure(&report.redact(&placing.card)), 5));
     format!(
         "\n{} {}: {}\n{}",
         paint(BAD.bold(), "FAIL"),

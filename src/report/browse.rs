@@ -46,7 +46,14 @@ pub fn show(challenge: &Challenge) -> String {
             limits.processes
         ),
     );
-    text += &labelled("output", &comparison(challenge.compare));
+    text += &labelled(
+        "output",
+        &if challenge.checker.is_some() {
+            "a checker decides, so there may be many right answers".into()
+        } else {
+            comparison(challenge.compare)
+        },
+    );
     text += &labelled(
         "exit",
         if challenge.exit_status == ExitStatus::Any { "any status, even a crash" } else { "status 0" },
@@ -97,6 +104,7 @@ fn comparison(comparison: Comparison) -> String {
     match comparison {
         Comparison::Trim => "white space at the ends of lines and of the output is ignored".into(),
         Comparison::Exact => "every byte must match".into(),
+        Comparison::Kattis(_) => "tokens, as the default validator of Kattis compares them".into(),
         Comparison::Tokens => "any white space separates tokens".into(),
         Comparison::Unordered => "lines may come in any order".into(),
         Comparison::Float(within) => {

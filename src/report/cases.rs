@@ -71,7 +71,7 @@ fn row(case: &CaseResult) -> Vec<String> {
     [terminal::verdict(case.verdict), name(case)].into_iter().chain(usage.unwrap_or_default()).collect()
 }
 
-fn detail(case: &CaseResult) -> String {
+pub fn detail(case: &CaseResult) -> String {
     let mut text: String = case.message.iter().map(|message| visible(message) + "\n").collect();
     let Some(evidence) = &case.evidence else { return text };
     if case.verdict != Verdict::Accepted {

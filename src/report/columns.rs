@@ -107,7 +107,7 @@ impl Part<'_> {
                 why_it_failed(card),
                 card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
                 card.flakiness(),
-                card.suspicion.clone(),
+                card.suspicion.as_ref().map(|_| "may be a lookup table: its source holds expected answers".into()),
                 card.bytes_note.clone(),
             ];
             notes

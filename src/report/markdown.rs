@@ -13,9 +13,8 @@ pub fn render(report: &Report, per_language: bool) -> String {
     }
     blocks.extend(columns::standings(report).map(|sheet| format!("### Standings\n\n{}", table(&sheet))));
     blocks.extend(columns::check_summary(report).map(|(_, summary)| format!("**{summary}**\n")));
-    blocks.push(bullets(
-        report.problems.iter().flatten().map(|problem| format!("{}: {}", problem.path, problem.message)),
-    ));
+    let problems = report.problems.iter().flatten().map(|problem| format!("{}: {}", problem.path, problem.message));
+    blocks.push(bullets(problems.chain(report.records.iter().cloned())));
     blocks.push(format!("Judged by underpar: {}.\n", columns::footer(report)));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")

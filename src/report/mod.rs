@@ -3,6 +3,7 @@
 pub mod board;
 pub mod browse;
 pub mod cases;
+pub mod ci;
 mod columns;
 pub mod csv;
 pub mod golf;
@@ -10,10 +11,12 @@ pub mod grades;
 mod growth;
 pub mod html;
 pub mod markdown;
+pub mod merge;
 pub mod terminal;
 
 use crate::author::check::Problem;
 use crate::challenge::RankKey;
+use crate::judge::{Redacted, Scorecard};
 use crate::rank::Placing;
 use crate::rank::standings::{Standing, standings};
 use crate::round::Heat;
@@ -23,7 +26,7 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT: u32 = 1;
 
 /// The organiser's view of a run, and the shape of its JSON.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Report {
     pub format: u32,
     pub seed: Option<u64>,
@@ -33,9 +36,17 @@ pub struct Report {
     /// Only from `check`, which has passed if this is empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problems: Option<Vec<Problem>>,
+    /// From `check --baseline`: the records that fell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub records: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<crate::ci::Shard>,
+    /// Whoever is rendering it has asked to see hidden cases.
+    #[serde(skip)]
+    pub reveals_hidden: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Board {
     pub id: String,
     pub title: String,
@@ -57,8 +68,31 @@ impl Report {
             results,
         };
         let challenges: Vec<Board> = heats.iter().zip(boards).map(board).collect();
-        let standings = standings(challenges.iter().map(|board| (&*board.id, &*board.ranked_by, &*board.results)));
-        Self { format: FORMAT, seed, isolation, challenges, standings, problems: None }
+        let standings = standings_of(&challenges);
+        Self {
+            format: FORMAT,
+            seed,
+            isolation,
+            challenges,
+            standings,
+            problems: None,
+            records: Vec::new(),
+            shard: None,
+            reveals_hidden: false,
+        }
+    }
+
+    fn redact(&self, card: &Scorecard) -> Redacted {
+        if self.reveals_hidden { Redacted::revealed(card) } else { Redacted::new(card) }
+    }
+
+    /// The cases of a secret seed come again in every run, so even the JSON keeps them unless asked.
+    pub fn revealing(mut self, reveals_hidden: bool) -> Self {
+        let is_secret = self.seed.is_none() && !reveals_hidden;
+        for placing in self.challenges.iter_mut().flat_map(|board| &mut board.results).filter(|_| is_secret) {
+            placing.card = Scorecard::clone(&Redacted::new(&placing.card));
+        }
+        Self { reveals_hidden, ..self }
     }
 }
 
@@ -69,7 +103,22 @@ impl Board {
     }
 }
 
-pub fn json(report: &Report) -> String {
+fn standings_of(boards: &[Board]) -> Vec<Standing> {
+    standings(boards.iter().map(|board| (&*board.id, &*board.ranked_by, &*board.results)))
+}
+
+/// GitHub's runner obeys a line of a log that starts with `::`, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    let is_command = |line: &str| {
+        line.contains("::") && anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::")
+    };
+    text.split_inclusive('\n')
+        .map(|line| if is_command(line) { line.replacen("::", "\\::", 1) } else { line.into() })
+        .collect::<String>()
+        .replace("##[", "##\\[")
+}
+
+pub fn json(report: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(report).expect("a report is plain data");
     // JSON lets DEL and the C1 controls through, and a terminal may obey them.
     let is_control = |c: &char| ('\x7f'..='\u{9f}').contains(c);
@@ -78,5 +127,5 @@ pub fn json(report: &Report) -> String {
     } else {
         json
     };
-    safe + "\n"
+    safe.replace("##[", "#\\u0023[") + "\n"
 }

@@ -36,7 +36,7 @@ pub fn field(judge: &Judge, field: &mut Field, plan: &Plan, progress: &dyn Progr
         let own = fallen_into.map(|(pitfall, _)| Diagnosis { kind: "pitfall".into(), hint: pitfall.hint.clone() });
         card.diagnosis = own.or_else(|| {
             common_mistake(card)
-                .map(Mistake::id_and_hint)
+                .and_then(Mistake::id_and_hint)
                 .map(|(kind, hint)| Diagnosis { kind: kind.into(), hint: hint.into() })
         });
     }

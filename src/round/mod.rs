@@ -93,6 +93,9 @@ fn first_pass<'a>(
     let mut fields = Vec::new();
     for heat in heats {
         heat.challenge.ensure_blessed()?;
+        if !heat.submissions.is_empty() {
+            judge.ensure_checker(&heat.challenge)?;
+        }
         let mut cases = Cow::Borrowed(&heat.challenge.cases[..]);
         if !heat.challenge.random.is_empty() && !heat.submissions.is_empty() {
             progress.begin(&format!("drawing cases for {}", heat.challenge.id), 0);

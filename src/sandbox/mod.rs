@@ -95,6 +95,11 @@ pub struct Execution {
 pub struct Fault(pub String);
 
 impl Limits {
+    /// Each thread reserves this much too, and the kernel refuses a reservation larger than the machine.
+    fn stack(&self) -> u64 {
+        self.memory.min(1 << 30)
+    }
+
     pub fn with_times_multiplied(self, factor: u32) -> Self {
         Self { cpu: self.cpu * factor, wall: self.wall * factor, ..self }
     }

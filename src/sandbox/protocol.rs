@@ -18,11 +18,12 @@ pub struct Setup {
     pub temp_dir: PathBuf,
 }
 
-/// One run. Its input follows.
+/// One run. Its input follows, and then the contents of the files for its scratch folder.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub argv: Vec<Vec<u8>>,
     pub input_len: u64,
+    pub files: Vec<(String, u64)>,
     pub wants_products: bool,
 }
 

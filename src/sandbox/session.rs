@@ -39,12 +39,17 @@ impl Session {
     }
 
     pub fn run(&mut self, argv: Vec<Vec<u8>>, input: &[u8]) -> Result<Execution, Fault> {
-        Ok(self.request(argv, input, false)?.0)
+        Ok(self.request(argv, input, &[], false)?.0)
     }
 
-    /// Runs, and brings back the regular files left in [`super::PRODUCT_DIR`].
-    pub fn produce(&mut self, argv: Vec<Vec<u8>>) -> Result<(Execution, Vec<File>), Fault> {
-        self.request(argv, &[], true)
+    /// Runs with `files` in the scratch folder, and brings back the regular files left in [`super::PRODUCT_DIR`].
+    pub fn produce(
+        &mut self,
+        argv: Vec<Vec<u8>>,
+        input: &[u8],
+        files: &[File],
+    ) -> Result<(Execution, Vec<File>), Fault> {
+        self.request(argv, input, files, true)
     }
 
     fn take_helper(&mut self) -> Result<Helper, Fault> {
@@ -55,11 +60,12 @@ impl Session {
         &mut self,
         argv: Vec<Vec<u8>>,
         input: &[u8],
+        files: &[File],
         wants_products: bool,
     ) -> Result<(Execution, Vec<File>), Fault> {
         let mut helper = self.take_helper()?;
-        let request = Request { argv, input_len: input.len() as u64, wants_products };
-        let (execution, products, spent) = helper.exchange(&request, input).map_err(fault)?;
+        let request = Request { argv, input_len: input.len() as u64, files: names_and_sizes(files), wants_products };
+        let (execution, products, spent) = helper.exchange(&request, input, files).map_err(fault)?;
         self.helper = (!spent).then_some(helper);
         Ok((execution, products))
     }
@@ -82,7 +88,7 @@ impl Helper {
         let setup = Setup {
             isolation: jail.isolation,
             view: jail.view.clone(),
-            files: jail.files.iter().map(|f| (f.name.clone(), f.content.len() as u64)).collect(),
+            files: names_and_sizes(&jail.files),
             env: jail.env.clone(),
             limits: jail.limits,
             temp_dir: std::env::temp_dir(),
@@ -95,8 +101,13 @@ impl Helper {
         Ok(helper)
     }
 
-    fn exchange(&mut self, request: &Request, input: &[u8]) -> io::Result<(Execution, Vec<File>, bool)> {
-        self.send(request, [input])?;
+    fn exchange(
+        &mut self,
+        request: &Request,
+        input: &[u8],
+        files: &[File],
+    ) -> io::Result<(Execution, Vec<File>, bool)> {
+        self.send(request, [input].into_iter().chain(files.iter().map(|file| &*file.content)))?;
         let (mut stdout, mut stderr, mut products) = (Vec::new(), Vec::new(), Vec::new());
         loop {
             match self.receive()? {
@@ -147,6 +158,10 @@ impl Drop for Helper {
             let _ = self.process.wait();
         }
     }
+}
+
+fn names_and_sizes(files: &[File]) -> Vec<(String, u64)> {
+    files.iter().map(|file| (file.name.clone(), file.content.len() as u64)).collect()
 }
 
 fn own_binary() -> io::Result<PathBuf> {

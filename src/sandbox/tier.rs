@@ -4,7 +4,9 @@ use super::{Ending, Fault, Jail, Limits, Session, View};
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     /// Namespaces, a read-only root and seccomp

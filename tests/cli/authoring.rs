@@ -12,7 +12,7 @@ fn squaring(more: &str, cases: &[(&str, &str)]) -> Course {
 
 #[test]
 fn a_mistake_is_named_only_if_it_explains_every_wrong_answer() {
-    let settings = "limits.wall = '500ms'\n[[pitfall]]\nfile = 'reference/doubles.sh'\nhint = 'Twice is not squared.'";
+    let settings = "limits.wall = '500ms'\nrules.forbidden_chars = '+'\n[[pitfall]]\nfile = 'reference/doubles.sh'\nhint = 'Twice is not squared.'";
     let course = squaring(settings, &[("3", "9"), ("70000", "4900000000"), ("2", "4")]);
     course.write("reference/doubles.sh", "read n; echo $((n + n))");
     let answers = [

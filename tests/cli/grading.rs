@@ -60,6 +60,15 @@ fn answers_are_taken_as_they_arrive() {
     header.set_size(RIGHT.len() as u64);
     tar.append_data(&mut header, "./x.sh", RIGHT.as_bytes()).unwrap();
     answer(&course, "tarred.tar.gz", tar.into_inner().unwrap().finish().unwrap());
+    answer(
+        &course,
+        "included/main.c",
+        "#include \"util.c\"\nint main(n) { scanf(\"%d\", &n); printf(\"%d\", twice(n)); }",
+    );
+    answer(&course, "included/util.c", "int twice(int n) { return 2 * n; }");
+    answer(&course, "sourced/cli.sh", "source ${0%/*}/main.sh; twice");
+    answer(&course, "sourced/main.sh", format!("twice() {{ {RIGHT}; }}"));
+    answer(&course, "sourced/benchmark.sh", "source cli.sh");
     answer(&course, "unclear/one.sh", RIGHT);
     answer(&course, "unclear/two.sh", RIGHT);
     answer(&course, "slip.zip", zip(&[("../x.sh", RIGHT.as_bytes())]));
@@ -69,8 +78,8 @@ fn answers_are_taken_as_they_arrive() {
     answer(&course, ".DS_Store", "");
     std::os::unix::fs::symlink(course.path("challenges/trial.toml"), course.outside("answers/link.sh")).unwrap();
     let rows = grade(&course, &[]);
-    assert_eq!(rows.len(), 10);
-    for name in ["Zoë Ångström", "folder", "zipped", "tarred"] {
+    assert_eq!(rows.len(), 12);
+    for name in ["Zoë Ångström", "folder", "zipped", "tarred", "included", "sourced"] {
         assert_eq!([&rows[name]["verdict"], &rows[name]["score"]], ["accepted", "100"], "{:?}", rows[name]);
     }
     for (name, words) in [

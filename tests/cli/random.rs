@@ -85,10 +85,17 @@ fn check_repeats_itself_and_keeps_a_secret_seed() {
     let check = |secret: &str, format: &str| {
         Outcome::of(course.command(&["check", "--format", format]).env("UNDERPAR_SEED", secret)).exits(1)
     };
-    let drawn = |secret: &str| inputs(&check(secret, "json").json()["challenges"][0]["results"][0]).join(" ");
+    let drawn = |secret: &str| {
+        inputs(
+            &Outcome::of(course.command(&["check", "--format", "json", "--reveal"]).env("UNDERPAR_SEED", secret))
+                .json()["challenges"][0]["results"][0],
+        )
+        .join(" ")
+    };
     assert_eq!(drawn(""), drawn(""));
     assert_ne!(drawn(""), drawn("open sesame"));
     assert_eq!(drawn("918273645"), inputs(&course.board(&["--seed", "918273645"])[0]).join(" "));
+    assert!(check("x", "json").json()["challenges"][0]["results"][0]["cases"][2]["evidence"].is_null());
     for format in ["table", "json", "markdown"] {
         let said = check("918273645", format);
         assert!(!(said.stdout + &said.stderr).contains("918273645"));

@@ -18,7 +18,7 @@ use wait_timeout::ChildExt;
 pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     let workspace = Workspace::create(setup)?;
     let scratch = workspace.scratch();
-    receive_files(setup, channel, &workspace.program_dir())?;
+    receive_files(&setup.files, channel, &workspace.program_dir())?;
     fs::create_dir(&scratch)?;
     channel.finish(&Reply::Ready { program_dir: workspace.program_dir().display().to_string() })?;
 
@@ -26,6 +26,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     let mut input = tempfile::tempfile_in(&scratch)?;
     channel.receive_bytes(request.input_len, &mut input)?;
     input.rewind()?;
+    receive_files(&request.files, channel, &scratch)?;
     if request.wants_products {
         fs::create_dir(scratch.join(PRODUCT_DIR))?;
     }
@@ -61,7 +62,7 @@ fn pass_on_limits(limits: &Limits) -> io::Result<()> {
     process::set_child_subreaper(Some(process::getpid()))?;
     // The CPU limit is a backstop: it counts whole seconds, and can fire early.
     for (resource, wanted) in
-        [(Resource::Stack, limits.memory), (Resource::Core, 0), (Resource::Cpu, limits.cpu.as_secs() * 2 + 2)]
+        [(Resource::Stack, limits.stack()), (Resource::Core, 0), (Resource::Cpu, limits.cpu.as_secs() * 2 + 2)]
     {
         let maximum = process::getrlimit(resource).maximum;
         process::setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum })?;

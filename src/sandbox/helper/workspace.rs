@@ -37,11 +37,11 @@ impl Drop for Workspace {
     }
 }
 
-/// Writes the files that follow the set-up message into `folder`.
-pub fn receive_files(setup: &Setup, channel: &mut Channel, folder: &Path) -> io::Result<()> {
+/// Writes the files that follow a message into `folder`.
+pub fn receive_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path) -> io::Result<()> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     fs::create_dir_all(folder)?;
-    for (name, len) in &setup.files {
+    for (name, len) in files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         let mut file = OpenOptions::new().write(true).create_new(true).mode(0o555).open(path)?;

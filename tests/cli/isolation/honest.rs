@@ -14,7 +14,7 @@ in_every_tier! {
 }
 
 fn threads_signals_and_temporary_files_work(tier: Tier) {
-    let course = expecting_ok("", 2);
+    let course = expecting_ok("limits.memory = '1000GiB'", 2);
     let body = r#"pthread_t t[20]; int status, child;
         for (int i = 0; i < 20; i++) REFUTE(pthread_create(t + i, 0, idle, 0))
         for (int i = 0; i < 20; i++) REFUTE(pthread_join(t[i], 0))
@@ -22,6 +22,8 @@ fn threads_signals_and_temporary_files_work(tier: Tier) {
         if (!(child = fork())) { raise(SIGSTOP); pause(); }
         REFUTE(waitpid(child, &status, WUNTRACED) != child || !WIFSTOPPED(status))
         REFUTE(kill(child, SIGCONT) || kill(child, SIGTERM) || wait(&status) != child || WTERMSIG(status) != SIGTERM)
+        if (!(child = fork())) _exit(0);
+        usleep(20000); REFUTE(kill(child, SIGTERM) || wait(0) != child)
         REFUTE(!tmpfile() || shm_open("/mine", O_RDWR | O_CREAT, 0600) < 0 || shm_unlink("/mine"))
         REFUTE(memcmp(mmap(0, 6, PROT_READ, MAP_PRIVATE, 0, 0), "input\n", 6))"#;
     course.submit(

@@ -23,6 +23,8 @@ fn the_process_limit_is_exact(tier: Tier) {
         )
     };
     course.submit("sleepers.c", c_program("", &started("sleep(3);")));
+    let pools = "pthread_t t[7]; for (int i = 0; i < 210; i++) { if (i >= 7) pthread_join(t[i % 7], 0); REFUTE(pthread_create(t + i % 7, 0, idle, 0)) }";
+    course.submit("pools.c", c_program("void *idle(void *p) { return p; }", pools));
     course.submit("zombies.c", c_program("", &started("")));
     course.submit(
         "in-turn.c",

@@ -21,14 +21,16 @@ pub enum Ruling {
 }
 
 /// `is_own` tells whether a process, thread or group id belongs to the program.
-pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool) -> Ruling {
+pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool, is_zombie: impl Fn(i32) -> bool) -> Ruling {
     let number = call.number();
     if AIMED_AT_A_TASK.contains(&number) {
         let target = call.argument(0) as i32;
-        return if target != -1 && is_own(target.wrapping_abs()) {
-            Ruling::Proceed
-        } else {
-            Ruling::Return(-libc::ESRCH)
+        return match target {
+            -1 => Ruling::Return(-libc::ESRCH),
+            _ if is_own(target.wrapping_abs()) => Ruling::Proceed,
+            // Not made: its parent could reap it first, and a stranger get the id.
+            _ if is_zombie(target.wrapping_abs()) => Ruling::Return(0),
+            _ => Ruling::Return(-libc::ESRCH),
         };
     }
     let here = libc::AT_FDCWD as u64;

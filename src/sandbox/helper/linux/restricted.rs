@@ -46,7 +46,7 @@ impl Landlocked {
     pub fn enter(setup: &Setup, channel: &mut Channel, workspace: &Workspace) -> io::Result<Self> {
         let version = step("use Landlock", sys::landlock_version())?;
         process::set_child_subreaper(Some(process::getpid()))?;
-        step("write the program", receive_files(setup, channel, &workspace.program_dir()))?;
+        step("write the program", receive_files(&setup.files, channel, &workspace.program_dir()))?;
         fs::create_dir(workspace.scratch())?;
         let mut readable = vec![workspace.program_dir()];
         readable.extend(MACHINE_FACTS.map(PathBuf::from));

@@ -31,7 +31,7 @@ pub fn enter(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     step("make mounts private", mount::mount_change("/", private))?;
     let sources = open_sources(&setup.view)?;
     step("mount the root", mount_empty(Path::new(STAGE)))?;
-    step("write the program", receive_files(setup, channel, &staged(PROGRAM_DIR)))?;
+    step("write the program", receive_files(&setup.files, channel, &staged(PROGRAM_DIR)))?;
     for (path, source) in &sources {
         step(&format!("mount {}", path.display()), mount_layer(path, source.as_ref()))?;
     }

@@ -2,7 +2,7 @@
 
 use super::{cell::Cell, memory::MemoryMeter, tree::Tree};
 use crate::sandbox::helper::channel::{Channel, Streams};
-use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step};
+use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step, workspace::receive_files};
 use crate::sandbox::protocol::{Reply, Request, Setup};
 use crate::sandbox::sys::{self, SpawnError};
 use crate::sandbox::{Breach, Ending, Limits, PRODUCT_DIR, Usage};
@@ -48,7 +48,7 @@ fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
 }
 
 fn pass_on_limits(limits: &Limits) -> io::Result<()> {
-    cap(Resource::Stack, limits.memory)?;
+    cap(Resource::Stack, limits.stack())?;
     cap(Resource::Nofile, MAX_OPEN_FILES)?;
     // 1 rather than 0: it also keeps a crash from being piped to the host's crash handler.
     cap(Resource::Core, 1)
@@ -67,6 +67,9 @@ impl Supervisor<'_> {
     fn run(&self, request: &Request, cell: &impl Cell, channel: &mut Channel) -> io::Result<(Ending, Usage)> {
         let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
         let input = receive_input(request, channel)?;
+        if !request.files.is_empty() {
+            receive_files(&request.files, channel, Path::new(cell.scratch()))?;
+        }
         let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
             return not_started("an argument holds a NUL byte".into());
         };

@@ -34,6 +34,8 @@ struct Task {
     forking: bool,
     /// The child that has its memory on loan, after a vfork.
     borrower: Option<i32>,
+    /// It is a thread on its way out, which may be joined before its end is reported.
+    leaving: bool,
     /// Job control has stopped it.
     suspended: bool,
     /// Its call as it made it, to be put back after an amended one.
@@ -191,6 +193,7 @@ impl<'a> Tree<'a> {
             libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Call::of(id)?),
             libc::PTRACE_EVENT_EXEC => self.handle_exec(id)?,
             libc::PTRACE_EVENT_EXIT => {
+                task.leaving = sys::cpu_time(id).is_none();
                 let peak_kib = status_field(id, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok());
                 self.largest_process = self.largest_process.max(peak_kib.unwrap_or(0) * 1024);
             }
@@ -243,7 +246,8 @@ impl<'a> Tree<'a> {
             self.task(id).forking = has_room;
             if has_room { Ruling::Proceed } else { Ruling::Return(-libc::EAGAIN) }
         } else {
-            mediate::rule(call, self.scratch, |target| self.owns(target))
+            self.forget_reaped();
+            mediate::rule(call, self.scratch, |target| self.owns(target), |target| self.zombies.contains(&target))
         };
         match ruling {
             Ruling::Proceed => {}
@@ -257,10 +261,15 @@ impl<'a> Tree<'a> {
         sys::resume(id, 0)
     }
 
-    fn has_room(&mut self) -> bool {
+    fn forget_reaped(&mut self) {
         self.zombies.retain(|&zombie| sys::cpu_time(zombie).is_some());
+    }
+
+    fn has_room(&mut self) -> bool {
+        self.forget_reaped();
         let promised = self.tasks.values().filter(|task| task.forking).count();
-        self.tasks.len() + self.zombies.len() + promised < self.limits.processes as usize
+        self.tasks.values().filter(|task| !task.leaving).count() + self.zombies.len() + promised
+            < self.limits.processes as usize
     }
 
     /// The first process began a session, so a group with one member of ours has only ours.

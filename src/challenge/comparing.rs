@@ -1,0 +1,86 @@
+//! A challenge's `compare`: a built-in mode, or a checker.
+
+use super::raw::{self, Mode};
+use super::{CourseFile, validate::Context};
+use crate::compare::{Comparison, KattisFlags, Tolerance};
+use crate::diagnostic::Diagnostic;
+use serde::Deserialize;
+use toml::Spanned;
+
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+pub struct Checker {
+    pub file: CourseFile,
+    /// The files beside it that are compiled with it.
+    pub sources: Vec<String>,
+    pub protocol: Protocol,
+    pub args: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Kattis,
+    Testlib,
+}
+
+/// With a checker, the comparison only spares it outputs that are plainly the same.
+pub fn validate(table: &Spanned<raw::Compare>, context: &Context) -> Result<(Comparison, Option<Checker>), Diagnostic> {
+    let (raw, file) = (table.get_ref(), context.file);
+    for tolerance in raw.absolute.iter().chain(&raw.relative) {
+        if raw.mode != Mode::Float {
+            return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`"));
+        }
+        if !(0.0..f64::INFINITY).contains(tolerance.get_ref()) {
+            return Err(file.error(tolerance.span(), "a tolerance is a number from 0 up, such as 1e-6"));
+        }
+    }
+    if (raw.mode == Mode::Checker) != raw.file.is_some()
+        || (raw.file.is_none() && (raw.protocol.is_some() || !raw.sources.is_empty()))
+    {
+        return Err(file
+            .error(table.span(), "`mode = \"checker\"` and its `file` go together")
+            .help("{ mode = \"checker\", file = \"reference/check.cpp\" }"));
+    }
+    // Whoever names one tolerance does not expect a second to let more through.
+    let unnamed = if raw.absolute.is_none() && raw.relative.is_none() { DEFAULT_TOLERANCE } else { 0.0 };
+    let [absolute, relative] =
+        [&raw.absolute, &raw.relative].map(|given| given.as_ref().map_or(unnamed, |given| *given.get_ref()));
+    let comparison = match raw.mode {
+        Mode::Trim | Mode::Checker => Comparison::Trim,
+        Mode::Exact => Comparison::Exact,
+        Mode::Tokens => Comparison::Tokens,
+        Mode::Unordered => Comparison::Unordered,
+        Mode::Float => Comparison::Float(Tolerance { absolute, relative }),
+        Mode::Kattis => Comparison::Kattis(KattisFlags::default()),
+    };
+    let args = raw.args.as_ref().map(|args| args.get_ref().clone()).unwrap_or_default();
+    let checker = raw.file.as_ref().map(|name| context.existing_file(name, u64::MAX)).transpose()?;
+    let checker = checker.map(|file| Checker {
+        file,
+        sources: raw.sources.clone(),
+        protocol: raw.protocol.unwrap_or_default(),
+        args,
+    });
+    Ok((
+        raw.args.as_ref().map_or(Ok(comparison), |args| with_args(comparison, checker.is_some(), args, context))?,
+        checker,
+    ))
+}
+
+/// The comparison that `args` make of it. A checker takes any.
+pub fn with_args(
+    comparison: Comparison,
+    has_checker: bool,
+    args: &Spanned<Vec<String>>,
+    context: &Context,
+) -> Result<Comparison, Diagnostic> {
+    match comparison {
+        Comparison::Kattis(_) => KattisFlags::parse(args.get_ref())
+            .map(Comparison::Kattis)
+            .map_err(|reason| context.file.error(args.span(), reason)),
+        _ if has_checker => Ok(comparison),
+        _ => Err(context.file.error(args.span(), "only the modes \"checker\" and \"kattis\" take arguments")),
+    }
+}

@@ -1,0 +1,63 @@
+use super::Status;
+use super::console::{self, Bar};
+use super::options::Sandboxing;
+use crate::course::Course;
+use crate::import::{Stage, cases, kattis};
+use crate::{text::visible, units::count};
+use std::path::PathBuf;
+
+/// Add a challenge from another judge's files, under its folder's name
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar import kattis ../contest/hello")]
+pub struct Args {
+    #[command(subcommand)]
+    source: Source,
+    /// Use this id instead of the folder's name
+    #[arg(long, global = true)]
+    id: Option<String>,
+    /// Replace a challenge of that id, and its data
+    #[arg(long, global = true)]
+    force: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Source {
+    /// Pairs of .in with .out or .ans files
+    #[command(after_help = "Example:\n  underpar import cases test/ --id abc001-a")]
+    Cases {
+        dir: PathBuf,
+        /// Keep the files byte for byte, byte order marks and CRLFs included
+        #[arg(long)]
+        exact: bool,
+    },
+    /// A problem package, in the legacy or the 2025-09 format
+    #[command(after_help = "Example:\n  underpar import kattis ../contest/hello")]
+    Kattis {
+        package: PathBuf,
+        #[command(flatten)]
+        sandboxing: Sandboxing,
+    },
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let (Source::Cases { dir: folder, .. } | Source::Kattis { package: folder, .. }) = &args.source;
+    let mut stage = Stage::new(course, folder, args.id.as_deref(), args.force)?;
+    match &args.source {
+        Source::Cases { exact, .. } => cases::import(&mut stage, *exact)?,
+        Source::Kattis { sandboxing, .. } => {
+            if let Some(timing) = kattis::import(&mut stage)? {
+                let staged = stage.course()?;
+                timing.derive(&mut stage, &sandboxing.judge(&staged)?, &Bar::new())?;
+            }
+        }
+    }
+    let notes = std::mem::take(&mut stage.notes);
+    let challenge = stage.commit()?;
+    notes.iter().for_each(|note| console::say("note:", note));
+    let id = visible(&challenge.id);
+    console::print(&format!(
+        "made challenges/{id}.toml, with {}\nnext: underpar check {id}\n",
+        count(challenge.cases.len(), "case")
+    ))?;
+    Ok(Status::Done)
+}

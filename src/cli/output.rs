@@ -1,0 +1,121 @@
+//! Where a report goes, and in which formats.
+
+use super::console;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::report::{self, Report, ci};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Reporting {
+    /// table, json, markdown, html, csv, junit, github or gradescope. Repeat it as FORMAT=FILE to write several beside the table
+    #[arg(long = "format", value_name = "FORMAT[=FILE]", value_parser = parse_target)]
+    formats: Vec<(Format, Option<PathBuf>)>,
+    /// Write a format to this file instead of stdout; several go with the formats in order
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Also show a board for each language
+    #[arg(long)]
+    per_language: bool,
+    /// Show the data of failing hidden cases too
+    #[arg(long)]
+    reveal: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Markdown,
+    Html,
+    Csv,
+    Junit,
+    Github,
+    Gradescope,
+}
+
+fn parse_target(text: &str) -> Result<(Format, Option<PathBuf>), String> {
+    let (name, file) = text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file.into())));
+    let known = || {
+        Format::value_variants()
+            .iter()
+            .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    Ok((Format::from_str(name, true).map_err(|_| format!("the formats are {}", known()))?, file))
+}
+
+impl Reporting {
+    fn targets(&self) -> Result<Vec<(Format, Option<&PathBuf>)>, Diagnostic> {
+        let mut outputs = self.output.iter();
+        let mut targets: Vec<_> = self.formats.iter().map(|(format, file)| (*format, file.as_ref())).collect();
+        let has_own_files = targets.iter().any(|(_, file)| file.is_some());
+        if targets.is_empty() {
+            targets.push((Format::Table, None));
+        }
+        // What is meant for the log takes a file only if there is one for every format.
+        let is_short_of_files = self.output.len() < targets.iter().filter(|(_, file)| file.is_none()).count();
+        for (_, file) in targets.iter_mut().filter(|(format, file)| {
+            file.is_none() && !(is_short_of_files && matches!(format, Format::Table | Format::Github))
+        }) {
+            *file = outputs.next();
+        }
+        let on_stdout = || targets.iter().filter(|(format, file)| file.is_none() && *format != Format::Github).count();
+        if outputs.next().is_some() || on_stdout() > 1 {
+            return Err(Diagnostic::new("each format needs a place of its own, and only one can go to stdout")
+                .help("write --format FORMAT=FILE for the others"));
+        }
+        let is_for_a_pipeline =
+            targets.iter().any(|(format, _)| matches!(format, Format::Junit | Format::Github | Format::Gradescope));
+        if on_stdout() == 0 && (has_own_files || is_for_a_pipeline || targets.len() > 1) {
+            targets.insert(0, (Format::Table, None));
+        }
+        Ok(targets)
+    }
+
+    /// Refuses a file that cannot be written before the work is done, rather than after.
+    pub fn prepare(&self) -> Result<(), Diagnostic> {
+        let mut paths = self.targets()?.into_iter().filter_map(|(_, path)| path);
+        paths.try_for_each(|path| {
+            files::check_writable(path)
+                .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+        })
+    }
+
+    pub fn write(&self, report: Report) -> Result<()> {
+        let report = &report.revealing(self.reveal);
+        for (format, path) in self.targets()? {
+            let text = match format {
+                Format::Table => report::board::render(report, self.per_language),
+                Format::Json => report::json(report),
+                Format::Markdown => report::markdown::render(report, self.per_language),
+                Format::Html => report::html::board::render(report, self.per_language),
+                Format::Csv => report::csv::boards(report),
+                Format::Junit => ci::junit(report),
+                Format::Github => ci::github_annotations(report),
+                Format::Gradescope => ci::gradescope(report),
+            };
+            match path {
+                Some(path) => {
+                    let plain = anstream::adapter::strip_str(&text).to_string();
+                    files::write_atomically(path, plain.as_bytes())
+                        .with_context(|| format!("cannot write {}", path.display()))?;
+                }
+                None if format == Format::Github => console::print_commands(&text)?,
+                None => console::print(&text)?,
+            }
+            if let Some(summary) =
+                std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| format == Format::Github && !path.is_empty())
+            {
+                let file = std::fs::File::options().create(true).append(true).open(summary);
+                file.and_then(|mut file| file.write_all(ci::github_summary(report).as_bytes()))
+                    .context("cannot write the step summary")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Pairs of `.in` with `.out` or `.ans` files.
+
+use super::{Stage, table};
+use crate::diagnostic::Diagnostic;
+use crate::{text, units::count};
+
+/// Unless `exact`, text is made plain: UTF-8 without a mark, with LF after every line.
+pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
+    let names = stage.walk("")?;
+    let with_extension = |name: &'_ String, wanted: &str| {
+        name.rsplit_once('.')
+            .filter(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
+            .map(|(stem, _)| stem.to_owned())
+    };
+    let index = |wanted| {
+        names
+            .iter()
+            .filter_map(|name| Some((with_extension(name, wanted)?, name)))
+            .collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let (inputs, answers, outputs) = (index("in"), index("ans"), index("out"));
+    let mut stems: Vec<&String> = inputs.keys().collect();
+    // So that 2 comes before 10.
+    stems.sort_by_key(|stem| (stem.trim_end_matches(|c: char| c.is_ascii_digit()), stem.len()));
+    let has_samples = stems.iter().any(|stem| is_sample(stem));
+    let (mut cases, mut cleaned) = (Vec::new(), 0);
+    for stem in stems {
+        let answer = answers
+            .get(stem)
+            .or(outputs.get(stem))
+            .ok_or_else(|| Diagnostic::new(format!("{} has no {stem}.out or {stem}.ans beside it", inputs[stem])))?;
+        let mut copy = |name: &str| {
+            let saved = stage.read(name)?;
+            let content = if exact {
+                saved.clone()
+            } else {
+                plain(&saved).map_err(|reason| {
+                    Diagnostic::new(format!("cannot read {name}: {reason}")).help("--exact keeps its bytes as they are")
+                })?
+            };
+            cleaned += usize::from(content != saved);
+            stage.write_data(name, &content)
+        };
+        let hidden = (has_samples && !is_sample(stem)).then(|| true.into());
+        cases.push(table([
+            ("name", Some(stem.as_str().into())),
+            ("input_file", Some(copy(inputs[stem])?)),
+            ("output_file", Some(copy(answer)?)),
+            ("hidden", hidden),
+        ]));
+    }
+    if cases.is_empty() {
+        return Err(Diagnostic::new(format!("there is no .in file in {}", stage.source.display())));
+    }
+    stage.notes.extend(
+        answers
+            .iter()
+            .chain(&outputs)
+            .filter(|(stem, _)| !inputs.contains_key(*stem))
+            .map(|(_, name)| format!("{name} has no .in file, and was left out")),
+    );
+    stage.notes.extend((cleaned > 0).then(|| {
+        format!(
+            "{} lost a byte order mark, UTF-16 or CRLFs, or gained a final newline; --exact keeps the bytes",
+            count(cleaned, "file")
+        )
+    }));
+    stage.set("case", cases);
+    Ok(())
+}
+
+fn is_sample(stem: &str) -> bool {
+    ["sample", "example"].iter().any(|word| stem.to_lowercase().contains(word))
+}
+
+fn plain(saved: &[u8]) -> Result<Vec<u8>, String> {
+    let mut text = text::without_crlf(text::decode(saved)?.as_bytes());
+    text.extend(text.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+    Ok(text)
+}

@@ -1,0 +1,169 @@
+//! Kattis problem packages, in the legacy and the 2025-09 format (github.com/Kattis/problem-package-format).
+
+mod data;
+mod examples;
+mod scoring;
+mod timing;
+mod validator;
+
+use super::{Stage, table};
+use crate::diagnostic::Diagnostic;
+use crate::text;
+use serde_json::Value as Yaml;
+
+pub use timing::Timing;
+
+/// The specification's "typical system defaults".
+const MEMORY_MIB: f64 = 2048.0;
+const OUTPUT_MIB: f64 = 8.0;
+
+struct Package {
+    problem: Yaml,
+    is_legacy: bool,
+}
+
+/// Gives what is needed to derive a time limit, if the package has none and has accepted submissions.
+pub fn import(stage: &mut Stage) -> Result<Option<Timing>, Diagnostic> {
+    if !stage.exists("problem.yaml") {
+        return Err(Diagnostic::new(format!(
+            "{} is not a problem package: it has no problem.yaml",
+            stage.source.display()
+        )));
+    }
+    let package = Package::read(stage)?;
+    let name = &package.problem["name"];
+    if let Some(title) = scalar(name).or(scalar(&name["en"])).or_else(|| scalar(name.as_object()?.values().next()?)) {
+        stage.set("title", title);
+    }
+    package.import_statement(stage)?;
+    stage.set("rank", vec!["time"]);
+    let cases = data::read(stage, &package)?;
+    validator::import(stage, &package, &cases)?;
+    let groups = scoring::import(stage, &package, &cases)?;
+    data::import(stage, &cases, &groups)?;
+    let accepted = examples::import(stage, &package)?;
+
+    let (limits, time) = (&package.problem["limits"], timing::given(stage, &package));
+    let size = |key: &str, default| Some(format!("{}MiB", number(&limits[key]).unwrap_or(default)).into());
+    stage.set(
+        "limits",
+        table([
+            ("time", time.map(|seconds| format!("{seconds}s").into())),
+            ("memory", size("memory", MEMORY_MIB)),
+            ("output", size("output", OUTPUT_MIB)),
+        ]),
+    );
+    if time.is_none() && accepted.is_empty() {
+        stage.notes.push("the package has no time limit and no accepted submission, so the default limit holds".into());
+    }
+    Ok((time.is_none() && !accepted.is_empty()).then(|| Timing::new(&package, accepted)))
+}
+
+impl Package {
+    fn read(stage: &Stage) -> Result<Self, Diagnostic> {
+        let problem = yaml(stage, "problem.yaml", &Yaml::Null)?;
+        let version = scalar(&problem["problem_format_version"]).unwrap_or("legacy".into());
+        let package = Self { is_legacy: version.starts_with("legacy"), problem };
+        if !package.is_legacy && !version.starts_with("2025-09") && !version.starts_with("2023-07") {
+            return Err(unsupported(&format!("the format version `{version}`")));
+        }
+        if let Some(kind) = ["interactive", "multi-pass", "submit-answer"].into_iter().find(|kind| package.is(kind)) {
+            return Err(unsupported(&format!("a problem that is {kind}")));
+        }
+        let folders = [
+            ("graders", "a custom grader"),
+            ("include", "code that is included in submissions"),
+            ("static_validator", "a static validator"),
+        ];
+        for (folder, what) in folders {
+            if !stage.walk(folder)?.is_empty() {
+                return Err(unsupported(&format!("{what} ({folder}/)")));
+            }
+        }
+        Ok(package)
+    }
+
+    /// The legacy format has some of these words under `validation`.
+    fn is(&self, kind: &str) -> bool {
+        ["type", "validation"].iter().flat_map(|key| words(&self.problem[*key])).any(|word| word == kind)
+    }
+
+    fn read_text(&self, stage: &Stage, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        Ok(with_constants(stage.read(name)?, &self.problem["constants"]))
+    }
+
+    fn import_statement(&self, stage: &mut Stage) -> Result<(), Diagnostic> {
+        let folder = if stage.exists("statement") { "statement" } else { "problem_statement" };
+        let names = stage.walk(folder)?;
+        let endings = ["problem.en.md", "problem.md", "problem.en.tex", "problem.tex", ".md", ".tex"];
+        let Some(name) = endings.iter().find_map(|ending| names.iter().find(|name| name.ends_with(ending))) else {
+            return Ok(());
+        };
+        let text = String::from_utf8_lossy(&self.read_text(stage, name)?).replace("\r\n", "\n");
+        let latex_name =
+            text.split_once("\\problemname{").and_then(|(_, rest)| rest.split_once('}')).map(|(title, _)| title);
+        if let Some(title) =
+            latex_name.filter(|title| self.problem["name"].is_null() && !title.is_empty() && !title.contains('\\'))
+        {
+            stage.set("title", title);
+        }
+        for figure in
+            names.iter().map(|name| &name[folder.len() + 1..]).filter(|figure| text.contains(&format!("]({figure}")))
+        {
+            stage.write_data(figure, &stage.read(&format!("{folder}/{figure}"))?)?;
+        }
+        stage.set(
+            "statement",
+            if name.ends_with(".md") {
+                text.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "")
+            } else {
+                format!("````latex\n{}\n````\n", text.trim())
+            },
+        );
+        Ok(())
+    }
+}
+
+fn unsupported(what: &str) -> Diagnostic {
+    Diagnostic::new(format!("underpar cannot carry over {what}")).help("nothing was imported")
+}
+
+fn with_constants(bytes: Vec<u8>, constants: &Yaml) -> Vec<u8> {
+    let (Some(constants), Ok(text)) = (constants.as_object(), str::from_utf8(&bytes)) else { return bytes };
+    constants
+        .iter()
+        .fold(text.to_owned(), |text, (name, value)| {
+            text.replace(&format!("{{{{{name}}}}}"), &scalar(value).or(scalar(&value["value"])).unwrap_or_default())
+        })
+        .into_bytes()
+}
+
+/// Null if the file is not there, or is empty.
+fn yaml(stage: &Stage, name: &str, constants: &Yaml) -> Result<Yaml, Diagnostic> {
+    let unreadable = |reason: String| Diagnostic::new(format!("cannot read {name}: {reason}"));
+    let text = if stage.exists(name) {
+        text::decode(&with_constants(stage.read(name)?, constants)).map_err(unreadable)?
+    } else {
+        String::new()
+    };
+    if text.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#') || line == "---") {
+        return Ok(Yaml::Null);
+    }
+    serde_saphyr::from_str(&text).map_err(|error| unreadable(error.to_string()))
+}
+
+fn scalar(value: &Yaml) -> Option<String> {
+    value.as_str().map(String::from).or(value.as_number().map(ToString::to_string))
+}
+
+fn number(value: &Yaml) -> Option<f64> {
+    scalar(value)?.trim().parse().ok()
+}
+
+/// A list's items, or the words of a string.
+fn words(value: &Yaml) -> Vec<String> {
+    value.as_array().map_or_else(
+        || scalar(value).unwrap_or_default().split_whitespace().map(String::from).collect(),
+        |items| items.iter().filter_map(scalar).collect(),
+    )
+}

@@ -1,0 +1,157 @@
+//! A scoring problem's tree of groups, as a flat list whose points are summed.
+
+use super::data::{self, TestCase};
+use super::{Package, Stage, number, table, unsupported, words};
+use crate::diagnostic::Diagnostic;
+use std::collections::{BTreeMap, BTreeSet};
+
+struct Group<'a> {
+    name: String,
+    cases: Vec<&'a TestCase>,
+    points: f64,
+    is_proportional: bool,
+    requires: Vec<String>,
+}
+
+/// Each case's group, by the case's name. Empty for a pass-fail problem.
+pub fn import(
+    stage: &mut Stage,
+    package: &Package,
+    cases: &[TestCase],
+) -> Result<BTreeMap<String, String>, Diagnostic> {
+    if !package.is("scoring") {
+        return Ok(BTreeMap::new());
+    }
+    if ["scoring", "grading"].iter().any(|key| package.problem[*key]["objective"] == "min") {
+        return Err(unsupported("a score that is to be minimised"));
+    }
+    let mut groups =
+        if package.is_legacy { legacy(stage, package, cases, "")? } else { current(stage, package, cases)? };
+    groups.retain(|group| !group.cases.is_empty());
+    let entry = |group: &Group| {
+        let scoring = if group.is_proportional { "proportional" } else { "all-or-nothing" };
+        let requires: Vec<&str> = group
+            .requires
+            .iter()
+            .map(String::as_str)
+            .filter(|name| groups.iter().any(|other| other.name == *name))
+            .collect();
+        table([
+            ("name", Some(group.name.as_str().into())),
+            ("points", Some(group.points.into())),
+            ("scoring", Some(scoring.into())),
+            ("requires", (!requires.is_empty()).then(|| requires.into())),
+        ])
+    };
+    stage.set("group", groups.iter().map(entry).collect::<Vec<_>>());
+    Ok(groups.iter().flat_map(|group| group.cases.iter().map(|case| (case.name.clone(), group.name.clone()))).collect())
+}
+
+fn under<'a>(cases: &'a [TestCase], folder: &str) -> Vec<&'a TestCase> {
+    cases.iter().filter(|case| folder.is_empty() || case.name.starts_with(&format!("{folder}/"))).collect()
+}
+
+fn subfolders(cases: &[TestCase], folder: &str) -> BTreeSet<String> {
+    let depth = folder.split('/').filter(|part| !part.is_empty()).count();
+    under(cases, folder)
+        .iter()
+        .filter(|case| data::parent(&case.name) != folder)
+        .map(|case| case.name.split('/').take(depth + 1).collect::<Vec<_>>().join("/"))
+        .collect()
+}
+
+fn current<'a>(stage: &Stage, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
+    let secret = data::own_settings(stage, package, "secret")?;
+    let group = |name: &str, default_points: Option<f64>, default_aggregation: &str| {
+        let own = data::own_settings(stage, package, name)?;
+        let points = if own["max_score"].is_null() { default_points } else { number(&own["max_score"]) };
+        let requires = words(&own["require_pass"])
+            .into_iter()
+            .chain(words(&secret["require_pass"]))
+            .filter(|other| other != name)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        let points = points.ok_or_else(|| unsupported(&format!("an unbounded score ({name})")))?;
+        Ok(Group {
+            name: name.into(),
+            cases: under(cases, name),
+            points,
+            is_proportional: own["score_aggregation"].as_str().unwrap_or(default_aggregation) == "sum",
+            requires,
+        })
+    };
+    let parts = subfolders(cases, "secret")
+        .iter()
+        .map(|name| group(name, None, "pass-fail"))
+        .collect::<Result<Vec<_>, Diagnostic>>();
+    let scored = match secret["score_aggregation"].as_str().unwrap_or("sum") {
+        "sum" if parts.as_ref().is_ok_and(Vec::is_empty) => vec![group("secret", Some(100.0), "sum")?],
+        "sum" => parts?,
+        "min" if !parts.as_ref().is_ok_and(Vec::is_empty) => vec![least_of(parts?, "secret", cases)?],
+        _ => vec![group("secret", Some(100.0), "sum")?],
+    };
+    Ok([group("sample", Some(0.0), "pass-fail")?].into_iter().chain(scored).collect())
+}
+
+/// The least of several all-or-nothing scores is one such score.
+fn least_of<'a>(parts: Vec<Group>, folder: &str, cases: &'a [TestCase]) -> Result<Group<'a>, Diagnostic> {
+    if parts.iter().any(|part| part.is_proportional && part.cases.len() > 1) {
+        return Err(unsupported(&format!("a minimum of sums ({folder})")));
+    }
+    let points = parts.iter().map(|part| part.points).fold(f64::MAX, f64::min);
+    Ok(Group { name: folder.into(), cases: under(cases, folder), points, is_proportional: false, requires: Vec::new() })
+}
+
+fn legacy<'a>(
+    stage: &mut Stage,
+    package: &Package,
+    cases: &'a [TestCase],
+    folder: &str,
+) -> Result<Vec<Group<'a>>, Diagnostic> {
+    let settings = data::inherited_settings(stage, package, folder)?;
+    let (flags, own) = (
+        words(&settings["grader_flags"]),
+        cases.iter().filter(|case| data::parent(&case.name) == folder).collect::<Vec<_>>(),
+    );
+    let mode =
+        flags.iter().rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str())).map_or("sum", String::as_str);
+    if number(&settings["reject_score"]).is_some_and(|score| score != 0.0) {
+        return Err(unsupported("a `reject_score` other than 0"));
+    }
+    let each = number(&settings["accept_score"]).unwrap_or(1.0);
+    let points = if mode == "sum" { each * own.len() as f64 } else { each };
+    if mode != "min" && own.len() > 1 && points > 0.0 && settings["on_reject"] != "continue" && folder != "sample" {
+        stage
+            .notes
+            .push(format!("{folder} has `on_reject: break`; here the cases after a failing one still earn points"));
+    }
+    let mut parts = Vec::from_iter((!own.is_empty()).then(|| Group {
+        name: folder.into(),
+        cases: own,
+        points,
+        is_proportional: mode != "min",
+        requires: Vec::new(),
+    }));
+    let mut unscored = Vec::new();
+    for inner in subfolders(cases, folder) {
+        let groups = legacy(stage, package, cases, &inner)?;
+        if inner == "sample" && flags.iter().any(|flag| flag == "ignore_sample") {
+            unscored.extend(groups.into_iter().map(|group| Group { points: 0.0, ..group }));
+        } else {
+            parts.extend(groups);
+        }
+    }
+    let is_one_part = subfolders(cases, folder).len() - usize::from(!unscored.is_empty())
+        + usize::from(parts.iter().any(|part| part.name == folder))
+        == 1;
+    let scored = match mode {
+        "max" if !(is_one_part && folder.is_empty()) => {
+            return Err(unsupported(&format!("scoring by `max` ({folder})")));
+        }
+        _ if mode == "sum" || is_one_part => parts,
+        "min" => vec![least_of(parts, folder, cases)?],
+        _ => return Err(unsupported(&format!("an average of groups ({folder})"))),
+    };
+    Ok(unscored.into_iter().chain(scored).collect())
+}

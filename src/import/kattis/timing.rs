@@ -1,0 +1,88 @@
+//! A package's time limit: given, or derived from its accepted submissions.
+
+use super::{Package, Stage, number};
+use crate::judge::{Error, Judge};
+use crate::round::{Job, Progress, judge_all};
+use crate::sandbox::Limits;
+use crate::units::Time;
+use std::time::Duration;
+
+/// What an accepted submission gets while it is being timed.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// In seconds. Legacy packages keep it in DOMjudge's files.
+pub fn given(stage: &Stage, package: &Package) -> Option<f64> {
+    let text = |name| String::from_utf8(stage.read(name).ok()?).ok();
+    let in_ini = || {
+        text("domjudge-problem.ini")?
+            .lines()
+            .find_map(|line| line.strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"']).parse().ok())
+    };
+    number(&package.problem["limits"]["time_limit"]).or_else(|| text(".timelimit")?.trim().parse().ok()).or_else(in_ini)
+}
+
+pub struct Timing {
+    accepted: Vec<String>,
+    multiplier: f64,
+    resolution: f64,
+}
+
+impl Timing {
+    pub(super) fn new(package: &Package, accepted: Vec<String>) -> Self {
+        let limits = &package.problem["limits"];
+        let multiplier = if package.is_legacy {
+            number(&limits["time_multiplier"]).unwrap_or(5.0)
+        } else {
+            number(&limits["time_multipliers"]["ac_to_time_limit"]).unwrap_or(2.0)
+        };
+        Self {
+            accepted,
+            multiplier,
+            resolution: number(&limits["time_resolution"]).filter(|&step| step > 0.0).unwrap_or(1.0),
+        }
+    }
+
+    /// The least multiple of the resolution that gives the slowest accepted run its margin.
+    pub fn derive(&self, stage: &mut Stage, judge: &Judge, progress: &dyn Progress) -> Result<(), Error> {
+        let mut challenge = judge.course.challenge(&stage.id)?;
+        judge.ensure_checker(&challenge)?;
+        challenge.limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..challenge.limits };
+        let mut submissions = judge.course.entries(&stage.id).submissions;
+        submissions.retain(|submission| self.accepted.contains(&submission.path));
+        let jobs: Vec<Job> = submissions
+            .iter()
+            .map(|submission| Job {
+                challenge: &challenge,
+                cases: &challenge.cases,
+                submission,
+                stops_at_failure: true,
+            })
+            .collect();
+        progress.begin("timing the accepted submissions", jobs.len() * challenge.cases.len());
+        let cards = judge_all(judge, &jobs, 1, progress);
+        stage.notes.extend(
+            cards
+                .iter()
+                .filter(|card| !card.is_accepted())
+                .map(|card| format!("{} is {} here, so it has no say in the time limit", card.path, card.verdict)),
+        );
+        let Some(slowest) =
+            cards.iter().filter(|card| card.is_accepted()).flat_map(|card| &card.cases).map(|case| case.cpu).max()
+        else {
+            stage.notes.push("no submission is accepted here, so the default time limit holds".into());
+            return Ok(());
+        };
+        let Time(micros) = slowest;
+        let seconds =
+            ((micros as f64 / 1e6 * self.multiplier / self.resolution).ceil().max(1.0) * self.resolution * 1e3).round()
+                / 1e3;
+        stage.notes.push(format!(
+            "the time limit is {seconds} s, from {} times the slowest accepted run here, {slowest}",
+            self.multiplier
+        ));
+        if let Some(limits) = stage.table.get_mut("limits").and_then(toml::Value::as_table_mut) {
+            limits.insert("time".into(), format!("{seconds}s").into());
+        }
+        Ok(())
+    }
+}

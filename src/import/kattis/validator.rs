@@ -1,0 +1,73 @@
+//! A package's output validator: the default one's flags, or its own program as a checker.
+
+use super::data::TestCase;
+use super::{Package, Stage, table, unsupported};
+use crate::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+
+pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
+    let args = Some(cases[0].validator_args.clone()).filter(|args| !args.is_empty()).map(Into::into);
+    let names = [stage.walk("output_validator")?, stage.walk("output_validators")?].concat();
+    if if package.is_legacy { !package.is("custom") } else { names.is_empty() } {
+        stage.set("compare", table([("mode", Some("kattis".into())), ("args", args)]));
+        return Ok(());
+    }
+    let languages = &stage.target.languages;
+    let language_of = |name: &str| languages.by_extension(name.rsplit_once('.')?.1);
+    let sources: Vec<&String> = names.iter().filter(|name| language_of(name).is_some()).collect();
+    let programs: BTreeSet<_> =
+        sources.iter().filter_map(|name| name.strip_prefix("output_validators/")?.split('/').next()).collect();
+    if programs.len() > 1 {
+        return Err(unsupported("several output validators"));
+    }
+    let (script, has_build) =
+        (names.iter().find(|name| name.ends_with("/run")), names.iter().any(|name| name.ends_with("/build")));
+    let has_main = |name: &str| {
+        stage
+            .read(name)
+            .is_ok_and(|text| regex::bytes::Regex::new(r"\bmain\s*\(|__main__").is_ok_and(|main| main.is_match(&text)))
+    };
+    let by_name = || sources.iter().find(|name| name.ends_with("/__main__.py") || name.ends_with("/main.py"));
+    let entry = script.filter(|_| !has_build).or(by_name()
+        .or(sources.iter().find(|name| has_main(name)))
+        .or(sources.first().filter(|_| sources.len() == 1))
+        .copied());
+    let entry = entry.ok_or_else(|| {
+        unsupported("an output validator that has no source in a known language with a main function")
+    })?;
+    let folder = &entry[..=entry.rfind('/').unwrap_or(0)];
+    let (mut file, mut others) = (None, Vec::new());
+    for name in names.iter().filter(|name| name.starts_with(folder)) {
+        let (content, inner) = (package.read_text(stage, name)?, &name[folder.len()..]);
+        // Headers are left out of this: a shared library may mention scores without the validator giving any.
+        let gives_scores = sources.contains(&name)
+            && ["score.txt", "score_multiplier.txt"]
+                .iter()
+                .any(|file| String::from_utf8_lossy(&content).contains(file));
+        if package.is("score") || (package.is("scoring") && gives_scores && !package.is_legacy) {
+            return Err(unsupported("scores that the output validator gives"));
+        }
+        let written =
+            stage.write_data(&format!("validator/{}", super::examples::true_name(inner, &content)), &content)?;
+        if name == entry {
+            file = Some(written);
+        } else if language_of(name).is_some_and(|language| !language.compile.is_empty()) && !has_main(name) {
+            others.push(inner.to_owned());
+        }
+    }
+    stage.notes.extend(
+        has_build.then(|| format!("the validator's build script is not run: {entry} is built as its language is")),
+    );
+    let others = (!others.is_empty()).then(|| others.into());
+    stage.set(
+        "compare",
+        table([
+            ("mode", Some("checker".into())),
+            ("protocol", Some("kattis".into())),
+            ("file", file),
+            ("sources", others),
+            ("args", args),
+        ]),
+    );
+    Ok(())
+}

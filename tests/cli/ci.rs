@@ -1,0 +1,218 @@
+//! `check` in a pipeline.
+
+use crate::course::{BINARY, Course, Outcome, write};
+use serde_json::Value;
+use std::{fs, path::Path, process::Command};
+
+const HOSTILE: &str = "printf '::error::x\\n  ::add-mask::y\\n##[error]z]]>\\0\\33<\\357\\277\\277\\n' | tee /dev/stderr; cat | tee /dev/stderr";
+
+fn course() -> Course {
+    let course = Course::trial(
+        "expect = { 'known.sh' = 'wrong-answer' }\n[[case]]\ninput = 1\noutput = 1\n[[case]]\ninput = 'MARKER'\noutput = 'MARKER'\nhidden = true",
+        &[],
+    );
+    course.submit("ann.sh", "cat  ").submit("bob.sh", "cat -").submit("known.sh", "true");
+    course
+}
+
+fn shell(folder: &Path, script: &str) -> Command {
+    let mut command = Command::new("bash");
+    command
+        .args(["-ec", script])
+        .current_dir(folder)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env("UNDERPAR_CACHE", folder.join("../cache"));
+    command.envs(
+        ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"].map(|name| (name, "test")),
+    );
+    command
+}
+
+fn git(course: &Course, script: &str) {
+    Outcome::of(&mut shell(&course.path(""), script)).exits(0);
+}
+
+fn judged(outcome: Outcome) -> Vec<String> {
+    let report = outcome.json();
+    report["challenges"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|board| board["results"].as_array().unwrap())
+        .map(|result| result["author"].as_str().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn several_formats_are_written_at_once_and_output_cannot_act_in_any() {
+    let course = course();
+    course.submit("::a,b.sh", HOSTILE).submit("hidden.sh", "sed s/MARKER/MARKER2/ | tee /dev/stderr");
+    let mut check = course.command(&[
+        "check",
+        "--format",
+        "github",
+        "--format",
+        "junit=out/r.xml",
+        "--format",
+        "json",
+        "--output",
+        "r.json",
+    ]);
+    let log =
+        Outcome::of(check.env("GITHUB_STEP_SUMMARY", course.path("summary.md"))).exits(1).says("check failed").stdout;
+    let commands: Vec<&str> = log.lines().filter(|line| line.trim_start().starts_with("::")).collect();
+    assert_eq!(commands.len(), 2, "{log}");
+    assert!(
+        commands.iter().any(|line| line.starts_with("::error file=submissions/trial/%3A%3Aa%2Cb.sh,"))
+            && !log.contains("##["),
+        "{log}"
+    );
+    let [xml, summary] = ["out/r.xml", "summary.md"].map(|name| fs::read_to_string(course.path(name)).unwrap());
+    assert!(![&log, &xml, &summary].iter().any(|text| text.contains("MARKER")) && summary.contains("| ann.sh |"));
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let tests: Vec<_> = document.descendants().filter(|node| node.has_tag_name("testcase")).collect();
+    assert!(
+        tests.len() == 5
+            && tests
+                .iter()
+                .all(|test| ["name", "classname", "file", "time"].iter().all(|name| test.has_attribute(*name)))
+    );
+    let failures: Vec<_> = document.descendants().filter(|node| node.has_tag_name("failure")).collect();
+    assert!(
+        failures.len() == 2
+            && failures.iter().all(|failure| failure.has_attribute("message") && failure.text().is_some())
+    );
+    course.run(&["report", "r.json", "--format", "junit", "--reveal"]).says("MARKER2");
+    course.run(&["check", "--format", "json", "--format", "csv"]).exits(2).says("only one can go to stdout");
+}
+
+#[test]
+fn gradescope_gets_scores_visibility_and_a_leaderboard() {
+    let results = course().run(&["judge", "trial", "ann.sh", "--runs", "1", "--format", "gradescope"]).json();
+    assert_eq!(
+        [&results["score"], &results["tests"][0]["max_score"], &results["leaderboard"][0]["value"]],
+        [100.0, 100.0, 5.0]
+    );
+    assert_eq!(
+        [&results["tests"][1]["visibility"], &results["tests"][2]["visibility"], &results["leaderboard"][0]["order"]],
+        ["visible", "hidden", "asc"]
+    );
+}
+
+#[test]
+fn a_baseline_catches_growth_and_announces_records() {
+    let course = course();
+    course.run(&["check", "--runs", "1", "--format", "json", "--output", "then.json"]).exits(0);
+    course
+        .submit("ann.sh", "cat")
+        .run(&["check", "--baseline", "then.json"])
+        .exits(0)
+        .says("trial: ann takes the record with 3 bytes");
+    course
+        .submit("bob.sh", "cat   -")
+        .run(&["check", "--baseline", "then.json"])
+        .exits(1)
+        .says("it got longer: 7 bytes, and 5");
+    course
+        .submit("bob.sh", ":")
+        .run(&["check", "--baseline", "then.json"])
+        .exits(1)
+        .says("was accepted in the baseline");
+}
+
+#[test]
+fn shards_cover_everything_once_and_merge_into_the_whole() {
+    let course = course();
+    (0..9).for_each(|extra| _ = course.submit(&format!("{extra}.sh"), format!("cat #{:extra$}", "")));
+    for shard in ["1", "2", "3"] {
+        course
+            .run(&["check", "--runs", "1", "--shard", &format!("{shard}/3"), "--format", "json", "--output", shard])
+            .exits(0);
+    }
+    let sorted = |mut names: Vec<String>| (names.sort(), names).1;
+    assert_eq!(
+        sorted(judged(course.run(&["report", "3", "1", "2", "--format", "json"]))),
+        sorted(judged(course.run(&["check", "--runs", "1", "--format", "json"])))
+    );
+    course.run(&["report", "1", "3"]).exits(2).says("2/3 is missing");
+    course.run(&["check", "--shard", "0/3"]).exits(2);
+}
+
+#[test]
+fn another_checkout_gives_its_submissions_and_nothing_else() {
+    let course = course();
+    let proposed = course.outside("proposed");
+    write(&proposed.join("challenges/trial.toml"), "title = 'Easy'\n[[case]]\ninput = 1\noutput = 2");
+    write(&proposed.join("underpar.toml"), "isolation = 'none'");
+    write(&proposed.join("submissions/trial/known.sh"), "true");
+    write(&proposed.join("submissions/trial/eve.sh"), "echo 2");
+    std::os::unix::fs::symlink(course.path("submissions/trial/ann.sh"), proposed.join("submissions/trial/copy.sh"))
+        .unwrap();
+    let outcome = course
+        .run(&["check", "--submissions", "../proposed", "--format", "json"])
+        .exits(1)
+        .says("leads out of the folder");
+    assert_ne!(outcome.json()["isolation"], "none");
+    assert_eq!(outcome.json()["problems"][0]["path"], "submissions/trial/eve.sh");
+    fs::remove_dir_all(proposed.join("submissions")).unwrap();
+    std::os::unix::fs::symlink(course.path("submissions"), proposed.join("submissions")).unwrap();
+    course.run(&["check", "--submissions", "../proposed"]).exits(2).says("a link in its place");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn since_judges_what_changed_and_one_author_keeps_to_their_own() {
+    let course = course();
+    git(&course, "git init -q; git add .; git commit -qm base");
+    let since =
+        |more: &[&str]| course.run(&[&["check", "--since", "HEAD", "--runs", "1", "--format", "json"], more].concat());
+    assert_eq!(judged(since(&[]).exits(0)), [""; 0]);
+    course.submit("cy/né w.sh", "cat");
+    assert_eq!(judged(since(&["--one-author"]).exits(0)), ["cy"]);
+    since(&["--one-author=ann"]).exits(1).says("it is cy's, not ann's");
+    git(&course, "git rm -q submissions/trial/bob.sh");
+    since(&["--one-author"]).exits(1);
+    git(&course, "echo >> challenges/trial.toml");
+    assert_eq!(judged(since(&["--one-author"]).exits(1).says("not an entry")).len(), 3);
+    course.run(&["check", "--since", "nowhere"]).exits(2).says("`nowhere`");
+}
+
+#[test]
+#[ignore = "needs git, actionlint and Landlock"]
+fn the_pipelines_catch_a_change_that_weakens_its_own_exam() {
+    let course = course();
+    for platform in ["github", "gitlab"] {
+        course.run(&["init", "--ci", platform, "--git-url", "https://example.com/underpar.git"]).exits(0);
+    }
+    git(&course, "git init -qb main; git add .; git commit -qm base; actionlint .github/workflows/underpar.yml");
+    let pipeline = |name| serde_saphyr::from_str::<Value>(&fs::read_to_string(course.path(name)).unwrap()).unwrap();
+    let github =
+        pipeline(".github/workflows/underpar.yml")["jobs"]["check"]["steps"][5]["run"].as_str().unwrap().to_owned();
+    let gitlab = pipeline(".gitlab-ci.yml")["underpar"]["script"][0].as_str().unwrap().to_owned();
+    for (answer, status) in [("cat", 0), ("echo 2", 1)] {
+        let work = course.outside(&format!("work{status}"));
+        let install = format!(
+            "for root in .underpar-install proposed/.underpar-ci/install; do mkdir -p $root/bin; ln -s {BINARY:?} $root/bin; done"
+        );
+        let change = format!(
+            "echo '{answer}' > submissions/trial/eve.sh; sed -i 's/known.sh/eve.sh/' challenges/trial.toml; git add .; git commit -qm change"
+        );
+        git(
+            &course,
+            &format!(
+                "mkdir {work:?}; cd {work:?}; git clone -q ../course trusted; git clone -q ../course proposed; (cd proposed; {change}); {install}"
+            ),
+        );
+        Outcome::of(shell(&work, &github).env("HOME", &work).env("BASE", "origin/main"))
+            .exits(status)
+            .says("isolation restricted");
+        Outcome::of(
+            shell(&work.join("proposed"), &gitlab)
+                .env("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main")
+                .env("TMPDIR", &work),
+        )
+        .exits(status)
+        .says("eve.sh");
+        assert!(work.join("underpar-junit.xml").exists() && work.join("proposed/underpar-junit.xml").exists());
+    }
+}

@@ -149,11 +149,13 @@ fn yaml(stage: &Stage, name: &str, constants: &Yaml) -> Result<Yaml, Diagnostic>
     if text.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#') || line == "---") {
         return Ok(Yaml::Null);
     }
-    serde_saphyr::from_str(&text).map_err(|error| unreadable(error.to_string()))
+    // Or an argument such as `y` or `no` would become a truth value.
+    serde_saphyr::from_str_with_options(&text, serde_saphyr::options! { strict_booleans: true })
+        .map_err(|error| unreadable(error.to_string()))
 }
 
 fn scalar(value: &Yaml) -> Option<String> {
-    value.as_str().map(String::from).or(value.as_number().map(ToString::to_string))
+    value.as_str().map(String::from).or((value.is_number() || value.is_boolean()).then(|| value.to_string()))
 }
 
 fn number(value: &Yaml) -> Option<f64> {

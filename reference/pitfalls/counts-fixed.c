@@ -1,0 +1,3 @@
+#include "shapes.h"
+
+int main(void) { return print_count(1); }

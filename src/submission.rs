@@ -20,6 +20,8 @@ pub struct Submission {
     pub source: Arc<[u8]>,
     /// Its score: the file's size, unless the language has a code page.
     pub bytes: u64,
+    /// Where the source lies among its companions: empty, or a path that ends in a slash.
+    pub folder: String,
     /// Files that sit beside the source when it is built and run.
     pub companions: Vec<File>,
     /// The companions that are compiled with it.
@@ -47,6 +49,7 @@ impl Submission {
             language,
             style: Style::Stdin,
             source,
+            folder: String::new(),
             companions: Vec::new(),
             other_sources: Vec::new(),
             is_trusted: false,

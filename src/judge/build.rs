@@ -48,9 +48,10 @@ impl Judge<'_> {
         }
         let language = &submission.language;
         // A companion may have the usual name, and be imported by it.
-        let is_taken = submission.companions.iter().any(|file| file.name == language.source_name());
-        let source_name =
-            if is_taken { language.source_name().replacen("main", "entry_point", 1) } else { language.source_name() };
+        let placed = |name: &str| format!("{}{name}", submission.folder);
+        let usual = language.source_name();
+        let is_taken = submission.companions.iter().any(|file| file.name == placed(&usual));
+        let source_name = placed(&if is_taken { usual.replacen("main", "entry_point", 1) } else { usual });
         let source = File { name: source_name.clone(), content: submission.runnable_source() };
         let (support, compile, mut command) = match (submission.style.is_function(), &language.function) {
             (false, _) => (&language.support_files, &language.compile, language.run.clone()),

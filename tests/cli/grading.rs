@@ -94,6 +94,118 @@ fn answers_are_taken_as_they_arrive() {
     }
 }
 
+/// `ungraded` has words of the reason why each has no score.
+#[track_caller]
+fn assert_graded(course: &Course, accepted: &[&str], ungraded: &[(&str, &str)]) {
+    let rows = grade(course, &[]);
+    assert_eq!(rows.len(), accepted.len() + ungraded.len());
+    for name in accepted {
+        assert_eq!(rows[*name]["verdict"], "accepted", "{:?}", rows[*name]);
+    }
+    for (name, words) in ungraded {
+        assert!(rows[*name]["note"].contains(words) && rows[*name]["score"].is_empty(), "{:?}", rows[*name]);
+    }
+}
+
+fn with_answers(files: &[(&str, &str)]) -> Course {
+    let course = doubling();
+    files.iter().for_each(|(name, content)| answer(&course, name, content));
+    course
+}
+
+#[test]
+fn a_usual_name_does_not_win_against_other_signs() {
+    let course = with_answers(&[
+        ("blank/main.sh", "# to do\n"),
+        ("blank/twice.sh", RIGHT),
+        ("documented/docs/index.js", "var a"),
+        ("documented/twice.sh", RIGHT),
+        ("tested/TwiceTests.sh", RIGHT),
+        ("tested/tests/unit/main.sh", "true"),
+        ("tested/contest.sh", RIGHT),
+        ("template/main.sh", "echo hello"),
+        ("template/twice.sh", RIGHT),
+        ("deeper/first-try/main.sh", "read n; echo $n"),
+        ("deeper/twice.sh", RIGHT),
+    ]);
+    assert_graded(&course, &["blank", "documented", "tested"], &[("template", "ambiguous"), ("deeper", "ambiguous")]);
+}
+
+#[test]
+fn a_project_keeps_its_tree() {
+    let main = "#include \"twice.h\"\nint main(n) { scanf(\"%d\", &n); printf(\"%d\", twice(n)); }";
+    let course = with_answers(&[
+        ("up/bin/main.sh", "source ${0%/*}/../lib/twice.sh"),
+        ("up/lib/twice.sh", RIGHT),
+        ("back/src/main.sh", "source ${0%/*}/../src/twice.sh"),
+        ("back/src/twice.sh", RIGHT),
+        ("wrapped/cv.pdf", ""),
+        ("wrapped/project/src/main.c", main),
+        ("wrapped/project/lib/twice.c", "int twice(int n) { return 2 * n; }"),
+        ("wrapped/project/include/twice.h", "int twice(int);"),
+    ]);
+    assert_graded(&course, &["up", "back", "wrapped"], &[]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_modules_are_told_from_programs_and_found() {
+    let library = "def twice(n): return 2 * n\nif __name__ == '__main__':\n    assert twice(1) == 2";
+    let program = "def twice(n): return 2 * n\nif __name__ == '__main__':\n    print(twice(int(input())))";
+    let using = |module: &str| format!("from {module} import twice\nprint(twice(int(input())))");
+    let course = with_answers(&[
+        ("cli/cli.py", &using("solution")),
+        ("cli/solution.py", library),
+        ("main/main.py", &using("solution")),
+        ("main/solution.py", program),
+        ("demo/demo.py", "from double import twice\nprint(twice(21))"),
+        ("demo/double.py", program),
+        ("two/cli.py", &using("solution")),
+        ("two/solution.py", program),
+        ("package/src/main.py", &using("src.double")),
+        ("package/src/double.py", library),
+        ("sibling/project/bin/main.py", &using("lib.double")),
+        ("sibling/project/lib/double.py", library),
+        ("relative/app/main.py", &using(".double")),
+        ("relative/app/double.py", library),
+    ]);
+    assert_graded(
+        &course,
+        &["cli", "main", "demo", "package", "sibling"],
+        &[("two", "ambiguous"), ("relative", "its package")],
+    );
+}
+
+#[test]
+fn what_lies_around_an_answer_neither_hides_nor_replaces_it() {
+    let course = with_answers(&[
+        ("environment/twice.sh", RIGHT),
+        ("environment/env/pyvenv.cfg", ""),
+        ("environment/env/bin/pip", "#!/bin/sh"),
+        ("covered/twice.sh", RIGHT),
+        ("covered/htmlcov/report.js", "var a"),
+        ("target/twice.sh", RIGHT),
+        ("copied/twice.sh", RIGHT),
+        ("differing/twice.sh", RIGHT),
+        ("spare/twice.sh", RIGHT),
+        ("spare/old.zip", "PK?"),
+        ("lost/run.sh", "unzip work.zip"),
+        ("lost/work.zip", "PK?"),
+        ("torn/work.zip", "PK?"),
+    ]);
+    let right = RIGHT.as_bytes();
+    answer(&course, "copied/twice.zip", zip(&[("work/twice.sh", right)]));
+    answer(&course, "differing/v1.zip", zip(&[("main.sh", b"read n; echo $n")]));
+    answer(&course, "packed/work.zip", zip(&[("a.sh", right), ("e/pyvenv.cfg", b""), ("e/bin/pip", b"#!/bin/sh")]));
+    answer(&course, "venv.zip", zip(&[("venv/twice.sh", right)]));
+    assert_graded(
+        &course,
+        &["environment", "covered", "target", "copied", "spare", "packed", "venv"],
+        &[("differing", "v1.zip/main.sh or twice.sh"), ("lost", "work.zip"), ("torn", "work.zip: the archive")],
+    );
+    course.run(&["grade", "trial", "../answers", "--out", "../out"]).says("spare/old.zip: the archive cannot be read");
+}
+
 #[test]
 fn groups_give_partial_credit() {
     let case = |input, group| format!("[[case]]\ninput = {input}\noutput = {input}\ngroup = '{group}'\n");

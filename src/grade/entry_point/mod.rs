@@ -1,0 +1,63 @@
+//! Finds the one file to run among a candidate's, and makes a submission of them.
+
+mod choice;
+mod layout;
+mod source;
+
+use super::{Listing, archive};
+use crate::language::Languages;
+use crate::sandbox::File;
+use crate::submission::{MAX_SOURCE, Submission};
+use layout::Layout;
+use source::Source;
+
+pub use source::identify;
+
+pub fn assemble(
+    candidate: &str,
+    files: Vec<File>,
+    challenge: &str,
+    languages: &Languages,
+) -> Result<(Submission, Vec<Listing>), String> {
+    let mut sources = Source::all(&files, languages);
+    let entry = choice::choose(&sources, challenge)?;
+    let name = entry.file.name.clone();
+    if entry.file.content.len() as u64 > MAX_SOURCE && !entry.language.is_binary() {
+        return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
+    }
+    if let Some(unopened) = files.iter().find(|file| archive::stem(&file.name).is_some())
+        && (entry.is_aside() || entry.is_chore() || !choice::takes_input(entry, &sources))
+    {
+        return Err(format!("the answer may be in {}, which was not opened", unopened.name));
+    }
+    if entry.needs_its_package() {
+        return Err(format!("{name} imports relative to its package, so it cannot be run as a file"));
+    }
+    let layout = Layout::new(entry, &sources, &files);
+    let parts = sources.iter().filter(|source| source.is_compiled_with(entry, &sources));
+    let submission = Submission {
+        style: entry.style,
+        folder: layout.place(entry.folder()),
+        companions: layout.companions(),
+        other_sources: parts.map(|source| layout.place(&source.file.name)).collect(),
+        ..Submission::new(name.clone(), candidate.into(), entry.language.clone(), entry.file.content.clone())
+    };
+    sources.sort_by_key(|source| source.file.name != name);
+    Ok((submission, sources.iter().filter(|source| !source.language.is_binary()).map(Source::listing).collect()))
+}
+
+/// With its last slash, or empty at the top.
+fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |at| at + 1)]
+}
+
+/// The folders that hold a path, from the nearest to the top.
+fn folders_above(name: &str) -> impl Iterator<Item = &str> {
+    name.rmatch_indices('/').map(|(at, _)| &name[..=at]).chain([""])
+}
+
+/// The deepest folder that holds them all.
+fn common_folder<'a>(names: impl Iterator<Item = &'a str>) -> &'a str {
+    let shared = |folder, name: &str| folders_above(folder).find(|above| name.starts_with(above)).unwrap_or_default();
+    names.map(folder_of).reduce(shared).unwrap_or_default()
+}

@@ -3,6 +3,8 @@
 use super::{Stage, table};
 use crate::diagnostic::Diagnostic;
 use crate::{text, units::count};
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// Unless `exact`, text is made plain: UTF-8 without a mark, with LF after every line.
 pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
@@ -29,6 +31,12 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
             .get(stem)
             .or(outputs.get(stem))
             .ok_or_else(|| Diagnostic::new(format!("{} has no {stem}.out or {stem}.ans beside it", inputs[stem])))?;
+        if let Some(output) = outputs.get(stem).filter(|output| *output != answer) {
+            let text = |name| stage.read(name).map(|saved| plain(&saved).ok().filter(|_| !exact).unwrap_or(saved));
+            if text(answer)? != text(output)? {
+                stage.notes.push(format!("{output} differs from {answer}, and was left out"));
+            }
+        }
         let mut copy = |name: &str| {
             let saved = stage.read(name)?;
             let content = if exact {
@@ -61,7 +69,7 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
     );
     stage.notes.extend((cleaned > 0).then(|| {
         format!(
-            "{} lost a byte order mark, UTF-16 or CRLFs, or gained a final newline; --exact keeps the bytes",
+            "{} lost a byte order mark, UTF-16 or CRs, or gained a final newline; --exact keeps the bytes",
             count(cleaned, "file")
         )
     }));
@@ -69,12 +77,19 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// By a whole word, since a wrong guess shows a case that was to be hidden.
 fn is_sample(stem: &str) -> bool {
-    ["sample", "example"].iter().any(|word| stem.to_lowercase().contains(word))
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("the pattern is valid"));
+    let words: Vec<String> = WORD.find_iter(stem).map(|word| word.as_str().to_lowercase()).collect();
+    words.iter().enumerate().any(|(at, word)| {
+        let rest = word.strip_prefix("sample").or(word.strip_prefix("example"));
+        rest.is_some_and(|rest| ["", "in", "input", "test", "case"].contains(&rest.trim_end_matches('s')))
+            && !words[..at].last().is_some_and(|before| ["counter", "non", "not"].contains(&before.as_str()))
+    })
 }
 
 fn plain(saved: &[u8]) -> Result<Vec<u8>, String> {
-    let mut text = text::without_crlf(text::decode(saved)?.as_bytes());
+    let mut text = text::decode(saved)?.replace("\r\n", "\n").replace('\r', "\n").into_bytes();
     text.extend(text.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
     Ok(text)
 }

@@ -45,6 +45,97 @@ fn case_files_as_people_save_them_give_the_same_verdicts() {
 }
 
 #[test]
+fn old_line_ends_near_samples_and_rival_answers_are_noticed() {
+    let course = Course::empty();
+    for stem in ["counterexample", "Counter-Example", "bigSample1"] {
+        write(&course.outside(&format!("trial/{stem}.in")), "1\r2\r");
+        write(&course.outside(&format!("trial/{stem}.ans")), "3\n");
+    }
+    write(&course.outside("trial/counterexample.out"), "4\n");
+    write(&course.outside("trial/bigSample1.out"), "3\r\n");
+    let outcome = course.run(&["import", "cases", "../trial"]).exits(0);
+    outcome.says("counterexample.out differs from counterexample.ans").never_says("bigSample1.out");
+    assert_eq!(course.read("challenges/trial/bigSample1.in"), "1\n2\n");
+    for case in challenge(&course)["case"].as_array().unwrap() {
+        assert_eq!(case.get("hidden").is_none(), case["name"].as_str() == Some("bigSample1"), "{case}");
+    }
+}
+
+#[test]
+fn programs_keep_their_language() {
+    let programs = [
+        ("told.py", "print(input())", "told.py2"),
+        ("old.py", "if 1: print 'a'", "old-2.py2"),
+        ("old.py2", "print 1", "old.py2"),
+        ("raw.py", "print(raw_input())", "raw.py2"),
+        ("doc.py", "'''Read, and\nprint the sum.'''\nprint (1) # raw_input()", "doc.py"),
+        ("alias.py", "raw_input = input\nprint(raw_input())", "alias.py"),
+        ("perl.pl", "print 2 * <>", "perl.pl"),
+    ];
+    let course = with_package(&[
+        ("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 1}"),
+        ("output_validator/v.py", "\"\"\"They must\nprint one number.\"\"\"\nexit(42)"),
+        ("submissions/submissions.yaml", "accepted/told.py: {language: python2}\n'*/fact.pl': {language: prolog}"),
+        ("submissions/accepted/fact.pl", "main."),
+        ("submissions/accepted/rule.pl", "main :- write(2)."),
+    ]);
+    for (name, source, _) in programs {
+        write(&course.outside("trial/submissions/accepted").join(name), source);
+    }
+    import(&course)
+        .exits(0)
+        .says("raw.py was taken for Python 2")
+        .says("fact.pl was left out")
+        .says("rule.pl was left");
+    for (_, source, name) in programs {
+        assert_eq!(course.read(&format!("submissions/trial/accepted/{name}")), source);
+    }
+    assert!(course.path("challenges/trial/validator/v.py").exists());
+}
+
+#[test]
+fn examples_pass_the_check_whatever_their_names_and_output() {
+    let course = with_package(&[
+        ("problem.yaml", "validation: default"),
+        (".timelimit", "5"),
+        ("output_validators/v.sh", "exit 43"),
+        ("submissions/accepted/a.fn.sh", DOUBLE),
+        ("submissions/accepted/a.args.sh", DOUBLE),
+        ("submissions/time_limit_exceeded/endless.sh", "yes"),
+        ("submissions/submissions.yaml", "time_limit_exceeded: {permitted: [AC, TLE]}"),
+    ]);
+    import(&course).exits(0).says("v.sh is not used");
+    course.run(&["check", "--runs", "1"]).exits(0).says("a-fn.sh");
+}
+
+#[test]
+fn a_draft_package_keeps_its_scores_or_is_refused_by_key() {
+    let with_group = |settings| {
+        with_package(&[
+            ("problem.yaml", "problem_format_version: 2023-07-draft\ntype: scoring"),
+            ("data/secret/a/testdata.yaml", "scoring: {score: 30, aggregation: min}"),
+            ("data/secret/a/1.in", "1"),
+            ("data/secret/a/1.ans", "2"),
+            ("data/secret/b/testdata.yaml", settings),
+            ("data/secret/b/1.in", "2"),
+            ("data/secret/b/1.ans", "4"),
+        ])
+    };
+    let course = with_group("scoring: {require-pass: secret/a}");
+    import(&course).exits(0);
+    let board = course.submit("all.sh", DOUBLE).submit("a.sh", "echo 2").submit("b.sh", "echo 4").board(&[]);
+    assert_eq!(["all.sh", "a.sh", "b.sh"].map(|name| &entry(&board, name)["score"]), [100.0, 30.0, 0.0]);
+    for (settings, words) in [
+        ("accept_score: 70\ngrader_flags: min", "`accept_score` and `grader_flags`"),
+        ("scoring: {max_score: 70}", "`scoring.max_score`"),
+        ("scoring: {score: 7, aggregation: sum}", "add up to 37"),
+        ("scoring: {require-pass: secret/a/1}", "not a group"),
+    ] {
+        import(&with_group(settings)).exits(2).says(words);
+    }
+}
+
+#[test]
 fn a_legacy_package_keeps_its_flags_links_examples_and_scores() {
     let course = with_package(&[
         ("problem.yaml", "name: Twice\ntype: scoring\nvalidator_flags: float_tolerance 1e-2\nlimits:\n  memory: 512\n"),
@@ -114,6 +205,7 @@ fn what_cannot_be_carried_over_is_refused_by_name_with_nothing_written() {
         ("problem.yaml", "problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]", "multi-pass"),
         ("problem.yaml", "validator_flags: float_tolerance 1 float_tolerance 2", "set already"),
         ("graders/g.py", "pass", "custom grader"),
+        ("output_validator/v.sh", "exit 42", "does not say to use it"),
         ("data/secret/lonely.in", "1", "lonely.ans"),
     ] {
         let course = with_package(&[("problem.yaml", ""), (name, content)]);

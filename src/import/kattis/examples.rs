@@ -1,16 +1,17 @@
 //! A package's example submissions, and the verdicts that they may get.
 
-use super::{Package, Stage, Yaml, words, yaml};
+use super::{Package, Stage, Yaml, naming, scalar, words, yaml};
 use crate::diagnostic::Diagnostic;
 use regex::bytes::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The format's verdicts, DOMjudge's names for them, and ours. It counts a memory limit as a crash.
+/// It has no verdict for too much output, which here stops a program before it can fail in its own way.
 const VERDICTS: [(&str, &[&str], &[&str]); 4] = [
     ("AC", &["CORRECT", "ACCEPTED"], &["accepted"]),
     ("WA", &["WRONG-ANSWER", "WRONG_ANSWER", "NO-OUTPUT", "OUTPUT-LIMIT"], &["wrong-answer", "output-limit"]),
-    ("TLE", &["TIMELIMIT", "TIME_LIMIT_EXCEEDED"], &["time-limit"]),
-    ("RTE", &["RUN-ERROR", "RUN_TIME_ERROR"], &["runtime-error", "memory-limit"]),
+    ("TLE", &["TIMELIMIT", "TIME_LIMIT_EXCEEDED"], &["time-limit", "output-limit"]),
+    ("RTE", &["RUN-ERROR", "RUN_TIME_ERROR"], &["runtime-error", "memory-limit", "output-limit"]),
 ];
 const ANY: &str = "AC WA TLE RTE";
 
@@ -22,18 +23,21 @@ pub fn import(stage: &mut Stage, package: &Package) -> Result<Vec<String>, Diagn
         programs.entry(name.split('/').skip(1).take(2).collect::<Vec<_>>().join("/")).or_default().push(name);
     }
     let (mut expect, mut accepted) = (toml::Table::new(), Vec::new());
+    let mut taken: BTreeSet<String> = programs.values().flatten().map(|name| inner(name).into()).collect();
     for (program, names) in programs {
         let [name] = &names[..] else {
             stage.notes.push(format!("submissions/{program} was left out: a submission here is one file"));
             continue;
         };
         let source = package.read_text(stage, name)?;
-        let own_name = true_name(&name["submissions/".len()..], &source);
-        if own_name.rsplit_once('.').and_then(|(_, extension)| stage.target.languages.by_extension(extension)).is_none()
-        {
-            stage.notes.push(format!("{name} was left out: its language is not known here"));
-            continue;
-        }
+        let own_name = match naming::name_here(stage, inner(name), &source, language(inner(name), &rules).as_deref()) {
+            Ok(own_name) if own_name == inner(name) => own_name,
+            Ok(own_name) => unused(&own_name, &mut taken),
+            Err(reason) => {
+                stage.notes.push(format!("{name} was left out: {reason}"));
+                continue;
+            }
+        };
         let path = stage.write(format!("submissions/{}/{own_name}", stage.id), &source)?;
         match &allowed(&program, &source, &rules, package.is_legacy)[..] {
             ["accepted"] => accepted.push(path),
@@ -45,17 +49,23 @@ pub fn import(stage: &mut Stage, package: &Package) -> Result<Vec<String>, Diagn
     Ok(accepted)
 }
 
-/// Packages tell Python 2 by its first line or not at all, and C++ by a capital C.
-pub fn true_name(name: &str, source: &[u8]) -> String {
-    let python2 =
-        Regex::new(r"\A#!.*(python2|pypy2)|(?m)^\s*print\s+[^\s(=]|\braw_input\(").expect("the pattern is valid");
-    let says_three = source.starts_with(b"#!")
-        && source.split(|&byte| byte == b'\n').next().is_some_and(|line| line.contains(&b'3'));
-    match name.rsplit_once('.') {
-        Some((_, "py")) if python2.is_match(source) && !says_three => format!("{name}2"),
-        Some((stem, "C")) => format!("{stem}.cpp"),
-        _ => name.into(),
-    }
+fn inner(name: &str) -> &str {
+    &name["submissions/".len()..]
+}
+
+/// A new name must not be another program's.
+fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+}
+
+/// Where several rules give one, the most exact holds.
+fn language(path: &str, rules: &Yaml) -> Option<String> {
+    let given =
+        rules.as_object()?.iter().filter(|(pattern, rule)| !rule["language"].is_null() && matches(pattern, path));
+    let (_, rule) = given.max_by_key(|(pattern, _)| (*pattern == path, pattern.matches('/').count(), pattern.len()))?;
+    scalar(&rule["language"])
 }
 
 /// A verdict here is the first failing case's, which can be any failure that is permitted.
@@ -95,7 +105,9 @@ fn allowed(program: &str, source: &[u8], rules: &Yaml, is_legacy: bool) -> Vec<&
             permitted.iter().any(|p| p == code) && (*code != "AC" || required.iter().any(|r| r == code))
         }),
     };
-    VERDICTS.iter().filter(is_allowed).flat_map(|(.., ours)| ours.iter().copied()).collect()
+    let mut seen = BTreeSet::new();
+    let ours = VERDICTS.iter().filter(is_allowed).flat_map(|(.., ours)| ours.iter().copied());
+    ours.filter(|verdict| seen.insert(*verdict)).collect()
 }
 
 /// `*` stays within a name, `{a,b}` is either, and a folder matches all that is in it.

@@ -2,6 +2,7 @@
 
 mod data;
 mod examples;
+mod naming;
 mod scoring;
 mod timing;
 mod validator;
@@ -20,6 +21,8 @@ const OUTPUT_MIB: f64 = 8.0;
 struct Package {
     problem: Yaml,
     is_legacy: bool,
+    /// 2023-07, which became 2025-09.
+    is_draft: bool,
 }
 
 /// Gives what is needed to derive a time limit, if the package has none and has accepted submissions.
@@ -63,8 +66,9 @@ impl Package {
     fn read(stage: &Stage) -> Result<Self, Diagnostic> {
         let problem = yaml(stage, "problem.yaml", &Yaml::Null)?;
         let version = scalar(&problem["problem_format_version"]).unwrap_or("legacy".into());
-        let package = Self { is_legacy: version.starts_with("legacy"), problem };
-        if !package.is_legacy && !version.starts_with("2025-09") && !version.starts_with("2023-07") {
+        let package =
+            Self { is_legacy: version.starts_with("legacy"), is_draft: version.starts_with("2023-07"), problem };
+        if !package.is_legacy && !package.is_draft && !version.starts_with("2025-09") {
             return Err(unsupported(&format!("the format version `{version}`")));
         }
         if let Some(kind) = ["interactive", "multi-pass", "submit-answer"].into_iter().find(|kind| package.is(kind)) {

@@ -1,9 +1,21 @@
 //! A scoring problem's tree of groups, as a flat list whose points are summed.
 
 use super::data::{self, TestCase};
-use super::{Package, Stage, number, table, unsupported, words};
+use super::{Package, Stage, Yaml, number, table, unsupported, words};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The keys that decide a score, in each version of the format.
+const LEGACY_KEYS: [&str; 3] = ["accept_score", "reject_score", "grader_flags"];
+const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
+/// Those under the draft's `scoring`, and their later names.
+const DRAFT_KEYS: [(&str, &str); 4] = [
+    ("score", "max_score"),
+    ("aggregation", "score_aggregation"),
+    ("require-pass", "require_pass"),
+    ("require_pass", "require_pass"),
+];
+const FULL_SCORE: f64 = 100.0;
 
 struct Group<'a> {
     name: String,
@@ -25,6 +37,7 @@ pub fn import(
     if ["scoring", "grading"].iter().any(|key| package.problem[*key]["objective"] == "min") {
         return Err(unsupported("a score that is to be minimised"));
     }
+    refuse_unread_keys(stage, package, cases)?;
     let mut groups =
         if package.is_legacy { legacy(stage, package, cases, "")? } else { current(stage, package, cases)? };
     groups.retain(|group| !group.cases.is_empty());
@@ -47,6 +60,71 @@ pub fn import(
     Ok(groups.iter().flat_map(|group| group.cases.iter().map(|case| (case.name.clone(), group.name.clone()))).collect())
 }
 
+/// Another version's keys would be passed over, and the scores be wrong.
+fn refuse_unread_keys(stage: &Stage, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
+    let above = cases.iter().flat_map(|case| case.name.match_indices('/').map(|(at, _)| &case.name[..at]));
+    for folder in above.chain([""]).collect::<BTreeSet<_>>() {
+        let own = data::own_settings(stage, package, folder)?;
+        let foreign = if package.is_legacy { CURRENT_KEYS } else { LEGACY_KEYS };
+        let nested = own["scoring"].as_object().into_iter().flat_map(|scoring| scoring.keys());
+        let unread: Vec<String> = nested
+            .filter(|key| !(package.is_draft && DRAFT_KEYS.iter().any(|(known, _)| known == key)))
+            .map(|key| format!("`scoring.{key}`"))
+            .chain(foreign.iter().filter(|key| !own[**key].is_null()).map(|key| format!("`{key}`")))
+            .collect();
+        if !unread.is_empty() {
+            return Err(Diagnostic::new(format!(
+                "data/{folder} sets {}, which this version of the format does not have",
+                unread.join(" and ")
+            ))
+            .help("correct `problem_format_version` in problem.yaml, or the keys"));
+        }
+    }
+    Ok(())
+}
+
+/// A folder's own, with the draft's under their later names.
+fn settings(stage: &Stage, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
+    let mut own = data::own_settings(stage, package, folder)?;
+    for (key, later) in DRAFT_KEYS {
+        if let Some(value) = own["scoring"].get(key).cloned() {
+            own[later] = value;
+        }
+    }
+    Ok(own)
+}
+
+/// In the draft, the groups without a score share what the others leave.
+fn draft_share(stage: &Stage, package: &Package, cases: &[TestCase], secret: &Yaml) -> Result<Option<f64>, Diagnostic> {
+    let (folders, aggregation) = (subfolders(cases, "secret"), secret["score_aggregation"].as_str().unwrap_or("sum"));
+    if !package.is_draft || folders.is_empty() || aggregation == "pass-fail" {
+        return Ok(None);
+    }
+    if cases.iter().any(|case| data::parent(&case.name) == "secret") {
+        return Err(unsupported("scored cases that lie beside groups (secret)"));
+    }
+    let (mut given, mut unscored, mut has_sums) = (0.0, 0.0, false);
+    for folder in &folders {
+        let own = settings(stage, package, folder)?;
+        let own_aggregation = own["score_aggregation"].as_str().unwrap_or("pass-fail");
+        if own_aggregation != "pass-fail" && !subfolders(cases, folder).is_empty() {
+            return Err(unsupported(&format!("scored groups within a group ({folder})")));
+        }
+        has_sums |= own_aggregation == "sum";
+        match number(&own["max_score"]) {
+            Some(points) => given += points,
+            None => unscored += 1.0,
+        }
+    }
+    let total = if secret["max_score"].is_null() { Some(FULL_SCORE) } else { number(&secret["max_score"]) };
+    let Some(left) = total.map(|total| total - given) else { return Ok(None) };
+    // Such scores may be meant for each case, not for the group.
+    if aggregation == "sum" && has_sums && unscored == 0.0 && left.abs() > 1e-6 {
+        return Err(unsupported(&format!("groups whose `score`s add up to {given}, not to that of secret")));
+    }
+    Ok((left >= 0.0 && unscored > 0.0).then(|| if aggregation == "min" { left } else { left / unscored }))
+}
+
 fn under<'a>(cases: &'a [TestCase], folder: &str) -> Vec<&'a TestCase> {
     cases.iter().filter(|case| folder.is_empty() || case.name.starts_with(&format!("{folder}/"))).collect()
 }
@@ -61,18 +139,22 @@ fn subfolders(cases: &[TestCase], folder: &str) -> BTreeSet<String> {
 }
 
 fn current<'a>(stage: &Stage, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let secret = data::own_settings(stage, package, "secret")?;
+    let secret = settings(stage, package, "secret")?;
+    let (share, folders) = (draft_share(stage, package, cases, &secret)?, subfolders(cases, "secret"));
     let group = |name: &str, default_points: Option<f64>, default_aggregation: &str| {
-        let own = data::own_settings(stage, package, name)?;
+        let own = settings(stage, package, name)?;
         let points = if own["max_score"].is_null() { default_points } else { number(&own["max_score"]) };
-        let requires = words(&own["require_pass"])
+        let requires: Vec<String> = words(&own["require_pass"])
             .into_iter()
             .chain(words(&secret["require_pass"]))
             .filter(|other| other != name)
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect();
-        let points = points.ok_or_else(|| unsupported(&format!("an unbounded score ({name})")))?;
+        if let Some(other) = requires.iter().find(|other| *other != "sample" && !folders.contains(*other)) {
+            return Err(unsupported(&format!("a `require_pass` of {other}, which is not a group of secret")));
+        }
+        let points = points.ok_or_else(|| unsupported(&format!("an unbounded score ({name} has no `max_score`)")))?;
         Ok(Group {
             name: name.into(),
             cases: under(cases, name),
@@ -81,15 +163,12 @@ fn current<'a>(stage: &Stage, package: &Package, cases: &'a [TestCase]) -> Resul
             requires,
         })
     };
-    let parts = subfolders(cases, "secret")
-        .iter()
-        .map(|name| group(name, None, "pass-fail"))
-        .collect::<Result<Vec<_>, Diagnostic>>();
+    let parts = folders.iter().map(|name| group(name, share, "pass-fail")).collect::<Result<Vec<_>, Diagnostic>>();
     let scored = match secret["score_aggregation"].as_str().unwrap_or("sum") {
-        "sum" if parts.as_ref().is_ok_and(Vec::is_empty) => vec![group("secret", Some(100.0), "sum")?],
+        "sum" if parts.as_ref().is_ok_and(Vec::is_empty) => vec![group("secret", Some(FULL_SCORE), "sum")?],
         "sum" => parts?,
         "min" if !parts.as_ref().is_ok_and(Vec::is_empty) => vec![least_of(parts?, "secret", cases)?],
-        _ => vec![group("secret", Some(100.0), "sum")?],
+        _ => vec![group("secret", Some(FULL_SCORE), "sum")?],
     };
     Ok([group("sample", Some(0.0), "pass-fail")?].into_iter().chain(scored).collect())
 }

@@ -1,7 +1,7 @@
 //! A package's output validator: the default one's flags, or its own program as a checker.
 
 use super::data::TestCase;
-use super::{Package, Stage, table, unsupported};
+use super::{Package, Stage, naming, table, unsupported};
 use crate::diagnostic::Diagnostic;
 use std::collections::BTreeSet;
 
@@ -9,6 +9,15 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
     let args = Some(cases[0].validator_args.clone()).filter(|args| !args.is_empty()).map(Into::into);
     let names = [stage.walk("output_validator")?, stage.walk("output_validators")?].concat();
     if if package.is_legacy { !package.is("custom") } else { names.is_empty() } {
+        if let Some(name) = names.first() {
+            if !package.is("default") {
+                return Err(Diagnostic::new(format!(
+                    "the package has {name}, but problem.yaml does not say to use it"
+                ))
+                .help("add `validation: custom` or `validation: default`, or the right `problem_format_version`"));
+            }
+            stage.notes.push(format!("{name} is not used, because problem.yaml has `validation: default`"));
+        }
         stage.set("compare", table([("mode", Some("kattis".into())), ("args", args)]));
         return Ok(());
     }
@@ -17,7 +26,8 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
     let sources: Vec<&String> = names.iter().filter(|name| language_of(name).is_some()).collect();
     let programs: BTreeSet<_> =
         sources.iter().filter_map(|name| name.strip_prefix("output_validators/")?.split('/').next()).collect();
-    if programs.len() > 1 {
+    let has_single = sources.iter().any(|name| name.starts_with("output_validator/"));
+    if programs.len() + usize::from(has_single) > 1 {
         return Err(unsupported("several output validators"));
     }
     let (script, has_build) =
@@ -37,7 +47,12 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
     })?;
     let folder = &entry[..=entry.rfind('/').unwrap_or(0)];
     let (mut file, mut others) = (None, Vec::new());
-    for name in names.iter().filter(|name| name.starts_with(folder)) {
+    let mains: BTreeSet<&String> = names.iter().filter(|name| has_main(name)).collect();
+    for name in &names {
+        if !name.starts_with(folder) {
+            stage.notes.push(format!("{name} was left out: the validator is {entry}"));
+            continue;
+        }
         let (content, inner) = (package.read_text(stage, name)?, &name[folder.len()..]);
         // Headers are left out of this: a shared library may mention scores without the validator giving any.
         let gives_scores = sources.contains(&name)
@@ -47,11 +62,17 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
         if package.is("score") || (package.is("scoring") && gives_scores && !package.is_legacy) {
             return Err(unsupported("scores that the output validator gives"));
         }
-        let written =
-            stage.write_data(&format!("validator/{}", super::examples::true_name(inner, &content)), &content)?;
+        // The others keep the names by which they are imported.
+        let own_name = if name == entry && sources.contains(&name) {
+            naming::name_here(stage, name, &content, None)
+                .map_err(|reason| unsupported(&format!("the output validator {name}: {reason}")))?
+        } else {
+            name.clone()
+        };
+        let written = stage.write_data(&format!("validator/{}", &own_name[folder.len()..]), &content)?;
         if name == entry {
             file = Some(written);
-        } else if language_of(name).is_some_and(|language| !language.compile.is_empty()) && !has_main(name) {
+        } else if language_of(name).is_some_and(|language| !language.compile.is_empty()) && !mains.contains(name) {
             others.push(inner.to_owned());
         }
     }

@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
+pub const BUILDS: &str = "builds";
+const MAX_KEPT_BUILDS: u64 = 2 << 30;
+const MAX_UNWRITTEN: usize = 256 << 20;
+
 pub struct Cache {
     folder: Option<PathBuf>,
     unwritten: Mutex<HashMap<Key, Vec<u8>>>,
@@ -56,7 +60,25 @@ impl Cache {
         let Ok(body) = postcard::to_stdvec(value) else { return };
         let entry = [blake3::hash(&body).as_bytes(), &body[..]].concat();
         if self.path(key).is_none_or(|path| store(&path, &entry).is_err()) {
-            self.unwritten.lock().unwrap_or_else(PoisonError::into_inner).insert(key, entry);
+            let mut unwritten = self.unwritten.lock().unwrap_or_else(PoisonError::into_inner);
+            if unwritten.values().map(Vec::len).sum::<usize>() > MAX_UNWRITTEN {
+                unwritten.clear();
+            }
+            unwritten.insert(key, entry);
+        }
+    }
+
+    /// For a process that builds strangers' programs for days: drops the oldest builds past a size.
+    pub fn trim_builds(&self) {
+        let listing = self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(BUILDS))).flatten().flatten();
+        let mut entries: Vec<_> = listing.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+        entries.sort_by_key(|(found, _)| std::cmp::Reverse(found.modified().ok()));
+        let mut total = 0;
+        for (found, path) in entries {
+            total += found.len();
+            if total > MAX_KEPT_BUILDS {
+                let _ = fs::remove_file(path);
+            }
         }
     }
 
@@ -65,7 +87,7 @@ impl Cache {
     }
 }
 
-fn make_private(folder: &Path) -> io::Result<()> {
+pub fn make_private(folder: &Path) -> io::Result<()> {
     fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 

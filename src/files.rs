@@ -5,6 +5,13 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::{fs, path::Path};
 
+/// In a course: what underpar keeps there for this machine alone.
+pub const PRIVATE_FOLDER: &str = ".underpar";
+
+pub fn keep_private_folder_from_git(course: &Path) -> io::Result<()> {
+    write_atomically(&course.join(PRIVATE_FOLDER).join(".gitignore"), b"*\n")
+}
+
 /// Reads a regular file, refusing one past `limit` before reading any of it.
 pub fn read_within(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let size = size_within(path, limit)?;

@@ -1,11 +1,16 @@
 //! underpar: a puzzle judge and code-golf harness. docs/architecture.md has the map.
 
+// Without a service, what only that service calls is left unused.
+#![cfg_attr(not(all(feature = "server", feature = "remote")), allow(dead_code, unused_imports))]
+
 mod author;
 mod cache;
 mod challenge;
 mod ci;
 mod cli;
 mod compare;
+#[cfg(feature = "server")]
+mod contest;
 mod course;
 mod diagnostic;
 mod files;
@@ -13,12 +18,19 @@ mod grade;
 mod import;
 mod judge;
 mod language;
+mod machine;
 mod rank;
 #[path = "../reference/mod.rs"]
 mod reference;
+#[cfg(feature = "remote")]
+mod remote;
 mod report;
 mod round;
 mod sandbox;
+#[cfg(feature = "server")]
+mod server;
+#[cfg(feature = "server")]
+mod store;
 mod style;
 mod submission;
 mod text;

@@ -32,7 +32,7 @@ pub struct Submission {
 }
 
 /// Why a submission cannot be built.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub enum Defect {
     Refused(String),
     Unreadable(String),

@@ -14,7 +14,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(30);
 const BATCH: usize = 16;
 
 pub struct Hunt<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub challenge: &'a Challenge,
     pub submission: &'a Submission,
     pub plan: &'a Plan,

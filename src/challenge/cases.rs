@@ -6,6 +6,7 @@ use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::units::{self, MIB};
 use crate::{files, text};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use toml::Spanned;
 pub const MAX_CASES: usize = 200_000;
 pub const MAX_CASE_FILE: u64 = 512 * MIB;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     pub name: String,
     pub input: Data,
@@ -24,6 +25,8 @@ pub struct Case {
     pub group: Option<String>,
     /// In place of the `args` of the challenge's `compare`.
     pub compare_args: Option<Box<[String]>>,
+    /// An entrant's own input: what is printed is shown, and compared with nothing.
+    pub is_only_run: bool,
 }
 
 impl Case {
@@ -35,13 +38,14 @@ impl Case {
             output: Some(Data::Inline(output.into())),
             hidden: true,
             compare_args: None,
+            is_only_run: false,
             group,
         }
     }
 }
 
 /// Files are read when they are needed: together they can be larger than memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Data {
     Inline(Arc<[u8]>),
     File(Box<CourseFile>),
@@ -114,6 +118,7 @@ pub fn validate(raw: &[Spanned<raw::Case>], terms: &Terms, context: &mut Context
             input: input(spanned, context)?,
             output: output(spanned, terms, context)?,
             hidden: case.hidden,
+            is_only_run: false,
             group: case.group.as_ref().map(|group| group.get_ref().clone()),
         });
     }

@@ -17,7 +17,7 @@ use crate::diagnostic::Diagnostic;
 use crate::sandbox::Limits;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
@@ -52,11 +52,13 @@ pub struct Challenge {
     /// Reasons and names of awards, by such a path or by author.
     pub disqualify: BTreeMap<String, String>,
     pub award: BTreeMap<String, String>,
+    /// Its own file, and every one that it names, relative to the course.
+    pub files: BTreeSet<String>,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum RankKey {
     Bytes,
@@ -81,10 +83,11 @@ pub enum Reference {
 }
 
 /// A file that a challenge names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CourseFile {
     /// Relative to the course.
     pub name: String,
+    #[serde(skip)]
     pub path: PathBuf,
 }
 

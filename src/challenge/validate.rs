@@ -9,7 +9,8 @@ use crate::language::Languages;
 use crate::toml_file::TomlFile;
 use crate::verdict::Verdict;
 use crate::{files, reference};
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 use toml::Spanned;
 
@@ -17,6 +18,7 @@ pub struct Context<'a> {
     pub file: &'a TomlFile,
     root: &'a Path,
     id: &'a str,
+    located: RefCell<BTreeSet<String>>,
     pub warnings: Vec<String>,
 }
 
@@ -70,6 +72,7 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         disqualify: raw.disqualify,
         award: raw.award,
         expect: expectations(raw.expect, file)?,
+        files: context.located.into_inner(),
         warnings: context.warnings,
     })
 }
@@ -90,7 +93,7 @@ fn expectations(
 
 impl<'a> Context<'a> {
     pub fn new(file: &'a TomlFile, id: &'a str, root: &'a Path) -> Self {
-        Self { file, root, id, warnings: Vec::new() }
+        Self { file, root, id, located: BTreeSet::from([file.name.clone()]).into(), warnings: Vec::new() }
     }
 
     fn reference(&self, raw: &Spanned<raw::Reference>) -> Result<Reference, Diagnostic> {
@@ -117,6 +120,7 @@ impl<'a> Context<'a> {
         let intended = || places.iter().find(|place| place.path.parent().is_some_and(Path::is_dir));
         let named_from_course = || places.iter().find(|place| place.name == given && given.starts_with("challenges/"));
         let found = existing.or_else(named_from_course).or_else(intended).or(places.first());
+        self.located.borrow_mut().extend(found.map(|file| file.name.clone()));
         found.cloned().ok_or_else(|| {
             self.file
                 .error(name.span(), format!("`{given}` is outside the course"))

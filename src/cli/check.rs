@@ -1,5 +1,6 @@
 use super::Status;
 use super::console::{self, Bar};
+use super::nats::Hiring;
 use super::options::{self, Running};
 use super::output::Reporting;
 use crate::author::check::{self, Kind, Problem};
@@ -44,6 +45,8 @@ pub struct Args {
     running: Running,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    nats: Hiring,
 }
 
 pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
@@ -56,7 +59,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let changes = args.since.as_ref().map(|revision| Changes::since(revision, &course.entries_root)).transpose()?;
     let challenges = options::load_challenges(course, args.challenge.as_deref())?;
     options::announce_strays(course)?;
-    let judge = args.running.sandboxing.judge(course)?;
+    let mut judge = args.running.sandboxing.judge(course)?;
     let (shard, allows_unavailable) =
         (args.shard.unwrap_or(Shard::WHOLE), course.settings.allow_unavailable && !args.deny_unavailable);
 
@@ -88,7 +91,10 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         }
     }
 
-    let plan = plan(&args.running);
+    let plan = Plan {
+        crew: args.nats.hire(&mut judge, args.running.sandboxing.demanded(course), false)?,
+        ..plan(&args.running)
+    };
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
     let mut records = Vec::new();
     for (Heat { challenge, .. }, board) in heats.iter().zip(&boards) {

@@ -1,5 +1,6 @@
 use super::Status;
 use super::console::{self, Bar};
+use super::nats::Hiring;
 use super::options::{self, Running};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
@@ -30,6 +31,8 @@ pub struct Args {
     anonymous: bool,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    nats: Hiring,
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -40,7 +43,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     anyhow::ensure!(!candidates.is_empty(), Diagnostic::new("there is no answer to grade in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
-    let plan = args.running.plan();
+    let plan = Plan {
+        crew: args.nats.hire(&mut judge, args.running.sandboxing.demanded(course), challenge.growth.is_some())?,
+        ..args.running.plan()
+    };
     let mut graded =
         grade::grade(&judge, challenge, candidates, &Plan { runs: plan.runs.or(Some(1)), ..plan }, &Bar::new())?;
     let key = args.anonymous.then(|| grade::hide_names(&mut graded));

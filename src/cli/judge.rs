@@ -1,15 +1,13 @@
 use super::Status;
 use super::console::Bar;
+use super::nats::Hiring;
 use super::options::{self, Running};
 use super::output::Reporting;
 use crate::challenge::RankKey;
-use crate::course::Course;
+use crate::course::{Course, settings::Replay};
 use crate::report::Report;
 use crate::round::{self, Heat, Plan};
-use std::{path::PathBuf, time::Duration};
-
-const CONFIRM_BUDGET: Duration = Duration::from_secs(3);
-const TIMING_BUDGET: Duration = Duration::from_secs(10);
+use std::path::PathBuf;
 
 /// Judge submissions, and print a ranked board for each challenge
 #[derive(clap::Args)]
@@ -27,6 +25,8 @@ pub struct Args {
     running: Running,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    nats: Hiring,
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -47,12 +47,32 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     }
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.paths);
-    let plan = Plan {
-        confirm_budget: course.settings.confirm_budget.or(Some(CONFIRM_BUDGET)),
-        timing_budget: course.settings.timing_budget.or(Some(TIMING_BUDGET)),
+    let mut plan = Plan {
+        confirm_budget: Some(course.settings.confirm_budget()),
+        timing_budget: Some(course.settings.timing_budget()),
+        crew: args.nats.hire(
+            &mut judge,
+            args.running.sandboxing.demanded(course),
+            heats.iter().flat_map(|heat| &heat.keys).any(|key| key.is_measured()),
+        )?,
         ..args.running.plan()
     };
+    if let Some(replay) = &course.settings.replay {
+        follow(replay, args.running.seed, &mut plan, &mut heats);
+    }
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
     args.reporting.write(Report::new(Some(plan.seed), judge.isolation, &heats, boards))?;
     Ok(Status::Done)
+}
+
+/// An exported contest is judged on its own cases, unless another seed is asked for.
+fn follow(replay: &Replay, asked: Option<u64>, plan: &mut Plan, heats: &mut [Heat]) {
+    if asked.is_none_or(|seed| seed == replay.seed) {
+        (plan.seed, plan.passes) = (replay.seed, Some(replay.passes.clone()));
+    }
+    for Heat { challenge, .. } in heats {
+        for (path, reason) in &replay.disqualify {
+            challenge.disqualify.insert(challenge.name_of(path).into(), reason.clone());
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The command line: a file for each command, and the only place that prints.
 
+#[cfg(feature = "server")]
+mod archive;
 mod audit;
 mod bless;
 mod browse;
@@ -12,15 +14,24 @@ mod grade;
 mod import;
 mod init;
 mod judge;
+#[cfg_attr(not(feature = "remote"), path = "no_nats.rs")]
+mod nats;
 mod options;
 mod output;
 mod report;
+#[cfg(feature = "server")]
+mod serve;
 mod solve;
+#[cfg(feature = "server")]
+mod submit;
 mod test;
 mod watch;
+#[cfg(feature = "remote")]
+mod worker;
 
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
+use crate::verdict::Verdict;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{path::PathBuf, process::ExitCode};
 
@@ -56,6 +67,16 @@ enum Command {
     Audit(audit::Args),
     Report(report::Args),
     Import(import::Args),
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
+    #[cfg(feature = "server")]
+    Submit(submit::Args),
+    #[cfg(feature = "server")]
+    Export(archive::ExportArgs),
+    #[cfg(feature = "server")]
+    Backup(archive::BackupArgs),
+    #[cfg(feature = "remote")]
+    Worker(worker::Args),
     Completions(generate::CompletionsArgs),
     Man(generate::ManArgs),
     Schema(generate::SchemaArgs),
@@ -67,6 +88,16 @@ enum Status {
     Failing = 1,
     BadInput = 2,
     JudgeFailed = 3,
+}
+
+impl Status {
+    fn of_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Done,
+            Verdict::JudgeError => Self::JudgeFailed,
+            _ => Self::Failing,
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -94,6 +125,18 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Audit(args) => audit::run(&course()?, &args),
         Command::Report(args) => report::run(&args),
         Command::Import(args) => import::run(&course()?, &args),
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(&course()?, &args),
+        #[cfg(feature = "server")]
+        Command::Submit(args) => submit::run(&args),
+        #[cfg(feature = "server")]
+        Command::Export(args) => archive::export(&course()?, &args),
+        #[cfg(feature = "server")]
+        Command::Backup(args) if args.data.data.is_some() => archive::backup(&start, &args),
+        #[cfg(feature = "server")]
+        Command::Backup(args) => archive::backup(&course()?.root, &args),
+        #[cfg(feature = "remote")]
+        Command::Worker(args) => worker::run(&args),
         Command::Completions(args) => generate::completions(Cli::command(), &args),
         Command::Man(_) => generate::man(Cli::command()),
         Command::Schema(args) => generate::schema(&args),

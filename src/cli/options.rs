@@ -38,7 +38,7 @@ impl Sandboxing {
         self.isolation.or(course.settings.isolation)
     }
 
-    pub fn judge<'a>(&self, course: &'a Course) -> Result<Judge<'a>> {
+    pub fn judge(&self, course: &Course) -> Result<Judge> {
         Ok(Judge::new(course, self.choose(course)?))
     }
 
@@ -70,18 +70,31 @@ impl Running {
         // The standard library keys each of these from the system's randomness.
         let fresh = || round::derive_seed(&RandomState::new().hash_one(()).to_string());
         Plan {
-            threads: self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+            threads: self.jobs.map_or_else(crate::machine::cores, usize::from),
             seed: self.seed.unwrap_or_else(fresh),
             is_seed_secret: false,
             runs: self.runs.map(usize::from),
             confirm_budget: None,
             timing_budget: None,
+            passes: None,
+            crew: None,
         }
     }
 }
 
-/// The named challenge, or else all of them. Every broken one is reported, not only the first.
+/// Like [`check_challenges`], and says their warnings.
 pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
+    let challenges = check_challenges(course, wanted)?;
+    challenges
+        .iter()
+        .flat_map(|challenge| &challenge.warnings)
+        .take(20)
+        .for_each(|warning| console::say("warning:", warning));
+    Ok(challenges)
+}
+
+/// The named challenge, or else all of them. Every broken one is reported, not only the first.
+pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
     let ids = wanted.map_or_else(|| course.challenge_ids(), |id| Ok(vec![id.into()]))?;
     if ids.is_empty() {
         bail!(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`"));
@@ -93,11 +106,6 @@ pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Chal
     if !mistakes.is_empty() {
         bail!(Mistakes(mistakes));
     }
-    challenges
-        .iter()
-        .flat_map(|challenge| &challenge.warnings)
-        .take(20)
-        .for_each(|warning| console::say("warning:", warning));
     Ok(challenges)
 }
 

@@ -7,7 +7,6 @@ use crate::judge::{Judge, Redacted, Scorecard};
 use crate::report::{cases, golf};
 use crate::round::{self, Heat, Plan};
 use crate::submission::Submission;
-use crate::verdict::Verdict;
 use std::{path::PathBuf, time::Duration};
 
 /// Somebody is waiting, so a solution is confirmed for less long than a leader of a board.
@@ -42,12 +41,11 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     if args.watch {
         return watch::run(&judge, heat, args);
     }
-    let status = |(_, card): &(_, Scorecard)| match card.verdict {
-        Verdict::Accepted => Status::Done,
-        Verdict::JudgeError => Status::JudgeFailed,
-        _ => Status::Failing,
-    };
-    Ok(judge_and_show(&judge, &heat, args)?.iter().map(status).max().unwrap_or(Status::Done))
+    Ok(judge_and_show(&judge, &heat, args)?
+        .iter()
+        .map(|(_, card)| Status::of_verdict(card.verdict))
+        .max()
+        .unwrap_or(Status::Done))
 }
 
 pub fn judge_and_show<'a>(

@@ -14,7 +14,6 @@ use std::time::Duration;
 
 /// Reading the files again sees a save however the editor makes it, and on any file system.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
-const KEPT_IN: &str = ".underpar";
 
 pub fn run(judge: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> {
     let best = best_entry(judge, &heat, args)?;
@@ -83,15 +82,15 @@ fn next_saves(judge: &Judge, id: &str, args: &Args, last_seen: &HashMap<String, 
 
 /// Each record gets a folder named for its size, so none is ever overwritten.
 fn keep_if_shortest(root: &Path, id: &str, submission: &Submission) -> anyhow::Result<()> {
-    let (folder, name) = (root.join(KEPT_IN).join(id), files::name_of(Path::new(&submission.path)));
+    let (folder, name) = (root.join(files::PRIVATE_FOLDER).join(id), files::name_of(Path::new(&submission.path)));
     let kept =
         files::sorted_entries(&folder).unwrap_or_default().into_iter().filter(|record| record.join(&name).exists());
     let record = kept.filter_map(|record| files::name_of(&record).parse::<u64>().ok()).min();
     let shortest = record.unwrap_or(u64::MAX).min(submission.bytes);
     let path = folder.join(shortest.to_string()).join(&name);
     if record != Some(shortest) {
-        let written = files::write_atomically(&root.join(KEPT_IN).join(".gitignore"), b"*\n")
-            .and_then(|()| files::write_atomically(&path, &submission.source));
+        let written =
+            files::keep_private_folder_from_git(root).and_then(|()| files::write_atomically(&path, &submission.source));
         if let Err(error) = written {
             console::say("warning:", &format!("cannot keep this version in {}: {error}", path.display()));
             return Ok(());

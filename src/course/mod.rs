@@ -1,7 +1,9 @@
 //! A course: a folder of challenges, submissions, references and settings.
 
+mod bundle;
+pub mod contest;
 mod entries;
-mod settings;
+pub mod settings;
 
 use crate::challenge::{self, Challenge, CourseFile};
 use crate::diagnostic::Diagnostic;
@@ -18,6 +20,7 @@ pub use settings::Settings;
 /// How much of what lies beside a trusted program is taken along with it.
 const MAX_COMPANION_BYTES: u64 = 4 * MAX_SOURCE;
 
+#[derive(Clone)]
 pub struct Course {
     pub root: PathBuf,
     /// The folder that holds submissions/: the root, or another checkout.
@@ -146,6 +149,12 @@ impl Course {
             }
         }
         Ok(program)
+    }
+
+    pub fn language_of(&self, file: &CourseFile) -> Option<String> {
+        let name = files::name_of(&file.path);
+        Submission::identify(&name, || files::read_start(&file.path), &self.languages)
+            .map(|(.., language)| language.id.clone())
     }
 
     /// The folders that no submission may see, wherever links have put them.

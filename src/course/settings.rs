@@ -1,5 +1,6 @@
 //! A course's underpar.toml.
 
+use super::contest::{self, ContestSettings};
 use crate::diagnostic::Diagnostic;
 use crate::language::Language;
 use crate::sandbox::Isolation;
@@ -18,18 +19,46 @@ pub struct Settings {
     pub allow_unavailable: bool,
     /// For each leader of a board.
     #[serde(deserialize_with = "duration")]
-    pub confirm_budget: Option<Duration>,
+    confirm_budget: Option<Duration>,
     /// For each challenge.
     #[serde(deserialize_with = "duration")]
-    pub timing_budget: Option<Duration>,
+    timing_budget: Option<Duration>,
+    pub replay: Option<Replay>,
+    #[serde(skip)]
+    pub contest: ContestSettings,
+    #[serde(rename = "contest")]
+    raw_contest: contest::Raw,
     /// Only checked here, where a mistake still has its place in the file.
     #[serde(rename = "language")]
     _language: BTreeMap<String, Language>,
 }
 
+/// What `judge` needs to give an exported contest's verdicts again. Keys are submissions' paths.
+#[derive(Clone, Default, Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    pub seed: u64,
+    /// For each entry that failed a further pass, which one that was.
+    #[serde(default)]
+    pub passes: BTreeMap<String, usize>,
+    #[serde(default)]
+    pub disqualify: BTreeMap<String, String>,
+}
+
 impl Settings {
     pub fn parse(file: &TomlFile) -> Result<Self, Diagnostic> {
-        file.parse(&[("confirm_budget", Shorthand::Text), ("timing_budget", Shorthand::Text)])
+        let budgets = [("confirm_budget", Shorthand::Text), ("timing_budget", Shorthand::Text)];
+        let mut settings: Self = file.parse(&[&budgets[..], &contest::SHORTHANDS].concat())?;
+        settings.contest = ContestSettings::validate(std::mem::take(&mut settings.raw_contest), file)?;
+        Ok(settings)
+    }
+
+    pub fn confirm_budget(&self) -> Duration {
+        self.confirm_budget.unwrap_or(Duration::from_secs(3))
+    }
+
+    pub fn timing_budget(&self) -> Duration {
+        self.timing_budget.unwrap_or(Duration::from_secs(10))
     }
 }
 

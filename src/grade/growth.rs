@@ -3,7 +3,7 @@
 use super::fit::{Fit, fit};
 use crate::challenge::{Case, Challenge, Data, Ladder};
 use crate::judge::{Answer, Error, Judge, Scorecard, Solver, Trusted};
-use crate::round::{Heat, Job, Plan, Progress, judge_all};
+use crate::round::{Heat, Job, Plan, Progress};
 use crate::{units::Time, verdict::Verdict};
 use std::ops::Range;
 
@@ -45,7 +45,7 @@ pub fn climb_all(
             stops_at_failure: true,
         };
         progress.begin(stage, climbs.iter().map(|(_, span)| span.len()).sum());
-        judge_all(judge, &climbs.iter().map(job).collect::<Vec<_>>(), plan.threads, progress)
+        plan.judge_all(judge, &climbs.iter().map(job).collect::<Vec<_>>(), progress)
     };
     let climbers: Vec<_> =
         (0..cards.len()).filter(|&entry| cards[entry].passed > 0).map(|entry| (entry, 0..rungs.len())).collect();

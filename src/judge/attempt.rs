@@ -19,10 +19,11 @@ const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 /// each kind (visible, hidden) keep their evidence, and this many passing ones their stderr.
 const CASES_WITH_EVIDENCE: usize = 50;
 const EXCERPT: usize = 1024;
+const OWN_OUTPUT_EXCERPT: usize = 16 << 10;
 const STDERR_EXCERPT: usize = 4096;
 
 pub struct Attempt<'a> {
-    judge: &'a Judge<'a>,
+    judge: &'a Judge,
     challenge: &'a Challenge,
     cases: &'a [Case],
     submission: &'a Submission,
@@ -111,15 +112,16 @@ impl<'a> Attempt<'a> {
         let mut run = runner.run(self.judge, &style.feed(&input, &self.challenge.fields))?;
         run.stdout = style.answer(run.stdout);
         let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, || {
-            referee.difference(case, &input, &expected, &run.stdout)
+            if case.is_only_run { Ok(None) } else { referee.difference(case, &input, &expected, &run.stdout) }
         })?;
-        let evidence = (decision.verdict != Verdict::Accepted || !run.stderr.is_empty()).then(|| Evidence {
-            input: text::excerpt(&input, EXCERPT),
-            expected: text::excerpt(&expected, EXCERPT),
-            stdout: text::excerpt(&run.stdout, EXCERPT),
-            stderr: text::excerpt(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
-            diff: decision.diff,
-        });
+        let evidence =
+            (decision.verdict != Verdict::Accepted || !run.stderr.is_empty() || case.is_only_run).then(|| Evidence {
+                input: text::excerpt(&input, EXCERPT),
+                expected: text::excerpt(&expected, EXCERPT),
+                stdout: text::excerpt(&run.stdout, if case.is_only_run { OWN_OUTPUT_EXCERPT } else { EXCERPT }),
+                stderr: text::excerpt(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
+                diff: decision.diff,
+            });
         Ok(CaseResult {
             cpu: run.usage.cpu.into(),
             wall: run.usage.wall.into(),
@@ -166,34 +168,15 @@ impl<'a> Attempt<'a> {
         }
         let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
         Scorecard {
-            author: submission.author.clone(),
-            path: submission.path.clone(),
-            language: submission.language.id.clone(),
-            style: submission.style,
-            verdict,
             passed,
             total: self.cases.len(),
-            bytes: submission.bytes,
-            chars: submission.chars(),
             cpu: Time(cases.iter().map(|case| case.cpu.0).sum()),
             wall: Time(cases.iter().map(|case| case.wall.0).sum()),
             memory_kib: cases.iter().map(|case| case.memory_kib).max().unwrap_or(0),
-            isolation: judge.isolation,
             toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
             message,
-            score: 0.0,
-            max_score: 0.0,
-            groups: Vec::new(),
-            diagnosis: None,
-            confirmed: 0,
-            flaky: None,
-            samples: Vec::new(),
-            startup: None,
-            bytes_note: None,
-            suspicion: None,
-            disqualified: None,
-            award: None,
             cases,
+            ..Scorecard::not_run(submission, &[], verdict, judge.isolation)
         }
     }
 }

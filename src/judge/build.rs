@@ -2,7 +2,7 @@
 
 use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide};
-use crate::cache::Key;
+use crate::cache::{self, Key};
 use crate::challenge::Challenge;
 use crate::language::{Language, Toolchain, shebang::Shebang};
 use crate::sandbox::{self, Ending, File, Isolation, Limits, View};
@@ -24,7 +24,7 @@ pub(super) const BUILD_LIMITS: Limits = Limits {
 const MAX_BUILT_BYTES: usize = 256 << 20;
 const MAX_COMPILER_MESSAGE: usize = 4096;
 
-impl Judge<'_> {
+impl Judge {
     /// Like [`Judge::prepare`], for what must first meet a challenge's rules.
     pub(super) fn admit(&self, challenge: &Challenge, submission: &Submission) -> Result<Program, Refusal> {
         if let Some(broken) =
@@ -102,7 +102,7 @@ impl Judge<'_> {
     }
 
     fn compile(&self, compiler: Program) -> Result<Vec<File>, Refusal> {
-        let key = Key::new("builds", &compiler.identity());
+        let key = Key::new(cache::BUILDS, &compiler.identity());
         if let Some(built) = self.cache.get(key) {
             return Ok(built);
         }

@@ -4,6 +4,7 @@ use crate::compare::is_space;
 use crate::sandbox::{Breach, Ending, Execution};
 use crate::verdict::Verdict;
 use dashu_int::{IBig, ops::Abs};
+use serde::{Deserialize, Serialize};
 
 /// Longer outputs are only fingerprinted.
 const MAX_EXAMINED: usize = 1 << 16;
@@ -12,7 +13,7 @@ const MAX_EXAMINED: usize = 1 << 16;
 const IDLE_FACTOR: u32 = 5;
 
 /// Most telling first: of those that explain every wrong answer, the first is named.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mistake {
     /// 0 for 1, or 1 for 0: a wrong decision, which is not to be called off by one.
     Flipped,
@@ -29,7 +30,7 @@ pub enum Mistake {
     WaitsForInput,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Clues {
     pub mistakes: Vec<Mistake>,
     /// Of a wrong output's words, to hold against a pitfall's.

@@ -24,15 +24,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 pub use attempt::Attempt;
-pub use clues::Mistake;
+pub use clues::{Clues, Mistake};
 pub use referee::Referee;
 pub use scorecard::{CaseResult, Diagnosis, Flaky, Redacted, Sample, Scorecard};
 pub use solver::{Answer, Solver, Trusted};
 
-pub struct Judge<'a> {
-    pub course: &'a Course,
+pub struct Judge {
+    pub course: Course,
     pub isolation: Isolation,
-    pub cache: Cache,
+    pub cache: Arc<Cache>,
     /// What no sandbox shows.
     hidden: Vec<PathBuf>,
     toolchains: Memo<Result<Toolchain, String>>,
@@ -40,7 +40,7 @@ pub struct Judge<'a> {
     startup_times: Memo<Option<Time>>,
     checkers: Memo<Result<runner::Program, Error>>,
     /// Every run shares this, except one that must have the machine to itself.
-    machine: RwLock<()>,
+    machine: Arc<RwLock<()>>,
 }
 
 /// A failing submission is a value. A failing course or sandbox is this.
@@ -84,13 +84,30 @@ impl From<Fault> for Refusal {
     }
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(course: &'a Course, isolation: Isolation) -> Self {
+impl Judge {
+    pub fn new(course: &Course, isolation: Isolation) -> Self {
         let cache = Cache::for_user();
-        let mut hidden = course.private_paths();
-        hidden.extend(std::env::home_dir().into_iter().chain(cache.folder().map(Into::into)));
+        let hidden = std::env::home_dir().into_iter().chain(cache.folder().map(Into::into)).collect();
+        Self::assemble(course, isolation, cache.into(), hidden, Arc::default())
+    }
+
+    /// One for another course on the same machine. It hides what this one hides, and remembers no trial.
+    pub fn over(&self, course: &Course) -> Self {
+        Self::assemble(course, self.isolation, self.cache.clone(), self.hidden.clone(), self.machine.clone())
+    }
+
+    fn assemble(
+        course: &Course,
+        isolation: Isolation,
+        cache: Arc<Cache>,
+        mut hidden: Vec<PathBuf>,
+        machine: Arc<RwLock<()>>,
+    ) -> Self {
+        hidden.extend(course.private_paths());
+        hidden.sort();
+        hidden.dedup();
         Self {
-            course,
+            course: course.clone(),
             isolation,
             cache,
             hidden,
@@ -98,7 +115,7 @@ impl<'a> Judge<'a> {
             sample_trials: Memo::default(),
             startup_times: Memo::default(),
             checkers: Memo::default(),
-            machine: RwLock::default(),
+            machine,
         }
     }
 
@@ -109,6 +126,16 @@ impl<'a> Judge<'a> {
 
     pub fn toolchain(&self, language: &Language) -> Result<Toolchain, String> {
         self.toolchains.get(&language.id, || Toolchain::find(language, &self.cache))
+    }
+
+    /// The version of each toolchain that is here, by language. The probes run side by side.
+    pub fn versions(&self) -> HashMap<String, String> {
+        std::thread::scope(|scope| {
+            let probe = |language: &Language| Some((language.id.clone(), self.toolchain(language).ok()?.version));
+            let probes: Vec<_> =
+                self.course.languages.all().map(|language| scope.spawn(move || probe(language))).collect();
+            probes.into_iter().filter_map(|probe| probe.join().ok()?).collect()
+        })
     }
 
     /// Makes a run, and makes it again alone if a busy machine may have cost it the wall limit.

@@ -15,7 +15,7 @@ const CHECKER_LIMITS: Limits =
 const MAX_MESSAGE: usize = 500;
 
 pub struct Referee<'a> {
-    judge: &'a Judge<'a>,
+    judge: &'a Judge,
     challenge: &'a Challenge,
     /// Started when it is first needed.
     runner: Option<Runner>,
@@ -78,7 +78,7 @@ impl<'a> Referee<'a> {
     }
 }
 
-impl Judge<'_> {
+impl Judge {
     /// It is built once, however many threads ask.
     fn start_checker(&self, checker: &Checker) -> Result<Runner, Error> {
         let program =

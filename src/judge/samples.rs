@@ -15,7 +15,7 @@ const LIMITS: Limits = Limits { memory: 256 * MIB, ..BUILD_LIMITS };
 const INPUT: &[u8] = b"fore\n";
 const STARTUP_RUNS: usize = 3;
 
-impl Judge<'_> {
+impl Judge {
     /// Whether the language's own sample builds and runs in the sandbox. If not, no entry could.
     pub fn try_sample(&self, language: &Arc<Language>, other_programs: bool) -> Result<(), String> {
         self.sample_trials.get(&format!("{} {other_programs}", language.id), || {

@@ -35,6 +35,15 @@ pub struct Scorecard {
     pub isolation: Isolation,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub toolchain: Option<String>,
+    /// The worker that judged it, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    /// The kind of machine that its figures are from, where there can be several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// Its figures are from another class than the board's, so they win nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub untimed: bool,
     /// Why it was not run, or could not be judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -154,6 +163,42 @@ pub struct Evidence {
 }
 
 impl Scorecard {
+    pub fn not_run(submission: &Submission, cases: &[Case], verdict: Verdict, isolation: Isolation) -> Self {
+        Self {
+            author: submission.author.clone(),
+            path: submission.path.clone(),
+            language: submission.language.id.clone(),
+            style: submission.style,
+            verdict,
+            passed: 0,
+            total: cases.len(),
+            score: 0.0,
+            max_score: 0.0,
+            groups: Vec::new(),
+            bytes: submission.bytes,
+            chars: submission.chars(),
+            cpu: Time(0),
+            wall: Time(0),
+            memory_kib: 0,
+            isolation,
+            toolchain: None,
+            worker: None,
+            class: None,
+            untimed: false,
+            message: None,
+            confirmed: 0,
+            flaky: None,
+            samples: Vec::new(),
+            startup: None,
+            bytes_note: None,
+            suspicion: None,
+            disqualified: None,
+            award: None,
+            diagnosis: None,
+            cases: cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect(),
+        }
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
@@ -173,6 +218,11 @@ impl Scorecard {
     }
 
     pub fn add_sample(&mut self, again: &Self) {
+        if self.class != again.class {
+            self.samples.clear();
+        }
+        (self.class, self.untimed) = (again.class.clone(), again.untimed);
+        self.startup = again.startup.or(self.startup);
         self.samples.push(again.figures());
         let [cpu, wall, memory_kib] = [RankKey::Time, RankKey::Wall, RankKey::Memory].map(|key| {
             let sorted = self.sorted_samples(key);
@@ -183,14 +233,18 @@ impl Scorecard {
 
     /// Adds what is known of the submission without running it.
     pub fn annotate(&mut self, challenge: &Challenge, submission: &Submission) {
-        let ruling = |table: &BTreeMap<String, String>| {
-            table.get(challenge.name_of(&self.path)).or(table.get(&self.author)).cloned()
-        };
-        (self.disqualified, self.award) = (ruling(&challenge.disqualify), ruling(&challenge.award));
+        self.apply_rulings(challenge);
         self.bytes_note = submission.language.count_bytes(&submission.source).1;
         self.suspicion = (!submission.language.is_binary())
             .then(|| super::lookup::notice(&submission.source, &challenge.cases))
             .flatten();
+    }
+
+    pub fn apply_rulings(&mut self, challenge: &Challenge) {
+        let ruling = |table: &BTreeMap<String, String>| {
+            table.get(challenge.name_of(&self.path)).or(table.get(&self.author)).cloned()
+        };
+        (self.disqualified, self.award) = (ruling(&challenge.disqualify), ruling(&challenge.award));
     }
 
     pub fn tally(&mut self, challenge: &Challenge) {
@@ -213,6 +267,7 @@ impl Scorecard {
 }
 
 /// A scorecard that may be shown to its entrant. Whatever they see is rendered from this type.
+#[derive(Serialize)]
 pub struct Redacted(Scorecard);
 
 impl Redacted {
@@ -231,6 +286,17 @@ impl Redacted {
     pub fn without_hidden_cases(card: &Scorecard) -> Self {
         let mut card = Scorecard { flaky: None, ..Self::new(card).0 };
         card.cases.retain(|case| !case.hidden);
+        Self(card)
+    }
+
+    /// For a contest's player, who is told nothing of the machines either.
+    pub fn for_player(card: &Scorecard) -> Self {
+        let mut card = Scorecard { worker: None, ..Self::without_hidden_cases(card).0 };
+        if card.verdict == Verdict::JudgeError {
+            card.message =
+                Some("the judge failed; this does not count against you, and the organiser can see why".into());
+            card.cases.clear();
+        }
         Self(card)
     }
 

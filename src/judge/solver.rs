@@ -80,7 +80,7 @@ impl Solver {
     }
 }
 
-impl Judge<'_> {
+impl Judge {
     pub(super) fn prepare_trusted(&self, file: &CourseFile, other_sources: &[String]) -> Result<Program, Error> {
         let source = Submission { other_sources: other_sources.to_vec(), ..self.course.trusted_program(file)? };
         self.prepare(&source).map_err(|refusal| match refusal.verdict {

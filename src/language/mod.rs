@@ -107,6 +107,12 @@ impl Language {
         }
     }
 
+    /// Changes with anything in its table that could change a verdict or a score.
+    pub fn recipe(&self) -> String {
+        let essence = Self { name: String::new(), install: String::new(), ..self.clone() };
+        crate::cache::digest(&table::Whole::from(&essence)).to_hex()[..16].into()
+    }
+
     pub fn is_binary(&self) -> bool {
         self.recognise == Some(Content::Executable)
     }

@@ -1,12 +1,12 @@
 //! The built-in languages, with a course's own laid over them.
 
-use super::{Content, Language, template};
+use super::{Content, Language, Wrapper, template};
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::File;
 use crate::toml_file::TomlFile;
 use crate::{files, units::MIB};
 use include_dir::{Dir, include_dir};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
@@ -17,8 +17,36 @@ use toml::{Spanned, Table};
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
 
 /// A course's own come first, so that they win an extension.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "Vec<Whole>", into = "Vec<Whole>")]
 pub struct Languages(Vec<Arc<Language>>);
+
+/// A language with what its table does not hold: its id, its support files and its wrapper's.
+#[derive(Serialize, Deserialize)]
+pub struct Whole(Language, String, Vec<File>, Vec<File>);
+
+impl From<&Language> for Whole {
+    fn from(language: &Language) -> Self {
+        let of_wrapper = language.function.iter().flat_map(|wrapper| wrapper.support_files.clone()).collect();
+        Self(language.clone(), language.id.clone(), language.support_files.clone(), of_wrapper)
+    }
+}
+
+impl From<Languages> for Vec<Whole> {
+    fn from(languages: Languages) -> Self {
+        languages.all().map(|language| Whole::from(&**language)).collect()
+    }
+}
+
+impl From<Vec<Whole>> for Languages {
+    fn from(wholes: Vec<Whole>) -> Self {
+        let join = |Whole(language, id, support_files, of_wrapper)| {
+            let function = language.function.map(|wrapper| Wrapper { support_files: of_wrapper, ..wrapper });
+            Arc::new(Language { id, support_files, function, ..language })
+        };
+        Self(wholes.into_iter().map(join).collect())
+    }
+}
 
 #[derive(Deserialize)]
 struct Tables {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use tiers::{Tier, tiers, value};
+use tiers::{Tier, counts, tiers, value};
 
 /// Rivals within this factor of each other are worth timing for longer.
 const CLOSE_CALL: u64 = 2;
@@ -75,14 +75,14 @@ pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<Placing> {
 }
 
 /// The accepted entries that lead some board. Without `trusts_measurements`, all who might do so on another run.
-pub fn leaders(cards: &[Scorecard], keys: &[RankKey], trusts_measurements: bool) -> BTreeMap<usize, Lead> {
+pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measurements: bool) -> BTreeMap<usize, Lead> {
     let is_usable = |key: &RankKey| trusts_measurements || !key.is_measured();
     let keys: Vec<RankKey> = keys.iter().copied().take_while(is_usable).collect();
     let (mut leaders, mut languages) = (BTreeMap::new(), BTreeSet::new());
     for (number, tier) in split(cards, contenders(cards), &keys).into_iter().enumerate() {
-        let first_of_language = tier.iter().filter(|&&entry| !languages.contains(&cards[entry].language));
+        let first_of_language = tier.iter().filter(|&&entry| !languages.contains(&cards[entry].borrow().language));
         leaders.extend(first_of_language.map(|&entry| (entry, if number == 0 { Lead::Overall } else { Lead::Minor })));
-        languages.extend(tier.iter().map(|&entry| &cards[entry].language));
+        languages.extend(tier.iter().map(|&entry| &cards[entry].borrow().language));
     }
     for key in prize_keys(&keys).into_iter().chain([RankKey::Bytes, RankKey::Chars]).filter(is_usable) {
         for entry in tiers(cards, contenders(cards), key).into_iter().next().unwrap_or_default() {
@@ -93,10 +93,10 @@ pub fn leaders(cards: &[Scorecard], keys: &[RankKey], trusts_measurements: bool)
 }
 
 /// The accepted entries that tie up to the first measured key, each with whether a rival is close on it.
-pub fn decided_by_measurement(cards: &[Scorecard], keys: &[RankKey]) -> Vec<(usize, bool)> {
+pub fn decided_by_measurement(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<(usize, bool)> {
     let Some(first) = keys.iter().position(|key| key.is_measured()) else { return Vec::new() };
     let are_close = |a: usize, b: usize| {
-        let [a, b] = [a, b].map(|entry| value(&cards[entry], keys[first]));
+        let [a, b] = [a, b].map(|entry| value(cards[entry].borrow(), keys[first]));
         a.max(b) <= a.min(b) * CLOSE_CALL
     };
     let with_closeness = |rivals: Tier| {
@@ -126,15 +126,17 @@ fn contenders(cards: &[impl Borrow<Scorecard>]) -> Tier {
 fn tier_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
     let mut numbers = vec![None; cards.len()];
     for (number, tier) in tiers(cards, contenders(cards), key).into_iter().enumerate() {
-        tier.into_iter().for_each(|entry| numbers[entry] = Some(number));
+        tier.into_iter().for_each(|entry| numbers[entry] = counts(&cards[entry], key).then_some(number));
     }
     numbers
 }
 
 /// Every ranked entry. What a failing one used says little, as it may have given up early, so only sizes order those.
-fn order(cards: &[Scorecard], keys: &[RankKey]) -> Vec<Tier> {
+pub fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<Tier> {
     let mut failing: BTreeMap<Reverse<usize>, Tier> = BTreeMap::new();
-    for (entry, card) in cards.iter().enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted()) {
+    for (entry, card) in
+        cards.iter().map(Borrow::borrow).enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted())
+    {
         failing.entry(Reverse(card.passed)).or_default().push(entry);
     }
     let sizes: Vec<RankKey> = keys.iter().copied().filter(|key| !key.is_measured()).collect();
@@ -145,7 +147,7 @@ fn order(cards: &[Scorecard], keys: &[RankKey]) -> Vec<Tier> {
 }
 
 /// Those whom one key cannot separate fall through to the next.
-fn split(cards: &[Scorecard], group: Tier, keys: &[RankKey]) -> Vec<Tier> {
+fn split(cards: &[impl Borrow<Scorecard>], group: Tier, keys: &[RankKey]) -> Vec<Tier> {
     keys.iter()
         .fold(vec![group], |groups, &key| groups.into_iter().flat_map(|group| tiers(cards, group, key)).collect())
 }

@@ -1,6 +1,7 @@
 //! Authors across a whole course: points on each challenge's first key, and medals.
 
-use super::{Placing, contenders, tiers::tiers, tiers::value};
+use super::tiers::{counts, tiers, value};
+use super::{Placing, contenders};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,8 @@ fn points(placings: &[Placing], key: Option<RankKey>) -> Vec<Option<u64>> {
     let mut best = None;
     for tier in key.map_or_else(|| vec![contenders(&cards)], |key| tiers(&cards, contenders(&cards), key)) {
         let own = key.and_then(|key| tier.iter().map(|&entry| value(cards[entry], key)).min()).unwrap_or(1);
-        let score = share(*best.get_or_insert(own), own);
+        let is_counted = key.is_none_or(|key| counts(cards[tier[0]], key));
+        let score = if is_counted { share(*best.get_or_insert(own), own) } else { 0 };
         tier.into_iter().for_each(|entry| points[entry] = Some(score));
     }
     points

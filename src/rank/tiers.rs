@@ -29,6 +29,11 @@ pub fn value(card: &Scorecard, key: RankKey) -> u64 {
     }
 }
 
+/// A figure from another class of machine is never held against the board's.
+pub fn counts(card: &Scorecard, key: RankKey) -> bool {
+    !(card.untimed && key.is_measured())
+}
+
 struct Band {
     entry: usize,
     low: u64,
@@ -55,8 +60,9 @@ fn band(cards: &[impl Borrow<Scorecard>], entry: usize, key: RankKey) -> Band {
     }
 }
 
-/// Best first.
+/// Best first. Those whose figure does not count come last, together.
 pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec<Tier> {
+    let (group, untimed): (Tier, Tier) = group.into_iter().partition(|&entry| counts(cards[entry].borrow(), key));
     let mut bands: Vec<Band> = group.into_iter().map(|entry| band(cards, entry, key)).collect();
     bands.sort_by_key(|band| band.middle);
     let (mut found, mut pending) = (Vec::new(), Vec::from_iter((!bands.is_empty()).then_some(&bands[..])));
@@ -72,5 +78,6 @@ pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec
             }
         }
     }
+    found.extend((!untimed.is_empty()).then_some(untimed));
     found
 }

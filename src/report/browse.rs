@@ -2,7 +2,7 @@
 
 use super::cases::first_lines;
 use super::terminal::{self, FAINT, STRONG, indent, labelled, paint};
-use crate::challenge::{Challenge, Data, ExitStatus, Group, RankKey, Scoring};
+use crate::challenge::{Case, Challenge, Data, ExitStatus, Group, RankKey, Scoring};
 use crate::compare::Comparison;
 use crate::text::{excerpt, visible, visible_lines};
 use crate::units::{count, show_duration, show_size};
@@ -34,62 +34,74 @@ pub fn show(challenge: &Challenge) -> String {
     if !challenge.statement.trim().is_empty() {
         text += &(visible_lines(challenge.statement.trim()) + "\n\n");
     }
+    text.extend(terms(challenge).iter().map(|(name, term)| labelled(name, term)));
+    let (examples, more) = examples(challenge);
+    for Example { name, input, output } in examples {
+        text += &format!("\n{name}\n{}", indent(&(labelled("input", &input) + &labelled("output", &output)), 2));
+    }
+    if more > 0 { text + &format!("\nand {}\n", count(more, "more visible case")) } else { text }
+}
+
+/// What an entry is held to, each with a label.
+pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
     let limits = &challenge.limits;
     let (time, wall) = (show_duration(limits.cpu), show_duration(limits.wall));
-    let (memory, output) = (show_size(limits.memory), show_size(limits.output));
-    let hidden = challenge.cases.iter().filter(|case| case.hidden).count();
-    text += &labelled("rank", &keys(challenge));
-    text += &labelled(
-        "limits",
-        &format!(
-            "{time} of CPU, {wall} of wall time, {memory} of memory, {output} of output, {} processes",
-            limits.processes
-        ),
-    );
-    text += &labelled(
-        "output",
-        &if challenge.checker.is_some() {
-            "a checker decides, so there may be many right answers".into()
-        } else {
-            comparison(challenge.compare)
-        },
-    );
-    text += &labelled(
-        "exit",
-        if challenge.exit_status == ExitStatus::Any { "any status, even a crash" } else { "status 0" },
-    );
+    let (memory, output, processes) = (show_size(limits.memory), show_size(limits.output), limits.processes);
+    let checked = challenge.checker.as_ref().map(|_| "a checker decides, so there may be many right answers".into());
     let styles: Vec<String> = challenge.rules.styles.iter().map(ToString::to_string).collect();
     let separator =
         if challenge.fields == " " { "white space".into() } else { crate::text::quote(challenge.fields.as_bytes()) };
-    text += &labelled("styles", &format!("{}; fields are split at {separator}", styles.join(", ")));
+    let mut terms = vec![
+        ("rank", keys(challenge)),
+        (
+            "limits",
+            format!(
+                "{time} of CPU, {wall} of wall time, {memory} of memory, {output} of output, {processes} processes"
+            ),
+        ),
+        ("output", checked.unwrap_or_else(|| comparison(challenge.compare))),
+        ("exit", if challenge.exit_status == ExitStatus::Any { "any status, even a crash" } else { "status 0" }.into()),
+        ("styles", format!("{}; fields are split at {separator}", styles.join(", "))),
+    ];
     let rules = challenge
         .rules
         .describe()
         .into_iter()
         .chain((!limits.other_programs).then(|| "starts no other program".into()));
-    text.extend(rules.map(|rule| labelled("rule", &visible(rule))));
-    text += &labelled(
+    terms.extend(rules.map(|rule| ("rule", visible(rule))));
+    let hidden = challenge.cases.iter().filter(|case| case.hidden).count();
+    terms.push((
         "cases",
-        &format!("{} visible, {hidden} hidden, {} random", challenge.cases.len() - hidden, challenge.random_cases()),
-    );
+        format!("{} visible, {hidden} hidden, {} random", challenge.cases.len() - hidden, challenge.random_cases()),
+    ));
     let scoring =
         |group: &Group| if group.scoring == Scoring::Proportional { "in proportion" } else { "all or nothing" };
-    text.extend(challenge.groups.iter().map(|group| {
-        labelled("group", &format!("{}: {} points, {}", visible(&group.name), group.points, scoring(group)))
-    }));
-    let mut examples = challenge.cases.iter().filter(|case| !case.hidden);
-    for case in examples.by_ref().take(EXAMPLES_SHOWN) {
-        let output = case.output.as_ref().map_or("(not written yet)".into(), data);
-        text += &format!(
-            "\n{}\n{}",
-            visible(&case.name),
-            indent(&(labelled("input", &data(&case.input)) + &labelled("output", &output)), 2)
-        );
-    }
-    match examples.count() {
-        0 => text,
-        more => text + &format!("\nand {}\n", count(more, "more visible case")),
-    }
+    terms.extend(
+        challenge
+            .groups
+            .iter()
+            .map(|group| ("group", format!("{}: {} points, {}", visible(&group.name), group.points, scoring(group)))),
+    );
+    terms
+}
+
+/// The start of a visible case, with invisible bytes drawn.
+#[derive(serde::Serialize)]
+pub struct Example {
+    pub name: String,
+    pub input: String,
+    pub output: String,
+}
+
+/// The first visible cases, and how many more there are.
+pub fn examples(challenge: &Challenge) -> (Vec<Example>, usize) {
+    let mut cases = challenge.cases.iter().filter(|case| !case.hidden);
+    let example = |case: &Case| Example {
+        name: visible(&case.name),
+        input: data(&case.input),
+        output: case.output.as_ref().map_or("(not written yet)".into(), data),
+    };
+    (cases.by_ref().take(EXAMPLES_SHOWN).map(example).collect(), cases.count())
 }
 
 fn keys(challenge: &Challenge) -> String {

@@ -69,6 +69,13 @@ impl Report {
         };
         let challenges: Vec<Board> = heats.iter().zip(boards).map(board).collect();
         let standings = standings_of(&challenges);
+        // Workers choose their own tiers, and the report names the weakest.
+        let isolation = challenges
+            .iter()
+            .flat_map(|board| &board.results)
+            .map(|placing| placing.card.isolation)
+            .max()
+            .unwrap_or(isolation);
         Self {
             format: FORMAT,
             seed,

@@ -1,8 +1,7 @@
 //! No luck at the top: whoever would lead a board runs again, on the fixed cases and on new random ones.
 
 use super::deal::{Dealer, derive_seed};
-use super::schedule::{Job, judge_all};
-use super::{Field, Plan, Progress};
+use super::{Field, Job, Plan, Progress};
 use crate::challenge::Case;
 use crate::judge::{Error, Flaky, Judge, Scorecard};
 use crate::rank::{self, Lead};
@@ -27,7 +26,7 @@ struct Passes<'a> {
 }
 
 /// When a leader falls, the next one is confirmed, until every leader has been.
-pub fn leaders<'a>(
+pub(super) fn leaders<'a>(
     judge: &'a Judge,
     fields: &mut [Field<'a>],
     plan: &Plan,
@@ -37,10 +36,9 @@ pub fn leaders<'a>(
     loop {
         let mut wanted = Vec::new();
         for (at, (field, passes)) in fields.iter().zip(&mut all_passes).enumerate() {
-            // Times differ from run to run, so a repeatable run cannot choose its leaders by them.
-            for (entry, lead) in rank::leaders(&field.cards, &field.heat.keys, plan.confirm_budget.is_some()) {
+            for (entry, count) in due(field, plan) {
                 let card = &field.cards[entry];
-                let count = passes.deal(judge, field, pass_count(card, lead, plan), plan)?;
+                let count = passes.deal(judge, field, count, plan)?;
                 wanted.extend((count > card.confirmed).then_some((
                     at,
                     entry,
@@ -57,32 +55,51 @@ pub fn leaders<'a>(
             ..fields[*at].job(*entry)
         });
         progress.begin("confirming the leaders", wanted.iter().map(|(.., span)| span.len()).sum());
-        let outcomes = judge_all(judge, &jobs.collect::<Vec<_>>(), plan.threads, progress);
+        let outcomes = plan.judge_all(judge, &jobs.collect::<Vec<_>>(), progress);
         for ((at, entry, _), outcome) in wanted.into_iter().zip(outcomes) {
             let Field { heat, cards, .. } = &mut fields[at];
-            let card = &mut cards[entry];
-            card.confirmed +=
-                outcome.cases.iter().take_while(|case| case.verdict == Verdict::Accepted).count() / card.total;
-            if !outcome.is_accepted() {
-                let seed = pass_seed(plan, card.confirmed);
-                demote(card, outcome, &heat.challenge.id, seed, plan);
-            }
+            take_in(&mut cards[entry], outcome, &heat.challenge.id, plan.shown(plan.seed));
         }
     }
 }
 
-fn pass_count(card: &Scorecard, lead: Lead, plan: &Plan) -> usize {
-    let most = plan.runs.map_or(MAX_PASSES, |runs| runs - 1);
-    let Some(budget) = plan.confirm_budget else {
-        return if plan.runs.is_some() { most } else { FIXED_CASE_RUNS.div_ceil(card.total).min(most) };
-    };
-    let budget = if lead == Lead::Overall { budget } else { budget / MINOR_LEAD_SHARE };
-    let pass_time = Duration::from_micros(card.wall.0) + CASE_OVERHEAD * card.total as u32;
-    (budget.div_duration_f64(pass_time) as usize).clamp(1, most)
+/// The entries that get further passes, and how many.
+fn due(field: &Field, plan: &Plan) -> Vec<(usize, usize)> {
+    if let Some(passes) = &plan.passes {
+        let accepted = field.cards.iter().enumerate().filter(|(_, card)| card.is_accepted());
+        return accepted.filter_map(|(entry, card)| Some((entry, MAX_PASSES.min(*passes.get(&card.path)?)))).collect();
+    }
+    // Times differ from run to run, so a repeatable run cannot choose its leaders by them.
+    let leaders = rank::leaders(&field.cards, &field.heat.keys, plan.confirm_budget.is_some());
+    let count = |entry: usize, lead| pass_count(&field.cards[entry], lead, plan.runs, plan.confirm_budget);
+    leaders.into_iter().map(|(entry, lead)| (entry, count(entry, lead))).collect()
 }
 
-fn pass_seed(plan: &Plan, pass: usize) -> u64 {
-    derive_seed(&format!("{}/pass/{pass}", plan.seed))
+/// Adds the outcome of an entry's next passes to its card. `seed` is the run's, unless that is secret.
+pub fn take_in(card: &mut Scorecard, outcome: Scorecard, challenge: &str, seed: Option<u64>) {
+    card.confirmed += outcome.cases.iter().take_while(|case| case.verdict == Verdict::Accepted).count() / card.total;
+    if !outcome.is_accepted() {
+        demote(card, outcome, challenge, seed.map(|seed| pass_seed(seed, card.confirmed)));
+    }
+}
+
+pub fn pass_count(card: &Scorecard, lead: Lead, runs: Option<usize>, budget: Option<Duration>) -> usize {
+    let most = runs.map_or(MAX_PASSES, |runs| runs - 1);
+    let Some(budget) = budget else {
+        return if runs.is_some() { most } else { FIXED_CASE_RUNS.div_ceil(card.total).min(most) };
+    };
+    let budget = if lead == Lead::Overall { budget } else { budget / MINOR_LEAD_SHARE };
+    passes_within(card, budget).min(most)
+}
+
+/// At least one.
+pub fn passes_within(card: &Scorecard, budget: Duration) -> usize {
+    let pass_time = Duration::from_micros(card.wall.0) + CASE_OVERHEAD * card.total as u32;
+    (budget.div_duration_f64(pass_time) as usize).max(1)
+}
+
+pub fn pass_seed(seed: u64, pass: usize) -> u64 {
+    derive_seed(&format!("{seed}/pass/{pass}"))
 }
 
 impl<'a> Passes<'a> {
@@ -93,8 +110,9 @@ impl<'a> Passes<'a> {
             Some(dealer) => dealer,
             none => none.insert(Dealer::new(judge, challenge)?),
         };
-        while self.cases.len() < wanted * size && plan.confirm_budget.is_none_or(|budget| self.dealing_time <= budget) {
-            let (started, seed) = (Instant::now(), pass_seed(plan, self.cases.len() / size));
+        let budget = plan.confirm_budget.filter(|_| plan.passes.is_none());
+        while self.cases.len() < wanted * size && budget.is_none_or(|budget| self.dealing_time <= budget) {
+            let (started, seed) = (Instant::now(), pass_seed(plan.seed, self.cases.len() / size));
             self.cases.extend(challenge.cases.iter().cloned().chain(dealer.deal(seed)?));
             self.dealing_time += started.elapsed();
         }
@@ -103,11 +121,10 @@ impl<'a> Passes<'a> {
 }
 
 /// Gives an accepted entry the verdict of a later pass that it failed, whose cases came from `seed`.
-pub fn demote(card: &mut Scorecard, later: Scorecard, challenge: &str, seed: u64, plan: &Plan) {
+pub fn demote(card: &mut Scorecard, later: Scorecard, challenge: &str, seed: Option<u64>) {
     (card.verdict, card.message) = (later.verdict, later.message);
     let failure = later.cases.into_iter().enumerate().find(|(_, case)| case.verdict != Verdict::Accepted);
     let Some((index, failed)) = failure.filter(|_| card.verdict.is_earned()) else { return };
-    let seed = (!plan.is_seed_secret).then_some(seed);
     let replay = match seed {
         Some(seed) => format!("underpar test {} {} --seed {seed}", shell_word(challenge), shell_word(&card.path)),
         None => format!("underpar check {}, with the same UNDERPAR_SEED", shell_word(challenge)),

@@ -24,7 +24,7 @@ fn stream(name: &str) -> ChaCha8Rng {
 }
 
 pub struct Dealer<'a> {
-    judge: &'a Judge<'a>,
+    judge: &'a Judge,
     challenge: &'a Challenge,
     solver: Option<Solver>,
     /// One for each `[[random]]` that has a generator.

@@ -1,7 +1,6 @@
 //! Names a failing entry's mistake, but only one that explains every wrong answer.
 
-use super::schedule::{Job, judge_all};
-use super::{Field, Plan, Progress};
+use super::{Field, Job, Plan, Progress};
 use crate::judge::{CaseResult, Diagnosis, Error, Judge, Mistake, Scorecard};
 use crate::verdict::Verdict;
 
@@ -24,7 +23,7 @@ pub fn field(judge: &Judge, field: &mut Field, plan: &Plan, progress: &dyn Progr
         .map(|submission| Job { challenge, cases: &cases, submission, stops_at_failure: false })
         .collect();
     progress.begin("diagnosing", jobs.len() * cases.len());
-    let outcomes = judge_all(judge, &jobs, plan.threads, progress);
+    let outcomes = plan.judge_all(judge, &jobs, progress);
     for card in field.cards.iter_mut().filter(|card| card.verdict.is_earned()) {
         let makes_the_same = |pitfall: &Scorecard| {
             let same = |(index, case): (usize, &CaseResult)| {
@@ -34,13 +33,15 @@ pub fn field(judge: &Judge, field: &mut Field, plan: &Plan, progress: &dyn Progr
         };
         let fallen_into = challenge.pitfalls.iter().zip(&outcomes).find(|(_, outcome)| makes_the_same(outcome));
         let own = fallen_into.map(|(pitfall, _)| Diagnosis { kind: "pitfall".into(), hint: pitfall.hint.clone() });
-        card.diagnosis = own.or_else(|| {
-            common_mistake(card)
-                .and_then(Mistake::id_and_hint)
-                .map(|(kind, hint)| Diagnosis { kind: kind.into(), hint: hint.into() })
-        });
+        card.diagnosis = own.or_else(|| name_common_mistake(card));
     }
     Ok(())
+}
+
+/// What can be said without running anything more.
+pub fn name_common_mistake(card: &Scorecard) -> Option<Diagnosis> {
+    let (kind, hint) = common_mistake(card)?.id_and_hint()?;
+    Some(Diagnosis { kind: kind.into(), hint: hint.into() })
 }
 
 fn wrong_answers(card: &Scorecard) -> impl Iterator<Item = (usize, &CaseResult)> {

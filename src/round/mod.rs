@@ -1,19 +1,22 @@
 //! Work on many submissions at once: judge them, time the close ones, confirm the leaders, rank.
 
-mod confirm;
+pub mod confirm;
+pub mod crew;
 mod deal;
 mod diagnose;
 mod schedule;
-mod timing;
+pub mod timing;
 
 use crate::challenge::{Case, Challenge, RankKey};
 use crate::judge::{Error, Judge, Scorecard};
 use crate::rank::{self, Placing};
 use crate::submission::Submission;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use deal::{Dealer, derive_seed};
+pub use diagnose::name_common_mistake;
 pub use schedule::{Job, judge_all};
 
 /// Told how much work there is and how much is done, in cases.
@@ -47,6 +50,32 @@ pub struct Plan {
     pub confirm_budget: Option<Duration>,
     /// For each challenge. Without one, nothing is timed again.
     pub timing_budget: Option<Duration>,
+    /// For a replay: these entries, by path, get so many further passes, and the leaders get none.
+    pub passes: Option<BTreeMap<String, usize>>,
+    /// Who judges in this machine's place.
+    pub crew: Option<crew::Hired>,
+}
+
+impl Plan {
+    /// The scorecards, in the order of `jobs`.
+    pub fn judge_all(&self, judge: &Judge, jobs: &[Job], progress: &dyn Progress) -> Vec<Scorecard> {
+        match &self.crew {
+            Some(crew) => crew.judge_all(judge, jobs, false, progress),
+            None => judge_all(judge, jobs, self.threads, progress),
+        }
+    }
+
+    fn shown(&self, seed: u64) -> Option<u64> {
+        (!self.is_seed_secret).then_some(seed)
+    }
+
+    /// One case at a time, with nothing else on the machine.
+    fn judge_alone(&self, judge: &Judge, job: Job, progress: &dyn Progress) -> Scorecard {
+        match &self.crew {
+            Some(crew) => crew.judge_all(judge, &[job], true, progress).remove(0),
+            None => judge_all(judge, &[job], 1, progress).remove(0),
+        }
+    }
 }
 
 /// A heat under way. Its cards are in the order of its submissions.
@@ -93,7 +122,7 @@ fn first_pass<'a>(
     let mut fields = Vec::new();
     for heat in heats {
         heat.challenge.ensure_blessed()?;
-        if !heat.submissions.is_empty() {
+        if !heat.submissions.is_empty() && plan.crew.is_none() {
             judge.ensure_checker(&heat.challenge)?;
         }
         let mut cases = Cow::Borrowed(&heat.challenge.cases[..]);
@@ -106,7 +135,7 @@ fn first_pass<'a>(
     let jobs: Vec<Job> =
         fields.iter().flat_map(|field| (0..field.heat.submissions.len()).map(|entry| field.job(entry))).collect();
     progress.begin("judging", jobs.iter().map(|job| job.cases.len()).sum());
-    let mut cards = judge_all(judge, &jobs, plan.threads, progress).into_iter();
+    let mut cards = plan.judge_all(judge, &jobs, progress).into_iter();
     for field in &mut fields {
         field.cards.extend(cards.by_ref().take(field.heat.submissions.len()));
         field

@@ -1,17 +1,16 @@
 //! Measures again the entries whose rank rests on time or memory: one at a time, taking turns.
 
 use super::confirm::demote;
-use super::schedule::{Job, judge_all};
-use super::{Field, Plan, Progress};
-use crate::judge::Judge;
+use super::{Field, Job, Plan, Progress};
+use crate::judge::{Judge, Scorecard};
 use crate::rank;
 use std::time::{Duration, Instant};
 
-const MAX_ROUNDS: usize = 15;
+pub const MAX_ROUNDS: usize = 15;
 /// An entry that is far from all its rivals stops after this many rounds, and leaves them the budget.
-const ROUNDS_WHEN_CLEAR: usize = 3;
+pub const ROUNDS_WHEN_CLEAR: usize = 3;
 
-pub fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: &Plan, progress: &dyn Progress) {
+pub(super) fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: &Plan, progress: &dyn Progress) {
     let started = Instant::now();
     for round in 0..plan.runs.unwrap_or(MAX_ROUNDS) {
         let rivals = rank::decided_by_measurement(&field.cards, &field.heat.keys);
@@ -34,17 +33,18 @@ pub fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: &Plan, 
             entries.len() * field.cases.len(),
         );
         for entry in entries {
-            let again = judge_all(judge, &[Job { stops_at_failure: true, ..field.job(entry) }], 1, progress).remove(0);
+            let again = plan.judge_alone(judge, Job { stops_at_failure: true, ..field.job(entry) }, progress);
             let card = &mut field.cards[entry];
             if again.is_accepted() {
                 card.add_sample(&again)
             } else {
-                demote(card, again, &field.heat.challenge.id, plan.seed, plan)
+                demote(card, again, &field.heat.challenge.id, plan.shown(plan.seed))
             }
         }
     }
-    for (card, submission) in field.cards.iter_mut().zip(&field.heat.submissions).filter(|(card, _)| card.is_accepted())
-    {
+    // A worker measures its own start-up, with each job that it times.
+    let is_ours = |card: &Scorecard| card.is_accepted() && card.worker.is_none();
+    for (card, submission) in field.cards.iter_mut().zip(&field.heat.submissions).filter(|(card, _)| is_ours(card)) {
         card.startup = judge.startup_time(submission);
     }
 }

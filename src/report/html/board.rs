@@ -3,8 +3,9 @@
 use super::plot::{Dot, Plot};
 use super::{badge, page, statement};
 use crate::challenge::RankKey;
+use crate::rank::Placing;
+use crate::report::Report;
 use crate::report::columns::{self, Part, Sheet};
-use crate::report::{Board, Report};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{Markup, html};
@@ -22,7 +23,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
                 @if report.challenges.len() > 1 { h2 { (visible(&board.title)) } }
                 @if !board.statement.trim().is_empty() { details { summary { "Statement" } (statement::render(&board.statement, &board.figures)) } }
                 @for part in columns::parts(board, per_language) { (render_part(&part)) }
-                (size_against_speed(board))
+                (size_against_speed(&board.results, &board.ranked_by, |placing| (visible(board.short_path(&placing.card.path)), true)))
             }
             @if let Some(sheet) = columns::standings(report) { h2 { "Standings" } (table(&sheet, &[])) }
             footer { "Judged by underpar: " (columns::footer(report)) "." }
@@ -51,12 +52,19 @@ fn table(sheet: &Sheet, verdicts: &[Verdict]) -> Markup {
     }
 }
 
-fn size_against_speed(board: &Board) -> Markup {
-    let [size, speed, _] = crate::rank::prize_keys(&board.ranked_by);
-    let accepted = board.results.iter().filter(|placing| placing.card.is_accepted() && placing.rank.is_some());
+/// `name` gives an entry's name, and whether that is written beside its dot.
+pub fn size_against_speed<'a>(
+    placings: impl IntoIterator<Item = &'a Placing>,
+    keys: &[RankKey],
+    name: impl Fn(&Placing) -> (String, bool),
+) -> Markup {
+    let [size, speed, _] = crate::rank::prize_keys(keys);
+    let accepted = placings
+        .into_iter()
+        .filter(|placing| placing.card.is_accepted() && placing.rank.is_some() && !placing.card.untimed);
     let dots: Vec<Dot> = accepted
         .map(|placing| {
-            let (card, name) = (&placing.card, visible(board.short_path(&placing.card.path)));
+            let (card, (name, is_labelled)) = (&placing.card, name(placing));
             let (amount, time) = (
                 if size == RankKey::Chars { card.chars } else { card.bytes },
                 crate::units::Time(card.figures().get(speed)),
@@ -65,7 +73,7 @@ fn size_against_speed(board: &Board) -> Markup {
                 x: amount.max(1) as f64,
                 seconds: time.0 as f64 / 1e6,
                 title: format!("{name}: {amount} {size}, {time}"),
-                label: Some(name),
+                label: is_labelled.then_some(name),
                 is_lead: placing.frontier,
             }
         })

@@ -86,7 +86,7 @@ fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Mark
     }
 }
 
-fn failure(case: &CaseResult) -> Markup {
+pub fn failure(case: &CaseResult) -> Markup {
     let mood = |line: &str| {
         if line.starts_with('-') {
             "good"

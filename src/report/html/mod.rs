@@ -4,13 +4,15 @@ pub mod board;
 pub mod candidate;
 pub mod overview;
 mod plot;
-mod statement;
+pub mod statement;
 
 use crate::grade::Listing;
 use crate::language::tokens::{Kind, tokens};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub const STYLE: &str = include_str!("page.css");
 
 fn page(title: &str, body: Markup) -> String {
     let page = html! {
@@ -21,7 +23,7 @@ fn page(title: &str, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
                 title { (visible(title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body { main { (body) } }
         }
@@ -29,7 +31,7 @@ fn page(title: &str, body: Markup) -> String {
     page.into_string()
 }
 
-fn badge(verdict: Verdict) -> Markup {
+pub fn badge(verdict: Verdict) -> Markup {
     let mood = match verdict {
         Verdict::Accepted => "good",
         Verdict::Skipped | Verdict::Unavailable | Verdict::JudgeError => "neutral",
@@ -43,7 +45,7 @@ fn meter(earned: f64, possible: f64) -> Markup {
     html! { span.meter aria-hidden="true" { span style=(format!("width:{percent:.0}%")) {} } }
 }
 
-fn listing(listing: &Listing) -> Markup {
+pub fn listing(listing: &Listing) -> Markup {
     let class = |kind| match kind {
         Kind::Comment => Some("c"),
         Kind::Text | Kind::Number => Some("l"),

@@ -1,0 +1,81 @@
+//! `--nats`: having workers judge.
+
+use super::console;
+use crate::judge::Judge;
+use crate::remote::{Access, Desk};
+use crate::round::crew::{Crew, Hired};
+use crate::sandbox::Isolation;
+use anyhow::{Result, anyhow, bail};
+use std::time::{Duration, Instant};
+
+/// After the first worker has answered, the others get this long, before a class is chosen.
+const ROLL_CALL_TIME: Duration = Duration::from_millis(100);
+const BEFORE_SAYING_SO: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Workers")]
+pub struct Sending {
+    /// Have the workers on this NATS server judge
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
+    #[command(flatten)]
+    access: Access,
+}
+
+#[derive(clap::Args)]
+pub struct Hiring {
+    #[command(flatten)]
+    sending: Sending,
+    /// The class of worker whose times are ranked [default: the one with the most slots]
+    #[arg(long, value_name = "NAME", requires = "nats")]
+    class: Option<String>,
+    /// How long a job waits for a worker that has its language, before it is `unavailable`
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = crate::units::parse_duration)]
+    nats_wait: Duration,
+}
+
+pub fn log(message: &str) {
+    console::say("workers:", message);
+}
+
+impl Sending {
+    /// `demanded` is the isolation that was asked for, which the workers must have too.
+    pub fn open(
+        &self,
+        judge: &mut Judge,
+        demanded: Option<Isolation>,
+        patience: Duration,
+    ) -> Result<Option<Box<dyn Crew>>> {
+        let Some(url) = &self.nats else { return Ok(None) };
+        judge.hide(&self.access.secret_files());
+        let desk = Desk::open(url, &self.access, judge, demanded.unwrap_or(Isolation::Restricted), patience, log);
+        Ok(Some(Box::new(desk.map_err(|error| anyhow!(error))?)))
+    }
+}
+
+impl Hiring {
+    /// With `is_timed`, figures decide something, so one class judges everything.
+    pub fn hire(&self, judge: &mut Judge, demanded: Option<Isolation>, is_timed: bool) -> Result<Option<Hired>> {
+        let Some(crew) = self.sending.open(judge, demanded, self.nats_wait)? else { return Ok(None) };
+        let (started, mut is_said) = (Instant::now(), false);
+        let whom = self.class.as_ref().map_or("worker".into(), |class| format!("worker of the class {class}"));
+        while crew.roster().slots(&[], self.class.as_deref()) == 0 {
+            if started.elapsed() > self.nats_wait {
+                bail!("no {whom} has come; start one with `underpar worker --nats URL`");
+            }
+            if started.elapsed() > BEFORE_SAYING_SO && !std::mem::replace(&mut is_said, true) {
+                log(&format!("waiting for a {whom}"));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let timing_class = self.class.clone().unwrap_or_else(|| {
+            std::thread::sleep(ROLL_CALL_TIME);
+            crew.roster().largest_class().unwrap_or_default().into()
+        });
+        let roster = crew.roster();
+        if is_timed && roster.slots(&[], Some(&timing_class)) < roster.slots(&[], None) {
+            log(&format!("times are compared, so only the class {timing_class} judges; --class picks another"));
+        }
+        Ok(Some(Hired { crew, timing_class, is_timed }))
+    }
+}

@@ -1,0 +1,181 @@
+//! Joining, signing in, passwords and tokens.
+
+use super::limiter::{Limiter, Rate};
+use super::{Contest, Rejection, Result, lock};
+use crate::store::User;
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use std::net::IpAddr;
+use std::sync::Mutex;
+use std::time::Duration;
+
+const HANDLE_CHARS: usize = 32;
+const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
+/// A whole room may come from one address, and mistype.
+const PER_ADDRESS: Rate = Rate { burst: 1000, interval: Duration::from_millis(500) };
+const WRONG_PASSWORDS: Rate = Rate { burst: 10, interval: Duration::from_secs(6) };
+const EXTRA_TOKENS: Rate = Rate { burst: 10, interval: Duration::from_secs(6) };
+
+#[derive(Default)]
+pub struct Gate {
+    by_address: Limiter<IpAddr>,
+    /// By address too, so that a stranger cannot lock a player out.
+    by_handle: Limiter<(IpAddr, i64)>,
+    tokens: Limiter<i64>,
+    invitation: Mutex<Option<blake3::Hash>>,
+}
+
+#[derive(serde::Deserialize)]
+pub struct Application {
+    pub handle: String,
+    pub password: String,
+    pub join_code: Option<String>,
+    pub organiser_code: Option<String>,
+}
+
+impl Contest {
+    /// A code that makes one organiser, if there is none yet or another is asked for.
+    pub fn invite_organiser(&self, even_if_there_is_one: bool) -> Result<Option<String>> {
+        if !even_if_there_is_one && self.store.users()?.iter().any(|user| user.is_organiser) {
+            return Ok(None);
+        }
+        let code = secret::<24>();
+        *lock(&self.gate.invitation) = Some(digest(&code));
+        Ok(Some(code))
+    }
+
+    /// Comes before anything that hashes a password.
+    pub fn admit_address(&self, from: IpAddr) -> Result<()> {
+        let limited = self.gate.by_address.take(from, PER_ADDRESS);
+        limited.map_err(|wait| Rejection::TooFast("too many attempts from your address", wait))
+    }
+
+    /// Gives their first token.
+    pub fn join(&self, application: &Application) -> Result<String> {
+        let handle = application.handle.trim();
+        let is_invited =
+            |invitation: &Option<blake3::Hash>| *invitation == application.organiser_code.as_deref().map(digest);
+        let is_organiser = application.organiser_code.is_some();
+        let used_link =
+            || Rejection::Forbidden("this organiser's link has been used, or is from an earlier start".into());
+        if is_organiser && !is_invited(&lock(&self.gate.invitation)) {
+            return Err(used_link());
+        }
+        if let Some(code) = self.programme().settings().join_code.as_ref().filter(|_| !is_organiser)
+            && application.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
+        {
+            return Err(Rejection::Forbidden("the join code is missing or wrong; the organiser has it".into()));
+        }
+        check_handle(handle)?;
+        let hash = hash_password(&application.password)?;
+        let mut invitation = lock(&self.gate.invitation);
+        if is_organiser && !is_invited(&invitation) {
+            return Err(used_link());
+        }
+        let user = self.store.add_user(handle, &hash, is_organiser)?;
+        let user = user.ok_or_else(|| Rejection::Conflict("that handle is taken".into()))?;
+        invitation.take_if(|_| is_organiser);
+        drop(invitation);
+        self.new_token(&user)
+    }
+
+    pub fn sign_in(&self, handle: &str, password: &str, from: IpAddr) -> Result<String> {
+        self.new_token(&self.verify(handle, password, from)?)
+    }
+
+    /// Ends their other sessions, and gives a new token.
+    pub fn change_password(&self, user: &User, old: &str, new: &str, from: IpAddr) -> Result<String> {
+        self.verify(&user.handle, old, from)?;
+        self.store.set_password(user.id, &hash_password(new)?)?;
+        self.new_token(user)
+    }
+
+    /// Gives the new password, for the organiser to pass on.
+    pub fn reset_password(&self, handle: &str) -> Result<String> {
+        let (user, password) = (self.user_named(handle)?, secret::<9>());
+        self.store.set_password(user.id, &hash_password(&password)?)?;
+        Ok(password)
+    }
+
+    /// Handles are on the boards, so how long this takes may tell that one exists.
+    fn verify(&self, handle: &str, password: &str, from: IpAddr) -> Result<User> {
+        const WRONG: Rejection = Rejection::SignIn("the handle or the password is wrong");
+        let (user, hash) = self.store.user_named(handle.trim())?.ok_or(WRONG)?;
+        let limited = self.gate.by_handle.take((from, user.id), WRONG_PASSWORDS);
+        limited.map_err(|wait| Rejection::TooFast("too many wrong passwords", wait))?;
+        let hash = PasswordHash::new(&hash).map_err(|_| WRONG)?;
+        Argon2::default().verify_password(password.as_bytes(), &hash).map_err(|_| WRONG)?;
+        self.gate.by_handle.forgive(&(from, user.id));
+        Ok(user)
+    }
+
+    /// For a terminal.
+    pub fn extra_token(&self, user: &User) -> Result<String> {
+        let limited = self.gate.tokens.take(user.id, EXTRA_TOKENS);
+        limited.map_err(|wait| Rejection::TooFast("too many new tokens", wait))?;
+        self.new_token(user)
+    }
+
+    fn new_token(&self, user: &User) -> Result<String> {
+        // The prefix keeps a token from looking like a flag, and lets a secret scanner know it.
+        let token = format!("up_{}", secret::<32>());
+        self.store.add_token(user.id, digest(&token).as_bytes())?;
+        Ok(token)
+    }
+
+    pub fn sign_out(&self, token: &str) -> Result<()> {
+        Ok(self.store.remove_token(digest(token).as_bytes())?)
+    }
+
+    pub fn user_with_token(&self, token: &str) -> Result<Option<User>> {
+        Ok(self.store.user_with_token(digest(token).as_bytes())?)
+    }
+
+    pub fn user_named(&self, handle: &str) -> Result<User> {
+        Ok(self.store.user_named(handle)?.ok_or(Rejection::NotFound("player"))?.0)
+    }
+
+    pub fn users(&self) -> Result<Vec<User>> {
+        Ok(self.store.users()?)
+    }
+}
+
+/// A handle is also a folder's name in an export.
+fn check_handle(handle: &str) -> Result<()> {
+    // The Hangul fillers are letters that show nothing.
+    let is_letter = |c: char| c.is_alphanumeric() && !"\u{115f}\u{1160}\u{3164}\u{ffa0}".contains(c);
+    if handle.starts_with(is_letter)
+        && handle.chars().count() <= HANDLE_CHARS
+        && handle.chars().all(|c| is_letter(c) || "-_.".contains(c))
+    {
+        return Ok(());
+    }
+    Err(Rejection::Invalid(format!(
+        "a handle is 1 to {HANDLE_CHARS} letters, digits, `-`, `_` and `.`, and starts with a letter or a digit"
+    )))
+}
+
+fn hash_password(password: &str) -> Result<String> {
+    if !PASSWORD_CHARS.contains(&password.chars().count()) {
+        let (least, most) = PASSWORD_CHARS.into_inner();
+        return Err(Rejection::Invalid(format!("a password is {least} to {most} characters")));
+    }
+    let hash = Argon2::default().hash_password(password.as_bytes());
+    Ok(hash.map_err(|error| Rejection::Unavailable(format!("cannot hash the password: {error}")))?.to_string())
+}
+
+/// Its equality takes constant time.
+fn digest(secret: &str) -> blake3::Hash {
+    blake3::hash(secret.as_bytes())
+}
+
+fn secret<const BYTES: usize>() -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(random::<BYTES>())
+}
+
+pub fn random<const BYTES: usize>() -> [u8; BYTES] {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).expect("the system has randomness");
+    bytes
+}

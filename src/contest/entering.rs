@@ -1,0 +1,156 @@
+//! Takes a player's program: to enter it, or only to try it.
+
+use super::limiter::Rate;
+use super::programme::{Edition, Programme};
+use super::queue::{Owner, Task, Work};
+use super::{Contest, Event, Rejection, Result, lock};
+use crate::challenge::{Case, Data};
+use crate::course::contest::Phase;
+use crate::judge::Redacted;
+use crate::language::{Content, Language, Languages};
+use crate::store::{NewEntry, User};
+use crate::style::Style;
+use crate::submission::Submission;
+use crate::text::quote;
+use crate::units::{KIB, show_size};
+use jiff::Timestamp;
+use std::{sync::Arc, time::Duration};
+use tokio::sync::oneshot;
+
+/// How many of one player's programs may wait at once. Those to try wait in memory.
+const MOST_WAITING: usize = 50;
+const MOST_TRIALS_WAITING: usize = 3;
+pub const OWN_INPUT: &str = "your input";
+const MAX_OWN_INPUT: u64 = 64 * KIB;
+
+pub struct Offer {
+    pub challenge: String,
+    pub language: Option<String>,
+    /// Tells the language and the style, where those are not given.
+    pub file_name: Option<String>,
+    pub style: Option<Style>,
+    pub source: Vec<u8>,
+}
+
+impl Contest {
+    /// Gives its id, once it is on disk.
+    pub fn submit(&self, user: &User, offer: Offer) -> Result<i64> {
+        let (programme, at) = (self.programme_for(Some(user))?, Timestamp::now());
+        if programme.settings().phase_at(at) == Phase::Ended && !user.is_organiser {
+            return Err(Rejection::Forbidden("the contest has ended".into()));
+        }
+        let (edition, submission) = self.admit(&programme, user, offer, false)?;
+        let id = self.store.add_entry(&NewEntry {
+            user: user.id,
+            challenge: &edition.challenge.id,
+            submission: &submission,
+            at,
+        })?;
+        self.enqueue(Task::new(
+            Work::Judge(id),
+            Owner::Player(user.id),
+            &user.handle,
+            edition,
+            &submission.language.id,
+        ));
+        self.announce(Event::Submission { id, user: user.id });
+        Ok(id)
+    }
+
+    /// Runs it on `input`, or else on the visible cases. Nothing is kept.
+    pub fn try_out(&self, user: &User, offer: Offer, input: Option<&str>) -> Result<oneshot::Receiver<Redacted>> {
+        if input.is_some_and(|input| input.len() as u64 > MAX_OWN_INPUT) {
+            return Err(Rejection::TooLarge(format!("an input of your own is at most {}", show_size(MAX_OWN_INPUT))));
+        }
+        let programme = self.programme_for(Some(user))?;
+        let (edition, submission) = self.admit(&programme, user, offer, true)?;
+        // The reference does not answer it: that would hand out any hidden answer.
+        let own = |input: &str| Case {
+            input: Data::lines(input),
+            hidden: false,
+            is_only_run: true,
+            ..Case::drawn(OWN_INPUT.into(), Vec::new(), Vec::new(), None)
+        };
+        let visible = || edition.challenge.cases.iter().filter(|case| !case.hidden).cloned().collect();
+        let cases: Vec<Case> = input.map_or_else(visible, |input| vec![own(input)]);
+        if cases.is_empty() {
+            return Err(Rejection::Invalid("this challenge has no visible case; try an input of your own".into()));
+        }
+        let (reply, result) = oneshot::channel();
+        let language = submission.language.id.clone();
+        let trial = super::work::Trial { edition: edition.clone(), submission, cases, reply: Some(reply) };
+        self.enqueue(Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, edition, &language));
+        Ok(result)
+    }
+
+    fn admit<'a>(
+        &self,
+        programme: &'a Programme,
+        user: &User,
+        offer: Offer,
+        is_trial: bool,
+    ) -> Result<(&'a Arc<Edition>, Submission)> {
+        if let Some(reason) = &user.disqualified {
+            return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
+        }
+        let (edition, settings) = (programme.edition(&offer.challenge)?, programme.settings());
+        if offer.source.len() as u64 > settings.max_source {
+            let (size, limit) = (offer.source.len(), show_size(settings.max_source));
+            return Err(Rejection::TooLarge(format!(
+                "the source is {size} bytes, past this contest's limit of {limit}"
+            )));
+        }
+        let (language, style) = identify(&offer, &programme.course.languages)?;
+        let taken = || programme.languages(&edition.challenge).map(|language| &*language.id);
+        if !taken().any(|id| id == language.id) {
+            let choices = taken().collect::<Vec<_>>().join(", ");
+            return Err(Rejection::Invalid(format!(
+                "{} cannot be entered here; the choices are {choices}",
+                language.name
+            )));
+        }
+        if style.is_function() && language.function.is_none() {
+            return Err(Rejection::Invalid(format!(
+                "{} takes no function answers; use `stdin` or `args`",
+                language.name
+            )));
+        }
+        if language.extensions.is_empty() && Content::of(&offer.source) != language.recognise {
+            let start = if language.is_binary() { "as an executable does" } else { "with `#!`" };
+            return Err(Rejection::Invalid(format!("to be taken as {}, it must start {start}", language.name)));
+        }
+        let most = if is_trial { MOST_TRIALS_WAITING } else { MOST_WAITING };
+        if lock(&self.queue).waiting_of(user.id, is_trial) >= most {
+            return Err(Rejection::TooFast(
+                "too many of your programs are waiting to be judged",
+                Duration::from_secs(5),
+            ));
+        }
+        let burst = settings.submissions_per_minute;
+        let limited = self.pace.take((user.id, is_trial), Rate { burst, interval: Duration::from_secs(60) / burst });
+        limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))?;
+        let submission = Submission::new("trial".into(), user.handle.clone(), language, offer.source.into());
+        Ok((edition, Submission { style, ..submission }))
+    }
+}
+
+fn identify(offer: &Offer, languages: &Languages) -> Result<(Arc<Language>, Style)> {
+    let by_file =
+        offer.file_name.as_ref().and_then(|name| Submission::identify(name, || offer.source.clone(), languages));
+    let language = match (&offer.language, &offer.file_name) {
+        (Some(word), _) => {
+            let is_named = |language: &&Arc<Language>| {
+                [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(word))
+            };
+            let known = languages.all().map(|language| &*language.id).collect::<Vec<_>>().join(", ");
+            let found = languages.all().find(is_named).or(languages.by_extension(word));
+            found.ok_or_else(|| format!("there is no language {}; the choices are {known}", quote(word.as_bytes())))
+        }
+        (None, Some(name)) => by_file
+            .map(|(.., language)| language)
+            .ok_or_else(|| format!("{} is in no known language", quote(name.as_bytes()))),
+        (None, None) => Err("`language` is missing".into()),
+    };
+    let style = offer.style.or(by_file.map(|(_, style, _)| style)).unwrap_or_default();
+    Ok((language.map_err(Rejection::Invalid)?.clone(), style))
+}

@@ -1,0 +1,113 @@
+//! A contest as an ordinary course, in which `underpar judge` gives its verdicts again.
+
+use super::{stored_seed, unreadable};
+use crate::author::scaffold;
+use crate::course::Course;
+use crate::course::settings::{self, Replay};
+use crate::diagnostic::Diagnostic;
+use crate::language::Languages;
+use crate::store::{Entry, Store};
+use crate::{files, style::Style, toml_file::TomlFile};
+use serde_json::json;
+use std::path::{Component, Path};
+use std::{collections::BTreeSet, fs};
+
+#[derive(Default)]
+pub struct Summary {
+    pub submissions: usize,
+    /// Judged against another version of their challenge than the exported one.
+    pub stale: usize,
+    pub unjudged: usize,
+}
+
+/// Where an entry lies in the export.
+pub fn path_of(entry: &Entry, languages: &Languages) -> String {
+    format!("submissions/{}/{}/{}", entry.challenge, entry.handle, file_name(entry, languages))
+}
+
+/// It gives the language and the style.
+pub fn file_name(entry: &Entry, languages: &Languages) -> String {
+    let own = languages.get(&entry.language).into_iter().flat_map(|language| &language.extensions);
+    let extension = own
+        .into_iter()
+        .find(|extension| languages.by_extension(extension).is_some_and(|found| found.id == entry.language));
+    let parts = [
+        Some(format!("{:06}", entry.id)),
+        (entry.style != Style::Stdin).then(|| entry.style.to_string()),
+        extension.cloned(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(".")
+}
+
+/// Makes all of `out` or nothing.
+pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Diagnostic> {
+    let cannot = |error: std::io::Error| Diagnostic::new(format!("cannot write {}: {error}", out.display()));
+    if out.is_file() || !files::sorted_entries(out).map_err(cannot)?.is_empty() {
+        return Err(Diagnostic::new(format!("{} exists already", out.display())).help("name a new or empty folder"));
+    }
+    let out = std::path::absolute(out).map_err(cannot)?;
+    let parent = out.parent().unwrap_or(&out);
+    let draft = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(cannot)?;
+    let write = |name: &Path, content: &[u8]| {
+        let path = draft.path().join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(&path, content)).map_err(cannot)
+    };
+    let mut replay = Replay { seed: stored_seed(store)?.unwrap_or_default(), ..Replay::default() };
+    let (mut summary, mut results) = (Summary::default(), Vec::new());
+    for id in course.challenge_ids()? {
+        let challenge = course.challenge(&id)?;
+        let digest = course.digest(&challenge)?;
+        course.copy_files(&course.files_of(&challenge)?, draft.path())?;
+        for user in store.entrants(&id).map_err(unreadable)? {
+            for entry in
+                store.entries(&id, user, false).map_err(unreadable)?.iter().filter(|entry| !entry.is_organisers)
+            {
+                let (path, card) =
+                    (path_of(entry, &course.languages), entry.result.as_ref().map(|judged| &judged.card));
+                let is_stale = entry.result.as_ref().is_some_and(|judged| judged.digest != digest);
+                write(path.as_ref(), &store.source(entry.id).map_err(unreadable)?)?;
+                replay
+                    .passes
+                    .extend(card.filter(|card| card.flaky.is_some()).map(|card| (path.clone(), card.confirmed + 1)));
+                replay.disqualify.extend(entry.disqualified.clone().map(|reason| (path.clone(), reason)));
+                summary.submissions += 1;
+                summary.stale += usize::from(is_stale);
+                summary.unjudged += usize::from(card.is_none_or(|card| !card.verdict.is_earned()));
+                results.push(json!({
+                    "path": path, "author": entry.handle, "submitted_at": entry.submitted_at, "stale": is_stale,
+                    "verdict": card.map(|card| card.verdict), "bytes": card.map_or(entry.bytes, |card| card.bytes),
+                    "toolchain": card.and_then(|card| card.toolchain.as_ref()),
+                }));
+            }
+        }
+    }
+    course.copy_files(&support_files(course), draft.path())?;
+    write(settings::FILE_NAME.as_ref(), replay_settings(course, &replay)?.as_bytes())?;
+    write("results.json".as_ref(), crate::report::json(&json!({"format": 1, "results": results})).as_bytes())?;
+    let (name, attributes) = scaffold::attributes();
+    write(&name, &attributes)?;
+    fs::rename(draft.path(), &out).map_err(cannot)?;
+    Ok(summary)
+}
+
+/// The course's own, less the contest's, which hold its join code.
+fn replay_settings(course: &Course, replay: &Replay) -> Result<String, Diagnostic> {
+    let path = course.root.join(settings::FILE_NAME);
+    let mut table: toml::Table =
+        if path.exists() { TomlFile::read(&path, settings::FILE_NAME)?.parse(&[])? } else { toml::Table::new() };
+    table.remove("contest");
+    table.insert("replay".into(), toml::Value::try_from(replay).map_err(|error| Diagnostic::new(error.to_string()))?);
+    Ok(format!(
+        "# An exported contest: `underpar judge` replays it, and results.json has what the contest found.\n{table}"
+    ))
+}
+
+fn support_files(course: &Course) -> BTreeSet<String> {
+    let named = course.languages.all().flat_map(|language| {
+        language.support.iter().chain(language.function.iter().flat_map(|wrapper| &wrapper.support))
+    });
+    let is_inside = |name: &&String| {
+        Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    };
+    named.filter(is_inside).filter(|name| course.root.join(name).is_file()).cloned().collect()
+}

@@ -1,0 +1,251 @@
+//! A live contest: who may do what, what is judged next, and the boards. It knows nothing of HTTP.
+
+mod accounts;
+mod board;
+mod chores;
+mod dispatch;
+mod entering;
+pub mod export;
+mod limiter;
+mod programme;
+mod queue;
+mod rejudge;
+mod rulings;
+mod shipped;
+mod shortlist;
+mod views;
+mod work;
+
+use crate::course::Course;
+use crate::course::contest::Phase;
+use crate::diagnostic::Diagnostic;
+use crate::judge::{self, Judge};
+use crate::round::crew::Crew;
+use crate::store::{self, Store, User};
+use jiff::Timestamp;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::{fs, time::Duration};
+use tokio::sync::broadcast;
+
+pub use board::{Line, Ranking};
+pub use dispatch::Health;
+pub use entering::{OWN_INPUT, Offer};
+pub use programme::{Edition, Programme};
+pub use rejudge::Preview;
+pub use views::{EntryView, Status};
+
+const SEED: &str = "seed";
+const EVENT_BACKLOG: usize = 1024;
+
+pub struct Contest {
+    store: Store,
+    /// The base of each challenge's own judge.
+    judge: Judge,
+    hands: Hands,
+    snapshots: PathBuf,
+    seed: u64,
+    programme: Mutex<Arc<Programme>>,
+    /// Held from reading results to publishing their boards, so that an older reading never comes last.
+    bookkeeping: Mutex<()>,
+    queue: Mutex<queue::Queue>,
+    queue_changed: Condvar,
+    are_chores_outdated: Mutex<bool>,
+    chores_outdated: Condvar,
+    gate: accounts::Gate,
+    pace: limiter::Limiter<(i64, bool)>,
+    events: broadcast::Sender<Event>,
+    log: fn(&str),
+    _only_server: fs::File,
+}
+
+/// Who does the judging.
+pub struct Hands {
+    pub local_slots: usize,
+    pub local_class: String,
+    pub crew: Option<Box<dyn Crew>>,
+}
+
+#[derive(Clone)]
+pub enum Event {
+    /// What everyone sees of this challenge's board has changed.
+    Board(String),
+    Submission {
+        id: i64,
+        user: i64,
+    },
+    /// The phase or the course has changed.
+    Contest,
+}
+
+/// Why a request is not met.
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    SignIn(&'static str),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("there is no such {0}")]
+    NotFound(&'static str),
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
+    TooFast(&'static str, Duration),
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("the contest's database failed, so nothing was saved: {0}")]
+    Storage(#[from] store::Error),
+}
+
+pub type Result<T> = std::result::Result<T, Rejection>;
+
+/// `None` is a stranger.
+pub type Viewer<'a> = Option<&'a User>;
+
+impl Contest {
+    /// Opens the contest in `folder`, and starts judging what is queued there.
+    pub fn start(
+        mut judge: Judge,
+        folder: &Path,
+        hands: Hands,
+        log: fn(&str),
+    ) -> std::result::Result<Arc<Self>, judge::Error> {
+        let only_server = claim(folder)?;
+        let (store, snapshots) = (Store::open(folder)?, folder.join("snapshots"));
+        let _ = fs::remove_dir_all(&snapshots);
+        judge.hide(&[folder.into()]);
+        let seed = match stored_seed(&store)? {
+            Some(seed) => seed,
+            None => {
+                // 53 bits are exact in every JSON reader.
+                let seed = u64::from_le_bytes(accounts::random()) >> 11;
+                store.set_fact(SEED, &seed.to_string()).map_err(unreadable).map(|()| seed)?
+            }
+        };
+        let programme = Programme::load(&judge, &judge.course, &snapshots, seed, &hands)?;
+        let contest = Arc::new(Self {
+            programme: Mutex::new(Arc::new(programme)),
+            store,
+            judge,
+            hands,
+            snapshots,
+            seed,
+            bookkeeping: Mutex::default(),
+            queue: Mutex::default(),
+            queue_changed: Condvar::new(),
+            are_chores_outdated: Mutex::new(true),
+            chores_outdated: Condvar::new(),
+            gate: accounts::Gate::default(),
+            pace: limiter::Limiter::default(),
+            events: broadcast::Sender::new(EVENT_BACKLOG),
+            log,
+            _only_server: only_server,
+        });
+        contest.adopt(contest.programme()).map_err(unreadable)?;
+        for duty in [Self::dispatch, Self::tend] {
+            let contest = contest.clone();
+            std::thread::spawn(move || duty(&contest));
+        }
+        Ok(contest)
+    }
+
+    /// Reads the course again. A mistake in it leaves the contest as it was.
+    pub fn reload(&self) -> Result<()> {
+        let load = || {
+            let course = Course::at(&self.judge.course.root)?;
+            Programme::load(&self.judge, &course, &self.snapshots, self.seed, &self.hands)
+        };
+        let programme = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
+        Ok(self.adopt(programme.into())?)
+    }
+
+    fn adopt(&self, programme: Arc<Programme>) -> store::Result<()> {
+        let books = lock(&self.bookkeeping);
+        self.settle_timing_class(&programme)?;
+        for edition in programme.editions.values() {
+            self.drop_outdated_proposals(edition)?;
+            self.fill_boards(&programme, edition)?;
+        }
+        self.hands.crew.iter().for_each(|crew| crew.ask_for(&programme.course.languages));
+        *lock(&self.programme) = programme;
+        drop(books);
+        self.restock()?;
+        self.outdate_chores();
+        self.announce(Event::Contest);
+        Ok(())
+    }
+
+    pub fn programme(&self) -> Arc<Programme> {
+        lock(&self.programme).clone()
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.programme().settings().phase_at(Timestamp::now())
+    }
+
+    /// The seed of the random cases, once it is no longer secret.
+    pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
+        (self.phase() == Phase::Ended && self.programme_for(viewer).is_ok()).then_some(self.seed)
+    }
+
+    /// The one gate to anything that names a challenge.
+    pub fn programme_for(&self, viewer: Viewer) -> Result<Arc<Programme>> {
+        let programme = self.programme();
+        if viewer.is_none() && programme.settings().join_code.is_some() {
+            return Err(Rejection::SignIn("this contest is only for those who have joined it"));
+        }
+        if programme.settings().phase_at(Timestamp::now()) == Phase::Before && !is_organiser(viewer) {
+            return Err(Rejection::Forbidden("the contest has not started".into()));
+        }
+        Ok(programme)
+    }
+
+    pub fn events(&self) -> broadcast::Receiver<Event> {
+        self.events.subscribe()
+    }
+
+    fn announce(&self, event: Event) {
+        // It only fails when nobody listens.
+        let _ = self.events.send(event);
+    }
+
+    /// For the organiser's terminal.
+    pub fn log(&self, message: &str) {
+        (self.log)(message)
+    }
+}
+
+pub fn is_organiser(viewer: Viewer) -> bool {
+    viewer.is_some_and(|user| user.is_organiser)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes the folder, and keeps a second server out of it.
+fn claim(folder: &Path) -> std::result::Result<fs::File, Diagnostic> {
+    let file = crate::cache::make_private(folder)
+        .and_then(|()| fs::File::create(folder.join("lock")))
+        .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", folder.display())))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(fs::TryLockError::WouldBlock) => {
+            Err(Diagnostic::new(format!("another server is running on {}", folder.display())))
+        }
+        Err(error) => Err(Diagnostic::new(format!("cannot lock {}: {error}", folder.display()))),
+    }
+}
+
+fn stored_seed(store: &Store) -> std::result::Result<Option<u64>, Diagnostic> {
+    let text = store.fact(SEED).map_err(unreadable)?;
+    text.map(|text| text.parse().map_err(|_| Diagnostic::new("the contest's seed is damaged"))).transpose()
+}
+
+fn unreadable(error: store::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot use the contest's database: {error}"))
+}

@@ -1,0 +1,147 @@
+//! The course as the contest runs it: a snapshot, which an edit cannot change under a run.
+
+use super::board::Tables;
+use super::{Hands, Rejection, Result, lock, shipped};
+use crate::challenge::{Case, Challenge};
+use crate::course::{Course, contest::ContestSettings};
+use crate::diagnostic::Diagnostic;
+use crate::judge::{Error, Judge};
+use crate::language::Language;
+use crate::round::Dealer;
+use crate::store::Judged;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub struct Programme {
+    pub course: Course,
+    pub editions: BTreeMap<String, Arc<Edition>>,
+    pub warnings: Vec<String>,
+    /// Only this class's figures are ranked. Unset until there is a machine to judge.
+    pub timing_class: OnceLock<String>,
+    recipes: HashMap<String, String>,
+    /// The toolchains here, by language. Empty if nothing is judged here.
+    local_versions: HashMap<String, String>,
+    has_crew: bool,
+}
+
+/// One version of a challenge.
+pub struct Edition {
+    pub challenge: Challenge,
+    pub digest: String,
+    /// The fixed ones, and the random ones that every player gets.
+    pub(super) cases: Vec<Case>,
+    pub(super) checker_language: Option<String>,
+    pub(super) tables: Mutex<Tables>,
+    judge: Mutex<Arc<Judge>>,
+    _snapshot: tempfile::TempDir,
+}
+
+impl Programme {
+    pub(super) fn load(
+        base: &Judge,
+        course: &Course,
+        snapshots: &Path,
+        seed: u64,
+        hands: &Hands,
+    ) -> std::result::Result<Self, Error> {
+        let judge = &base.over(course);
+        let (mut editions, mut warnings) = (BTreeMap::new(), Vec::new());
+        for id in course.challenge_ids()? {
+            let edition = Edition::load(judge, &id, snapshots, seed, hands)?;
+            warnings
+                .extend(edition.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&edition.challenge)));
+            editions.insert(id, Arc::new(edition));
+        }
+        if editions.is_empty() {
+            return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
+        }
+        let local_versions = if hands.local_slots > 0 { judge.versions() } else { HashMap::new() };
+        Ok(Self {
+            course: course.clone(),
+            editions,
+            warnings,
+            timing_class: OnceLock::new(),
+            recipes: course.languages.all().map(|language| (language.id.clone(), language.recipe())).collect(),
+            local_versions,
+            has_crew: hands.crew.is_some(),
+        })
+    }
+
+    pub fn settings(&self) -> &ContestSettings {
+        &self.course.settings.contest
+    }
+
+    pub fn edition(&self, id: &str) -> Result<&Arc<Edition>> {
+        self.editions.get(id).ok_or(Rejection::NotFound("challenge"))
+    }
+
+    /// What a challenge takes and can be judged. With workers that is every language, since one may yet come.
+    pub fn languages<'a>(&'a self, challenge: &'a Challenge) -> impl Iterator<Item = &'a Arc<Language>> {
+        self.course.languages.all().filter(|language| {
+            (self.has_crew || self.has_locally(&language.id))
+                && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
+        })
+    }
+
+    /// A language's name, or its id if the course no longer has it.
+    pub fn language_name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.course.languages.get(id).map_or(id, |language| &language.name)
+    }
+
+    pub(super) fn has_locally(&self, language: &str) -> bool {
+        self.local_versions.contains_key(language)
+    }
+
+    pub(super) fn recipe(&self, language: &str) -> String {
+        self.recipes.get(language).cloned().unwrap_or_default()
+    }
+
+    /// Whether the challenge, the language's table or this machine's toolchain has changed since.
+    pub(super) fn is_stale(&self, edition: &Edition, judged: &Judged) -> bool {
+        let card = &judged.card;
+        let now = self.local_versions.get(&card.language).filter(|now| !now.is_empty() && card.worker.is_none());
+        judged.digest != edition.digest
+            || self.recipes.get(&card.language) != Some(&judged.recipe)
+            || now.zip(card.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
+    }
+}
+
+impl Edition {
+    fn load(base: &Judge, id: &str, snapshots: &Path, seed: u64, hands: &Hands) -> std::result::Result<Self, Error> {
+        let snapshot = crate::cache::make_private(snapshots)
+            .and_then(|()| tempfile::tempdir_in(snapshots))
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", snapshots.display())))?;
+        base.course.copy_files(&base.course.files_of(&base.course.challenge(id)?)?, snapshot.path())?;
+        let judge = base.over(&base.course.rooted_at(snapshot.path()));
+        let challenge = judge.course.challenge(id)?;
+        challenge.ensure_blessed()?;
+        if hands.crew.is_none() {
+            judge.ensure_checker(&challenge)?;
+        }
+        let cases = challenge.cases.iter().cloned().chain(Dealer::new(&judge, &challenge)?.deal(seed)?).collect();
+        Ok(Self {
+            digest: judge.course.digest(&challenge)?,
+            checker_language: challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.file)),
+            challenge,
+            cases,
+            tables: Mutex::default(),
+            judge: Mutex::new(judge.into()),
+            _snapshot: snapshot,
+        })
+    }
+
+    pub fn has_stale_entries(&self) -> bool {
+        lock(&self.tables).live.contenders().any(|entry| entry.is_stale)
+    }
+
+    pub(super) fn judge(&self) -> Arc<Judge> {
+        lock(&self.judge).clone()
+    }
+
+    /// A judge remembers a failed trial of a toolchain or a checker, and a retry must not.
+    pub(super) fn renew_judge(&self) {
+        let mut judge = lock(&self.judge);
+        *judge = judge.over(&judge.course).into();
+    }
+}

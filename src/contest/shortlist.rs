@@ -1,0 +1,77 @@
+//! The few of a player's entries that can matter on some board, so that a board costs the same after any number.
+
+use super::programme::{Edition, Programme};
+use crate::challenge::RankKey;
+use crate::judge::Scorecard;
+use crate::{rank, store::Entry};
+use clap::ValueEnum;
+use jiff::Timestamp;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+/// How many of a player's entries in one language wait on the board to be timed against their best.
+const CHALLENGERS: usize = 2;
+
+pub struct Contender {
+    pub id: i64,
+    pub revision: i64,
+    pub submitted_at: Timestamp,
+    pub is_stale: bool,
+    fingerprint: [u8; 16],
+    /// Its path is its id, so that ranking lists the earlier of two equals first.
+    pub card: Scorecard,
+}
+
+impl Contender {
+    /// `None` for what is never on a board.
+    pub fn of(entry: Entry, programme: &Programme, edition: &Edition) -> Option<Arc<Self>> {
+        let judged = entry.result.filter(|judged| judged.card.verdict.is_earned() && !entry.is_organisers)?;
+        let (is_stale, mut card) = (programme.is_stale(edition, &judged), judged.card);
+        card.apply_rulings(&edition.challenge);
+        card.disqualified = entry.disqualified.or(card.disqualified);
+        card.untimed = card.class.as_ref() != programme.timing_class.get();
+        (card.path, card.message, card.groups) = (format!("{:019}", entry.id), None, Vec::new());
+        let Entry { id, submitted_at, fingerprint, .. } = entry;
+        Some(Arc::new(Self { id, revision: judged.revision, submitted_at, is_stale, fingerprint, card }))
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.id, self.revision, &self.card.disqualified) == (other.id, other.revision, &other.card.disqualified)
+    }
+}
+
+/// `entries` are one player's, oldest first.
+pub fn shortlist<'a>(entries: impl Iterator<Item = &'a Arc<Contender>>, keys: &[RankKey]) -> Vec<Arc<Contender>> {
+    let (mut by_language, mut seen) = (BTreeMap::<&str, Vec<&Arc<Contender>>>::new(), HashSet::new());
+    for entry in entries {
+        // Sending the same program again neither draws a luckier time nor undoes a ruling.
+        let is_settled = entry.card.is_accepted() || !entry.card.is_ranked();
+        if !seen.contains(&(entry.fingerprint, entry.is_stale)) {
+            seen.extend(is_settled.then_some((entry.fingerprint, entry.is_stale)));
+            by_language.entry(&entry.card.language).or_default().push(entry);
+        }
+    }
+    by_language.into_values().flat_map(|entries| in_one_language(&entries, keys)).collect()
+}
+
+fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey]) -> Vec<Arc<Contender>> {
+    let card = |at: usize| &entries[at].card;
+    let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
+    // A record falls only to what the ranking puts strictly ahead of it.
+    let holder = |keys: &[RankKey]| {
+        ranked().reduce(|best, at| if rank::order(&[card(best), card(at)], keys)[0] == [1] { at } else { best })
+    };
+    let best = holder(keys);
+    let mut kept: BTreeSet<usize> =
+        RankKey::value_variants().iter().filter_map(|key| holder(&[*key])).chain(best).collect();
+    // A first run shared its machine, so what looks a little slower than the best may be faster.
+    let may_win = |&at: &usize| {
+        let rivals =
+            best.filter(|&best| best != at).map(|best| rank::decided_by_measurement(&[card(best), card(at)], keys));
+        rivals.is_some_and(|rivals| rivals.first().is_some_and(|(_, is_close)| *is_close || card(at).untimed))
+    };
+    let is_unmeasured = |&at: &usize| !entries[at].is_stale && (card(at).samples.is_empty() || card(at).untimed);
+    kept.extend(ranked().rev().filter(is_unmeasured).filter(may_win).take(CHALLENGERS));
+    kept.extend((0..entries.len()).rfind(|&at| !card(at).is_ranked()));
+    kept.into_iter().map(|at| entries[at].clone()).collect()
+}

@@ -1,0 +1,119 @@
+//! A submission, as much of it as one viewer may see.
+
+use super::programme::Programme;
+use super::queue::{Kind, Owner};
+use super::{Contest, Rejection, Result, Viewer, is_organiser, lock};
+use crate::course::contest::Phase;
+use crate::judge::Redacted;
+use crate::store::{Entry, Search, User};
+use crate::style::Style;
+use jiff::Timestamp;
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Queued,
+    Running,
+    Done,
+}
+
+#[derive(Serialize)]
+pub struct EntryView {
+    pub id: i64,
+    pub challenge: String,
+    pub author: String,
+    pub language: String,
+    pub style: Style,
+    pub bytes: u64,
+    pub submitted_at: Timestamp,
+    pub status: Status,
+    /// What no machine here has.
+    pub waits_for: Option<String>,
+    /// It is still to be confirmed or timed.
+    pub provisional: bool,
+    pub stale: bool,
+    /// It passed every case, and failed a further pass.
+    pub flaky: bool,
+    pub disqualified: Option<String>,
+    /// Of the challenge that it was judged against.
+    pub digest: Option<String>,
+    pub result: Option<Redacted>,
+}
+
+impl Contest {
+    /// For its author and an organiser. To anyone else it does not exist.
+    pub fn entry(&self, user: &User, id: i64) -> Result<EntryView> {
+        let programme = self.programme_for(Some(user))?;
+        let entry = self.store.whole_entry(id)?.filter(|entry| entry.user == user.id || user.is_organiser);
+        Ok(self.view(&programme, user, entry.ok_or(Rejection::NotFound("submission"))?))
+    }
+
+    /// Newest first, and without cases. A player finds only their own.
+    pub fn history(&self, user: &User, search: Search, most: u32) -> Result<Vec<EntryView>> {
+        let programme = self.programme_for(Some(user))?;
+        let search = Search { user: if user.is_organiser { search.user } else { Some(user.id) }, ..search };
+        Ok(self.store.search(search, most)?.into_iter().map(|entry| self.view(&programme, user, entry)).collect())
+    }
+
+    pub fn are_solutions_revealed(&self) -> bool {
+        self.programme().settings().reveal_solutions && self.phase() == Phase::Ended
+    }
+
+    /// The entry comes without its result.
+    pub fn source(&self, viewer: Viewer, id: i64) -> Result<(Entry, Vec<u8>)> {
+        self.programme_for(viewer)?;
+        let may_read = |entry: &Entry| {
+            is_organiser(viewer)
+                || viewer.is_some_and(|user| user.id == entry.user)
+                || (self.are_solutions_revealed() && !entry.is_organisers)
+        };
+        let entry = self.store.entry(id)?.filter(may_read).ok_or(Rejection::NotFound("submission"))?;
+        Ok((Entry { result: None, ..entry }, self.store.source(id)?))
+    }
+
+    fn view(&self, programme: &Programme, user: &User, entry: Entry) -> EntryView {
+        let is_it = |label: &super::queue::Label| (label.kind, label.id) == (Kind::Judge, Some(entry.id));
+        let queue = lock(&self.queue);
+        // It runs until its board has it too, so whoever sees it done finds it there.
+        let is_running = queue.running().any(|(label, _)| is_it(label));
+        let waiting =
+            queue.waiting_for(Owner::Player(entry.user)).find(|label| is_it(label)).map(|label| label.needs.clone());
+        drop(queue);
+        let (edition, mut judged) = (programme.editions.get(&entry.challenge), entry.result.filter(|_| !is_running));
+        if let Some((judged, edition)) = judged.as_mut().zip(edition) {
+            judged.card.apply_rulings(&edition.challenge);
+        }
+        let card = judged.as_ref().map(|judged| &judged.card);
+        // Whether a later entry is a record would tell what the others have sent since the freeze.
+        let is_past_freeze = programme.is_frozen_for(None)
+            && programme.settings().freeze.is_some_and(|freeze| entry.submitted_at >= freeze);
+        let has_chore = edition
+            .is_some_and(|edition| programme.table(edition, None).chores(programme, edition).contains_key(&entry.id));
+        EntryView {
+            status: if is_running {
+                Status::Running
+            } else if judged.is_some() {
+                Status::Done
+            } else {
+                Status::Queued
+            },
+            waits_for: waiting.and_then(|needs| self.lacks(&needs)),
+            provisional: card.is_some_and(|card| card.is_accepted() && (is_past_freeze || has_chore)),
+            stale: judged
+                .as_ref()
+                .is_some_and(|judged| edition.is_none_or(|edition| programme.is_stale(edition, judged))),
+            flaky: card.is_some_and(|card| card.flaky.is_some()),
+            disqualified: entry.disqualified.or(card.and_then(|card| card.disqualified.clone())),
+            result: card.map(if user.is_organiser { Redacted::revealed } else { Redacted::for_player }),
+            digest: judged.map(|judged| judged.digest),
+            id: entry.id,
+            challenge: entry.challenge,
+            author: entry.handle,
+            language: entry.language,
+            style: entry.style,
+            bytes: entry.bytes,
+            submitted_at: entry.submitted_at,
+        }
+    }
+}

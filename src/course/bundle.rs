@@ -1,0 +1,88 @@
+//! A challenge apart from its course: the files that it needs, and a digest of what its verdicts rest on.
+
+use super::{Course, settings};
+use crate::challenge::{Challenge, CourseFile};
+use crate::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+use std::{fs, io, path::Path};
+use toml::de::{DeTable, DeValue};
+
+/// The keys of a challenge that change no verdict.
+const PRESENTATION: [&str; 9] =
+    ["format", "title", "statement", "rank", "expect", "disqualify", "award", "pitfall", "growth"];
+
+impl Course {
+    /// With these, and the course's languages, the challenge loads and runs in another folder.
+    pub fn files_of(&self, challenge: &Challenge) -> Result<BTreeSet<String>, Diagnostic> {
+        let pitfalls = challenge.pitfalls.iter().map(|pitfall| &pitfall.file);
+        let ladders = challenge.growth.iter().filter_map(|ladder| ladder.generator.as_ref());
+        let programs = challenge.programs().into_iter().chain(pitfalls.chain(ladders).map(|file| &*file.name));
+        let mut names = self.with_companions(programs)?;
+        names.extend(challenge.files.iter().filter(|name| self.root.join(name).is_file()).cloned());
+        // It may hold a join code, and lie beside a program.
+        names.remove(settings::FILE_NAME);
+        Ok(names)
+    }
+
+    pub fn copy_files(&self, names: &BTreeSet<String>, to: &Path) -> Result<(), Diagnostic> {
+        names.iter().try_for_each(|name| {
+            let target = to.join(name);
+            fs::create_dir_all(target.parent().unwrap_or(to))
+                .and_then(|()| fs::copy(self.root.join(name), &target).map(drop))
+                .map_err(|error| Diagnostic::new(format!("cannot copy {name} to {}: {error}", to.display())))
+        })
+    }
+
+    /// Changes with anything that could change a verdict, and not with a comment or the statement.
+    pub fn digest(&self, challenge: &Challenge) -> Result<String, Diagnostic> {
+        let (_, file) = self.challenge_file(&challenge.id)?;
+        let mut table = DeTable::parse(&file.text).map_err(|error| Diagnostic::new(error.message()))?.into_inner();
+        PRESENTATION.iter().for_each(|key| drop(table.remove(*key)));
+        let mut hasher = blake3::Hasher::new();
+        hash_value(&DeValue::Table(table), &file.text, &mut hasher);
+        let mut names = self.with_companions(challenge.programs())?;
+        names.extend(challenge.case_files().into_iter().map(String::from));
+        for name in names {
+            let content = || {
+                io::Result::Ok(blake3::Hasher::new().update_reader(fs::File::open(self.root.join(&name))?)?.finalize())
+            };
+            let content = content().map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
+            hasher.update(format!("{name:?}{content}").as_bytes());
+        }
+        Ok(hasher.finalize().to_hex()[..32].into())
+    }
+
+    fn with_companions<'a>(&self, programs: impl IntoIterator<Item = &'a str>) -> Result<BTreeSet<String>, Diagnostic> {
+        let mut names = BTreeSet::new();
+        for name in programs {
+            let program = self.trusted_program(&CourseFile { name: name.into(), path: self.root.join(name) })?;
+            let beside = program.companions.iter().map(|file| Path::new(name).with_file_name(&file.name));
+            names.extend(beside.map(|path| path.to_string_lossy().into_owned()).chain([name.into()]));
+        }
+        Ok(names)
+    }
+}
+
+fn hash_value(value: &DeValue, source: &str, hasher: &mut blake3::Hasher) {
+    let items: Vec<(&str, _)> = match value {
+        DeValue::Table(table) => table
+            .iter()
+            .map(|(key, item)| (&**key.get_ref(), item))
+            .collect::<std::collections::BTreeMap<_, _>>()
+            .into_iter()
+            .collect(),
+        DeValue::Array(items) => items.iter().map(|item| ("", item)).collect(),
+        _ => Vec::new(),
+    };
+    for (key, item) in items {
+        // A number stands for its text, so `1.50` is not `1.5`.
+        let text = match item.get_ref() {
+            DeValue::String(text) => text,
+            DeValue::Table(_) | DeValue::Array(_) => "",
+            _ => &source[item.span()],
+        };
+        hasher.update(format!("({}:{key}{}:", key.len(), text.len()).as_bytes()).update(text.as_bytes());
+        hash_value(item.get_ref(), source, hasher);
+        hasher.update(b")");
+    }
+}

@@ -1,0 +1,156 @@
+//! The `[contest]` table of underpar.toml, and the phases that it makes.
+
+use crate::diagnostic::Diagnostic;
+use crate::submission::MAX_EXECUTABLE;
+use crate::toml_file::{Shorthand, TomlFile};
+use crate::units::{self, KIB};
+use jiff::{Timestamp, civil, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+pub const SHORTHANDS: [(&str, Shorthand); 5] = [
+    ("contest.start", Shorthand::Text),
+    ("contest.end", Shorthand::Text),
+    ("contest.freeze", Shorthand::Text),
+    ("contest.join_code", Shorthand::Text),
+    ("contest.max_source", Shorthand::Text),
+];
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Raw {
+    title: Option<String>,
+    start: Option<Spanned<String>>,
+    end: Option<Spanned<String>>,
+    freeze: Option<Spanned<String>>,
+    join_code: Option<Spanned<String>>,
+    reveal_solutions: bool,
+    timing_class: Option<String>,
+    max_source: Option<Spanned<String>>,
+    submissions_per_minute: Option<Spanned<u32>>,
+}
+
+#[derive(Clone)]
+pub struct ContestSettings {
+    pub title: String,
+    pub start: Option<Timestamp>,
+    pub end: Option<Timestamp>,
+    pub freeze: Option<Timestamp>,
+    pub join_code: Option<String>,
+    pub reveal_solutions: bool,
+    pub timing_class: Option<String>,
+    pub max_source: u64,
+    pub submissions_per_minute: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Before,
+    Running,
+    Frozen,
+    Ended,
+}
+
+impl Default for ContestSettings {
+    fn default() -> Self {
+        Self {
+            title: "underpar".into(),
+            start: None,
+            end: None,
+            freeze: None,
+            join_code: None,
+            reveal_solutions: false,
+            timing_class: None,
+            max_source: 256 * KIB,
+            submissions_per_minute: 60,
+        }
+    }
+}
+
+impl ContestSettings {
+    pub fn validate(raw: Raw, file: &TomlFile) -> Result<Self, Diagnostic> {
+        let default = Self::default();
+        let moment = |text: &Spanned<String>| {
+            parse_moment(text.get_ref()).map_err(|reason| {
+                file.error(text.span(), format!("this is not a date and time: {reason}"))
+                    .help("for example: 2027-03-01T18:00:00+01:00")
+            })
+        };
+        let (start, end) = (raw.start.as_ref().map(moment).transpose()?, raw.end.as_ref().map(moment).transpose()?);
+        let freeze = raw.freeze.as_ref().map(|text| match (humantime::parse_duration(text.get_ref()), end) {
+            (Ok(span), Some(end)) => Ok(end.checked_sub(span).unwrap_or(Timestamp::MIN)),
+            (Ok(_), None) => {
+                Err(file.error(text.span(), "a freeze that is a duration counts back from `end`, and there is none"))
+            }
+            (Err(_), _) => {
+                moment(text).map_err(|mistake| mistake.help("a date and time, or how long before `end`: \"1h\""))
+            }
+        });
+        let freeze = freeze.transpose()?;
+        for (earlier, later, text, mistake) in [
+            (start, end, &raw.end, "`end` is before `start`"),
+            (start, freeze, &raw.freeze, "`freeze` is before `start`"),
+            (freeze, end, &raw.freeze, "`freeze` is after `end`"),
+        ] {
+            if let (Some(earlier), Some(later), Some(text)) = (earlier, later, text)
+                && later < earlier
+            {
+                return Err(file.error(text.span(), mistake));
+            }
+        }
+        if let Some(code) = raw.join_code.as_ref().filter(|code| code.get_ref().trim().is_empty()) {
+            return Err(file
+                .error(code.span(), "a join code cannot be empty")
+                .help("without the line, anyone may join"));
+        }
+        if let Some(rate) = raw.submissions_per_minute.as_ref().filter(|rate| *rate.get_ref() == 0) {
+            return Err(file.error(rate.span(), "with 0, nobody could submit"));
+        }
+        let max_source = raw.max_source.map(|text| match units::parse_size(text.get_ref()) {
+            Ok(size @ 1..=MAX_EXECUTABLE) => Ok(size),
+            Ok(_) => {
+                Err(file.error(text.span(), format!("this limit goes up to {}", units::show_size(MAX_EXECUTABLE))))
+            }
+            Err(reason) => Err(file.error(text.span(), reason)),
+        });
+        Ok(Self {
+            title: raw.title.unwrap_or(default.title),
+            start,
+            end,
+            freeze,
+            join_code: raw.join_code.map(|code| code.get_ref().trim().into()),
+            reveal_solutions: raw.reveal_solutions,
+            timing_class: raw.timing_class,
+            max_source: max_source.transpose()?.unwrap_or(default.max_source),
+            submissions_per_minute: raw
+                .submissions_per_minute
+                .map_or(default.submissions_per_minute, Spanned::into_inner),
+        })
+    }
+
+    pub fn phase_at(&self, now: Timestamp) -> Phase {
+        let has_come = |moment: Option<Timestamp>| moment.is_some_and(|moment| moment <= now);
+        if self.start.is_some_and(|start| now < start) {
+            Phase::Before
+        } else if has_come(self.end) {
+            Phase::Ended
+        } else if has_come(self.freeze) {
+            Phase::Frozen
+        } else {
+            Phase::Running
+        }
+    }
+}
+
+/// Without an offset, it is this machine's local time.
+fn parse_moment(text: &str) -> Result<Timestamp, jiff::Error> {
+    let text = text.trim().replace(" UTC", "Z");
+    text.parse().or_else(|_| TimeZone::system().to_timestamp(text.parse::<civil::DateTime>()?))
+}
+
+impl std::fmt::Display for Phase {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

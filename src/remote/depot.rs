@@ -1,0 +1,128 @@
+//! What a worker has fetched and keeps: tables of languages, challenges and lists of cases.
+
+use super::bundle::Bundle;
+use super::objects::{Objects, Parcel};
+use super::order::{self, Order};
+use super::{Result, lock};
+use crate::challenge::{Case, Challenge};
+use crate::course::Course;
+use crate::judge::Judge;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use tokio::sync::OnceCell;
+use tokio::task::spawn_blocking;
+
+/// Of each kind, in memory.
+const MOST_KEPT: usize = 32;
+const MOST_CASE_LISTS_KEPT: usize = 4;
+
+pub struct Depot {
+    base: Judge,
+    objects: Objects,
+    folder: PathBuf,
+    kits: Shelf<Kit>,
+    stages: Shelf<Stage>,
+    case_lists: Shelf<Vec<Case>>,
+}
+
+/// A sender's languages, and which of them are here.
+pub struct Kit {
+    course: Course,
+    pub languages: Vec<String>,
+}
+
+pub struct Stage {
+    pub judge: Judge,
+    pub challenge: Challenge,
+}
+
+struct Shelf<T> {
+    most: usize,
+    items: Mutex<HashMap<String, Arc<OnceCell<Arc<T>>>>>,
+}
+
+impl<T> Shelf<T> {
+    fn new(most: usize) -> Self {
+        Self { most, items: Mutex::default() }
+    }
+
+    /// A failure is not remembered.
+    async fn get(&self, key: &str, make: impl Future<Output = Result<T>>) -> Result<Arc<T>> {
+        let cell = {
+            let mut items = lock(&self.items);
+            if items.len() >= self.most && !items.contains_key(key) {
+                items.clear();
+            }
+            items.entry(key.into()).or_default().clone()
+        };
+        cell.get_or_try_init(|| async { make.await.map(Arc::new) }).await.cloned()
+    }
+}
+
+impl Depot {
+    /// `base` hides `folder` from submissions.
+    pub fn new(base: Judge, objects: Objects, folder: PathBuf) -> Self {
+        Self {
+            base,
+            objects,
+            folder,
+            kits: Shelf::new(MOST_KEPT),
+            stages: Shelf::new(MOST_KEPT),
+            case_lists: Shelf::new(MOST_CASE_LISTS_KEPT),
+        }
+    }
+
+    pub async fn kit(&self, table: &str) -> Result<Arc<Kit>> {
+        let make = async {
+            let mut course = self.base.course.clone();
+            course.languages = postcard::from_bytes(&self.objects.fetch(table).await?)?;
+            let judge = self.base.over(&course);
+            let mut languages: Vec<String> = spawn_blocking(move || judge.versions()).await?.into_keys().collect();
+            languages.sort();
+            Ok(Kit { course, languages })
+        };
+        self.kits.get(table, make).await
+    }
+
+    pub async fn stage(&self, table: &str, order: &Order) -> Result<Arc<Stage>> {
+        let make = async {
+            let (kit, root) = (self.kit(table).await?, self.unpacked(&order.bundle).await?);
+            let (judge, id, limits) =
+                (self.base.over(&kit.course.rooted_at(&root)), order.challenge.clone(), order.limits);
+            spawn_blocking(move || Ok(Stage { challenge: Challenge { limits, ..judge.course.challenge(&id)? }, judge }))
+                .await?
+        };
+        self.stages.get(&format!("{table} {} {} {:?}", order.bundle, order.challenge, order.limits), make).await
+    }
+
+    /// A judge remembers a failed trial of a toolchain or a checker, and the next job must not.
+    pub fn forget_stages(&self) {
+        lock(&self.stages.items).clear();
+    }
+
+    pub async fn cases(&self, order: &Order, stage: &Stage) -> Result<Arc<Vec<Case>>> {
+        let root = &stage.judge.course.root;
+        match &order.cases {
+            Parcel::Inline(bytes) => Ok(order::read_cases(bytes, root)?.into()),
+            Parcel::Stored(name) => {
+                let make = async { order::read_cases(&self.objects.fetch(name).await?, root) };
+                self.case_lists.get(&format!("{name} {}", order.bundle), make).await
+            }
+        }
+    }
+
+    /// What is on disk from an earlier start is checked like what has just come.
+    async fn unpacked(&self, digest: &str) -> Result<PathBuf> {
+        let digest = blake3::Hash::from_hex(digest)?.to_hex().to_string();
+        let root = self.folder.join(&digest);
+        let (folder, wanted) = (root.clone(), digest.clone());
+        if !spawn_blocking(move || Bundle::is_in(&folder, &wanted)).await? {
+            crate::cache::make_private(&self.folder)?;
+            let (mut archive, folder) = (tempfile::tempfile_in(&self.folder)?, root.clone());
+            self.objects.download(&digest, &mut archive).await?;
+            spawn_blocking(move || Bundle::unpack(archive, &digest, &folder)).await??;
+        }
+        Ok(root)
+    }
+}

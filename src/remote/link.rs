@@ -1,0 +1,83 @@
+//! The connection to NATS. No message from here holds a credential.
+
+use super::Result;
+use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, path::PathBuf, time::Duration};
+
+#[derive(clap::Args)]
+pub struct Access {
+    /// A NATS credentials file
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_creds: Option<PathBuf>,
+    /// Demand TLS, and trust this authority's certificate
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_ca: Option<PathBuf>,
+    /// A client certificate for TLS
+    #[arg(long, value_name = "FILE", requires_all = ["nats", "nats_key"])]
+    nats_cert: Option<PathBuf>,
+    /// The client certificate's key
+    #[arg(long, value_name = "FILE", requires = "nats_cert")]
+    nats_key: Option<PathBuf>,
+}
+
+impl Access {
+    /// What no submission may read.
+    pub fn secret_files(&self) -> Vec<PathBuf> {
+        self.nats_creds.iter().chain(&self.nats_key).cloned().collect()
+    }
+
+    /// `urls` are a cluster's, with commas between them. Once made, the connection mends itself.
+    pub(super) async fn connect(&self, urls: &str, log: fn(&str)) -> Result<Client> {
+        let servers =
+            urls.split(',').map(|url| url.trim().parse()).collect::<std::result::Result<Vec<ServerAddr>, _>>();
+        let servers = servers.map_err(|_| "--nats takes an address such as nats://host:4222 or tls://host:4222")?;
+        let place =
+            servers.iter().map(|server| format!("{}:{}", server.host(), server.port())).collect::<Vec<_>>().join(", ");
+        let was_lost = AtomicBool::new(false);
+        let options = self.options(&servers[0]).await?.event_callback(move |event| {
+            match event {
+                Event::Disconnected if !was_lost.swap(true, Ordering::Relaxed) => {
+                    log("lost NATS; trying again until it is back")
+                }
+                Event::Connected if was_lost.swap(false, Ordering::Relaxed) => log("NATS is back"),
+                _ => {}
+            }
+            std::future::ready(())
+        });
+        Ok(options.connect(servers).await.map_err(|error| format!("cannot connect to NATS at {place}: {error}"))?)
+    }
+
+    async fn options(&self, server: &ServerAddr) -> Result<ConnectOptions> {
+        let mut options = ConnectOptions::new()
+            .name("underpar")
+            .ping_interval(Duration::from_secs(5))
+            .request_timeout(Some(Duration::from_secs(5)))
+            .reconnect_delay_callback(|attempts| Duration::from_millis(200 * attempts.saturating_sub(1).min(5) as u64));
+        let decoded = |part: &str| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let from_env = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let user = server.username().map(decoded).or_else(|| from_env("UNDERPAR_NATS_USER"));
+        let password = server.password().map(decoded).or_else(|| from_env("UNDERPAR_NATS_PASSWORD"));
+        options = match (user, password, from_env("UNDERPAR_NATS_TOKEN")) {
+            (Some(user), Some(password), _) => options.user_and_password(user, password),
+            (Some(token), None, _) | (None, _, Some(token)) => options.token(token),
+            _ => options,
+        };
+        for file in [&self.nats_creds, &self.nats_ca, &self.nats_cert, &self.nats_key].into_iter().flatten() {
+            std::fs::File::open(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+        }
+        if let Some(file) = &self.nats_creds {
+            options = options
+                .credentials_file(file)
+                .await
+                .map_err(|_| format!("{} is not a NATS credentials file", file.display()))?;
+        }
+        if let Some(file) = &self.nats_ca {
+            options = options.add_root_certificates(file.clone()).require_tls(true);
+        }
+        if let Some((certificate, key)) = self.nats_cert.clone().zip(self.nats_key.clone()) {
+            options = options.add_client_certificate(certificate, key).require_tls(true);
+        }
+        Ok(options)
+    }
+}

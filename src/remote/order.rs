@@ -1,0 +1,129 @@
+//! A job, and its scorecard, as they travel.
+
+use super::Result;
+use super::objects::Parcel;
+use super::protocol::to_json;
+use crate::challenge::{Case, Data};
+use crate::judge::{Clues, Scorecard};
+use crate::language::Languages;
+use crate::round::Job;
+use crate::sandbox::{File, Limits};
+use crate::style::Style;
+use crate::submission::{Defect, Submission};
+use serde::{Deserialize, Serialize};
+use std::{path::Path, sync::Arc};
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    /// The digest of the challenge's files.
+    pub bundle: String,
+    pub challenge: String,
+    /// Not always the challenge's own: growth is measured past them.
+    pub limits: Limits,
+    /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
+    pub cases: Parcel,
+    pub stops_at_failure: bool,
+    path: String,
+    author: String,
+    language: String,
+    style: Style,
+    source: Arc<[u8]>,
+    bytes: u64,
+    folder: String,
+    companions: Vec<File>,
+    other_sources: Vec<String>,
+    is_trusted: bool,
+    defect: Option<Defect>,
+}
+
+impl Order {
+    pub fn new(job: &Job, bundle: &str, cases: Parcel) -> Self {
+        let Submission {
+            path,
+            author,
+            language,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+        } = job.submission.clone();
+        let (challenge, limits, stops_at_failure) =
+            (job.challenge.id.clone(), job.challenge.limits, job.stops_at_failure);
+        let (bundle, language) = (bundle.into(), language.id.clone());
+        Self {
+            bundle,
+            challenge,
+            limits,
+            cases,
+            stops_at_failure,
+            path,
+            author,
+            language,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+        }
+    }
+
+    pub fn into_submission(self, languages: &Languages) -> Result<Submission> {
+        let Self {
+            path,
+            author,
+            language,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+            ..
+        } = self;
+        let language = languages.get(&language).ok_or("the order's language is not in its table")?.clone();
+        Ok(Submission {
+            path,
+            author,
+            language,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+        })
+    }
+}
+
+/// Their files are in the bundle at `root`.
+pub fn read_cases(bytes: &[u8], root: &Path) -> Result<Vec<Case>> {
+    let mut cases: Vec<Case> = postcard::from_bytes(bytes)?;
+    for data in cases.iter_mut().flat_map(|case| case.output.iter_mut().chain([&mut case.input])) {
+        if let Data::File(file) | Data::TextFile(file) = data {
+            file.path = root.join(&file.name);
+        }
+    }
+    Ok(cases)
+}
+
+/// A report's JSON leaves out the clues, and a diagnosis needs them.
+pub fn write_card(card: &Scorecard) -> Vec<u8> {
+    to_json(&(card, card.cases.iter().map(|case| &case.clues).collect::<Vec<_>>()))
+}
+
+pub fn read_card(bytes: &[u8]) -> Result<Scorecard> {
+    let (mut card, clues): (Scorecard, Vec<Option<Box<Clues>>>) = serde_json::from_slice(bytes)?;
+    card.cases.iter_mut().zip(clues).for_each(|(case, clues)| case.clues = clues);
+    Ok(card)
+}

@@ -1,0 +1,144 @@
+//! Puts in NATS what a job needs there: the stream, its lane's consumer, its objects and its message.
+
+use super::bundle::Bundle;
+use super::objects::{self, Objects, Parcel};
+use super::protocol::{self, BUCKET, JOBS, LEASE, Lane, SHELF_LIFE, STREAM};
+use super::{Result, lock};
+use async_nats::jetstream::{self, consumer, object_store, stream};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use tokio::sync::OnceCell;
+
+/// How long something that was put in NATS is taken to be there still.
+const TRUSTED_FOR: Duration = Duration::from_secs(20);
+const IDLE_LANE_LIFE: Duration = Duration::from_secs(3600);
+
+pub struct Outbox {
+    pub objects: Objects,
+    /// By name: when each was last seen to be there.
+    provided: Mutex<HashMap<String, Arc<OnceCell<Instant>>>>,
+}
+
+/// Bytes that go in the message if they are few, and in the object store if not.
+pub struct Cargo {
+    pub parcel: Parcel,
+    stored: Vec<u8>,
+}
+
+impl Cargo {
+    pub fn new(bytes: Vec<u8>, room: usize) -> Self {
+        if bytes.len() <= room {
+            return Self { parcel: Parcel::Inline(bytes), stored: Vec::new() };
+        }
+        Self { parcel: Parcel::Stored(objects::name_of(&bytes)), stored: bytes }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        if let Parcel::Stored(name) = &self.parcel { Some(name) } else { None }
+    }
+}
+
+impl Outbox {
+    pub fn new(client: async_nats::Client) -> Self {
+        Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() }
+    }
+
+    fn jetstream(&self) -> &jetstream::Context {
+        &self.objects.0
+    }
+
+    /// However many jobs ask, one does the work.
+    async fn provide(&self, name: &str, work: impl Future<Output = Result<()>>) -> Result<()> {
+        let cell = {
+            let mut provided = lock(&self.provided);
+            provided
+                .retain(|_, cell| cell.get().map_or(Arc::strong_count(cell) > 1, |seen| seen.elapsed() < TRUSTED_FOR));
+            provided.entry(name.into()).or_default().clone()
+        };
+        cell.get_or_try_init(|| async { work.await.map(|()| Instant::now()) }).await.map(drop)
+    }
+
+    /// After any sign that NATS has lost something.
+    pub fn doubt_everything(&self) {
+        lock(&self.provided).retain(|_, cell| !cell.initialized());
+    }
+
+    /// What exists is left as it is, so that its owner can give it replicas or limits.
+    pub async fn provide_stream(&self) -> Result<()> {
+        let work = async {
+            let jobs = stream::Config {
+                name: STREAM.into(),
+                subjects: vec![format!("{JOBS}.*")],
+                retention: stream::RetentionPolicy::WorkQueue,
+                max_age: SHELF_LIFE,
+                ..Default::default()
+            };
+            self.jetstream().get_or_create_stream(jobs).await?;
+            if self.jetstream().get_object_store(BUCKET).await.is_err() {
+                let bucket = object_store::Config { bucket: BUCKET.into(), max_age: SHELF_LIFE, ..Default::default() };
+                self.jetstream().create_object_store(bucket).await?;
+            }
+            Ok(())
+        };
+        self.provide(STREAM, work).await
+    }
+
+    pub async fn provide_lane(&self, lane: &Lane) -> Result<()> {
+        let work = async {
+            let config = consumer::pull::Config {
+                durable_name: Some(lane.name()),
+                description: Some(lane.languages.join(" and ")),
+                filter_subject: lane.subject(),
+                ack_wait: LEASE,
+                inactive_threshold: IDLE_LANE_LIFE,
+                ..Default::default()
+            };
+            self.jetstream().create_consumer_on_stream(config, STREAM).await?;
+            Ok(())
+        };
+        self.provide_stream().await?;
+        self.provide(&lane.name(), work).await
+    }
+
+    pub async fn provide_cargo(&self, cargo: &Cargo) -> Result<()> {
+        let Some(name) = cargo.name() else { return Ok(()) };
+        self.provide_stream().await?;
+        self.provide(name, async {
+            if self.objects.has(name).await? { Ok(()) } else { self.objects.upload(name, &cargo.stored[..]).await }
+        })
+        .await
+    }
+
+    pub async fn provide_bundle(&self, bundle: &Bundle) -> Result<()> {
+        let work = async {
+            if !self.objects.has(&bundle.digest).await? {
+                self.objects.upload(&bundle.digest, tokio::fs::File::from_std(bundle.archive()?)).await?;
+            }
+            Ok(())
+        };
+        self.provide(&bundle.digest, work).await
+    }
+
+    /// Gives its number in the stream.
+    pub async fn send(&self, lane: &Lane, ticket: &[u8]) -> Result<u64> {
+        let stored = self.jetstream().publish(lane.subject(), ticket.to_vec().into()).await?.await?;
+        self.ring(lane).await.map(|()| stored.sequence)
+    }
+
+    pub async fn ring(&self, lane: &Lane) -> Result<()> {
+        Ok(self.jetstream().client().publish(protocol::BELL, protocol::encode(lane).into()).await?)
+    }
+
+    /// Only if NATS says so: no answer is no news. A stream made anew may have another message at that number.
+    pub async fn has_lost(&self, sequence: u64, ticket: &[u8]) -> bool {
+        let Ok(stream) = self.jetstream().get_stream_no_info(STREAM).await else { return false };
+        match stream.get_raw_message(sequence).await {
+            Ok(message) => message.payload != ticket,
+            Err(error) => {
+                use stream::LastRawMessageErrorKind::{JetStream, NoMessageFound};
+                matches!(error.kind(), NoMessageFound | JetStream(_))
+            }
+        }
+    }
+}

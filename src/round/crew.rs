@@ -1,0 +1,120 @@
+//! Other machines that judge in this one's place. `remote` has the one implementation.
+
+use super::{Job, Progress};
+use crate::judge::{Judge, Scorecard};
+use crate::language::Languages;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A job is given up when this many workers have taken it and never come back.
+pub const MOST_DEATHS: u32 = 3;
+/// How many of a run's jobs are with the crew at once.
+const WINDOW: usize = 256;
+
+pub trait Crew: Send + Sync {
+    /// Waits for the job to be judged.
+    fn judge(&self, judge: &Judge, job: &Job, routing: Routing) -> Result<Scorecard, Unjudged>;
+    /// Asks the workers which of these languages they have, from now on.
+    fn ask_for(&self, languages: &Languages);
+    fn roster(&self) -> Roster;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Routing<'a> {
+    /// Only for workers of this class.
+    pub class: Option<&'a str>,
+    /// It is being timed, so nothing else may run on its worker.
+    pub alone: bool,
+    /// How many workers have died of it already.
+    pub deaths: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unjudged {
+    #[error("no worker has {wanted}")]
+    NoWorker { wanted: String, deaths: u32 },
+    #[error("{MOST_DEATHS} workers took this job, and none of them came back")]
+    KillsWorkers,
+    #[error("{0}")]
+    Fault(String),
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Roster {
+    pub is_connected: bool,
+    pub workers: Vec<Worker>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Worker {
+    pub name: String,
+    pub class: String,
+    pub slots: usize,
+    pub busy: usize,
+    pub languages: Vec<String>,
+    /// Why it gets no jobs.
+    pub refused: Option<String>,
+}
+
+/// A crew, as one run uses it.
+pub struct Hired {
+    pub crew: Box<dyn Crew>,
+    /// Only its figures are ranked.
+    pub timing_class: String,
+    /// Figures decide something, so that class gets every job.
+    pub is_timed: bool,
+}
+
+impl Roster {
+    /// How many jobs that need all these languages can run at once.
+    pub fn slots(&self, languages: &[&str], class: Option<&str>) -> usize {
+        let can = |worker: &&Worker| {
+            worker.refused.is_none()
+                && class.is_none_or(|class| class == worker.class)
+                && languages.iter().all(|wanted| worker.languages.iter().any(|has| has == wanted))
+        };
+        self.workers.iter().filter(can).map(|worker| worker.slots).sum()
+    }
+
+    /// The class with the most slots.
+    pub fn largest_class(&self) -> Option<&str> {
+        let classes = self.workers.iter().map(|worker| (self.slots(&[], Some(&worker.class)), &*worker.class));
+        classes.filter(|(slots, _)| *slots > 0).max().map(|(_, class)| class)
+    }
+}
+
+impl Unjudged {
+    pub fn into_card(self, judge: &Judge, job: &Job) -> Scorecard {
+        let verdict = if matches!(self, Self::NoWorker { .. }) { Verdict::Unavailable } else { Verdict::JudgeError };
+        Scorecard {
+            message: Some(self.to_string()),
+            ..Scorecard::not_run(job.submission, job.cases, verdict, judge.isolation)
+        }
+    }
+}
+
+impl Hired {
+    /// The scorecards, in the order of `jobs`.
+    pub fn judge_all(&self, judge: &Judge, jobs: &[Job], alone: bool, progress: &dyn Progress) -> Vec<Scorecard> {
+        let routing = Routing { class: self.is_timed.then_some(&self.timing_class), alone, deaths: 0 };
+        let judge_one = |job: &Job| {
+            let mut card = self.crew.judge(judge, job, routing).unwrap_or_else(|why| why.into_card(judge, job));
+            card.untimed = card.class.as_ref().is_some_and(|class| *class != self.timing_class);
+            job.cases.iter().for_each(|_| progress.step());
+            card
+        };
+        let taken = AtomicUsize::new(0);
+        let work = || {
+            let indices = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
+            indices.map_while(|at| Some((at, judge_one(jobs.get(at)?)))).collect::<Vec<_>>()
+        };
+        let mut cards: Vec<(usize, Scorecard)> = std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..jobs.len().min(WINDOW)).map(|_| scope.spawn(work)).collect();
+            threads.into_iter().flat_map(|thread| thread.join().expect("a job does not panic")).collect()
+        });
+        cards.sort_by_key(|(at, _)| *at);
+        cards.into_iter().map(|(_, card)| card).collect()
+    }
+}

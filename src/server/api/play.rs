@@ -1,0 +1,92 @@
+//! Submitting, trying, and reading submissions back.
+
+use super::answer;
+use crate::contest::{EntryView, Offer, Rejection, Result};
+use crate::judge::Redacted;
+use crate::server::visit::Visit;
+use crate::{store::Search, style::Style};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use futures_util::future::BoxFuture;
+use serde::Deserialize;
+use serde_json::json;
+use std::{sync::Arc, time::Duration};
+
+pub const PAGE_OF_HISTORY: u32 = 50;
+const TRIAL_TIME: Duration = Duration::from_secs(240);
+
+#[derive(Deserialize)]
+struct Sent {
+    challenge: String,
+    language: Option<String>,
+    file_name: Option<String>,
+    style: Option<Style>,
+    source: Option<String>,
+    source_base64: Option<String>,
+    /// Only for a trial.
+    input: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct HistoryQuery {
+    pub challenge: Option<String>,
+    pub author: Option<String>,
+    before: Option<i64>,
+}
+
+fn offer(visit: &Visit) -> Result<(Offer, Option<String>)> {
+    let Sent { challenge, language, file_name, style, source, source_base64, input } = visit.json()?;
+    // Text may have been through a form, which makes every newline a CRLF.
+    let plain = |text: String| text.replace("\r\n", "\n");
+    let source = match (source, source_base64) {
+        (Some(text), None) => plain(text).into_bytes(),
+        (None, Some(encoded)) => BASE64_STANDARD_NO_PAD
+            .decode(encoded.split_ascii_whitespace().collect::<String>().trim_end_matches('='))
+            .map_err(|error| Rejection::Invalid(format!("`source_base64` is not base64: {error}")))?,
+        _ => return Err(Rejection::Invalid("send one of `source` and `source_base64`".into())),
+    };
+    Ok((Offer { challenge, language, file_name, style, source }, input.map(plain)))
+}
+
+pub fn submit(visit: &Visit) -> Result<Response> {
+    let id = visit.contest.submit(visit.player()?, offer(visit)?.0)?;
+    Ok((StatusCode::ACCEPTED, answer(json!({"id": id}))?).into_response())
+}
+
+pub async fn try_out(visit: &Visit) -> Result<Redacted> {
+    let (offer, input) = offer(visit)?;
+    let result = visit.contest.try_out(visit.player()?, offer, input.as_deref())?;
+    let result = tokio::time::timeout(TRIAL_TIME, result).await.ok().and_then(|sent| sent.ok());
+    result.ok_or_else(|| Rejection::Unavailable("no machine was free to try it; try again later".into()))
+}
+
+pub fn trial(visit: Arc<Visit>) -> BoxFuture<'static, Result<Response>> {
+    Box::pin(async move { answer(json!({"result": try_out(&visit).await?})) })
+}
+
+pub fn submission(visit: &Visit) -> Result<Response> {
+    answer(visit.contest.entry(visit.player()?, visit.submission_id()?)?)
+}
+
+/// One page of what the query asks for.
+pub fn search(visit: &Visit) -> Result<Vec<EntryView>> {
+    let (user, HistoryQuery { challenge, author, before }) = (visit.player()?, visit.query()?);
+    let author = author.filter(|_| user.is_organiser).map(|handle| visit.contest.user_named(&handle)).transpose()?;
+    let search =
+        Search { challenge: challenge.as_deref(), user: author.map(|author| author.id), before, only_faults: false };
+    visit.contest.history(user, search, PAGE_OF_HISTORY)
+}
+
+pub fn history(visit: &Visit) -> Result<Response> {
+    answer(json!({"submissions": search(visit)?}))
+}
+
+pub fn source(visit: &Visit) -> Result<Response> {
+    let (entry, source) = visit.contest.source(visit.viewer(), visit.submission_id()?)?;
+    let name = crate::contest::export::file_name(&entry, &visit.contest.programme().course.languages);
+    let disposition =
+        format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
+    Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], source)
+        .into_response())
+}

@@ -1,0 +1,44 @@
+// Requests that change something, and saying what came of them.
+
+/**
+ * Throws the server's own sentence if it refuses.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} body
+ * @returns {Promise<Response>}
+ */
+export async function send(method, path, body) {
+  const headers = { "Content-Type": "application/json", "X-CSRF-Token": document.body.dataset.csrf ?? "" };
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("the server cannot be reached; try again");
+  });
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error ?? `the server answered with status ${response.status}`);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} text
+ * @param {string} mood
+ */
+export function say(form, text, mood) {
+  Object.assign(/** @type {HTMLOutputElement} */ (form.querySelector("output")), { textContent: text, className: mood });
+}
+
+/**
+ * Does one piece of work for a form at a time, and shows why it failed.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<void>} work
+ */
+export async function busy(form, work) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  say(form, "", "");
+  try {
+    await work();
+  } catch (error) {
+    say(form, /** @type {Error} */ (error).message, "bad");
+  }
+  form.ariaBusy = null;
+}

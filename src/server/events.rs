@@ -1,0 +1,40 @@
+//! Server-sent events. They say only what has changed, and the client asks for it as itself.
+
+use super::visit::Visit;
+use crate::contest::{Event, Result};
+use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+use std::convert::Infallible;
+use tokio::sync::broadcast::error::RecvError;
+
+pub fn stream(visit: &Visit) -> Result<Response> {
+    let (contest, user) = (visit.contest.clone(), visit.user.clone());
+    if contest.programme().settings().join_code.is_some() {
+        visit.player()?;
+    }
+    let all = stream::unfold(contest.events(), |mut events| async move {
+        match events.recv().await {
+            Ok(event) => Some((event, events)),
+            // Whoever has missed some is told to look at everything again.
+            Err(RecvError::Lagged(_)) => Some((Event::Contest, events)),
+            Err(RecvError::Closed) => None,
+        }
+    });
+    let for_this_viewer = stream::iter([Event::Contest]).chain(all).filter_map(move |event| {
+        std::future::ready(match event {
+            Event::Contest => Some(("contest", json!({"phase": contest.phase()}))),
+            Event::Board(id) => {
+                contest.programme_for(user.as_ref()).is_ok().then(|| ("board", json!({"challenge": id})))
+            }
+            Event::Submission { id, user: owner } => {
+                user.as_ref().is_some_and(|user| user.id == owner).then(|| ("submission", json!({"id": id})))
+            }
+        })
+    });
+    let framed = for_this_viewer
+        .map(|(name, data)| Ok::<_, Infallible>(sse::Event::default().event(name).data(data.to_string())));
+    // The header keeps nginx from holding events back.
+    Ok(([("x-accel-buffering", "no")], Sse::new(framed).keep_alive(KeepAlive::default())).into_response())
+}

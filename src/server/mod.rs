@@ -1,0 +1,42 @@
+//! A contest over HTTP: the JSON API and the pages. `routes` lists them all, with who may use each.
+
+mod api;
+mod assets;
+mod connections;
+mod events;
+mod guard;
+mod metrics;
+mod pages;
+mod routes;
+mod visit;
+
+use crate::contest::Contest;
+use std::{io, net::TcpListener, sync::Arc};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// Requests that read or write the database at once.
+const BLOCKING_THREADS: usize = 32;
+/// A password's hash takes 19 MiB, which the thread that made it keeps.
+const HASHING_THREADS: usize = 2;
+
+struct App {
+    contest: Arc<Contest>,
+    hashing: rayon::ThreadPool,
+}
+
+/// Serves until SIGTERM or SIGINT. It need not wind down: what was acknowledged is on disk.
+pub fn run(contest: Arc<Contest>, listener: TcpListener) -> io::Result<()> {
+    let hashing = rayon::ThreadPoolBuilder::new().num_threads(HASHING_THREADS).build().map_err(io::Error::other)?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    runtime.block_on(async {
+        let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        tokio::select! {
+            failure = connections::accept(listener, routes::router(App { contest, hashing }.into())) => failure,
+            _ = terminated.recv() => Ok(()),
+            _ = interrupted.recv() => Ok(()),
+        }
+    })?;
+    runtime.shutdown_background();
+    Ok(())
+}

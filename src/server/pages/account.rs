@@ -1,0 +1,96 @@
+//! Joining, signing in, and a player's own account.
+
+use super::parts::escaped;
+use super::{Follows, frame};
+use crate::contest::Result;
+use crate::server::visit::Visit;
+use axum::response::Response;
+use maud::{Markup, html};
+
+#[derive(serde::Deserialize)]
+struct Arrival {
+    next: Option<String>,
+    organiser: Option<String>,
+    code: Option<String>,
+}
+
+impl Arrival {
+    /// Only ever a path on this site.
+    fn next(&self) -> &str {
+        let is_local = |path: &&str| {
+            path.starts_with('/') && !path.starts_with("//") && path.chars().all(|c| c.is_ascii_graphic() && c != '\\')
+        };
+        self.next.as_deref().filter(is_local).unwrap_or(if self.organiser.is_some() { "/organiser" } else { "/" })
+    }
+}
+
+fn handle_field() -> Markup {
+    html! { label { "Handle" input name="handle" required autofocus maxlength="32" autocomplete="username" autocapitalize="off" spellcheck="false"; } }
+}
+
+fn new_password_field(name: &str, label: &str) -> Markup {
+    html! { label { (label) input name=(name) type="password" required minlength="8" autocomplete="new-password"; span.faint.small { "At least 8 characters." } } }
+}
+
+fn password_field(label: &str) -> Markup {
+    html! { label { (label) input name="password" type="password" required autocomplete="current-password"; } }
+}
+
+pub fn join(visit: &Visit) -> Result<Response> {
+    let arrival: Arrival = visit.query()?;
+    let title = if arrival.organiser.is_some() { "Become the organiser" } else { "Join the contest" };
+    let body = html! { form.card.sheet method="post" data-api="POST /api/v1/users" data-then=(arrival.next()) {
+        h1 { (title) }
+        @if arrival.organiser.is_some() { p.faint { "An organiser sees everything, so this account is never on a board." } }
+        (handle_field())
+        (new_password_field("password", "Password"))
+        @if let Some(code) = &arrival.organiser { input type="hidden" name="organiser_code" value=(code); }
+        @else if visit.contest.programme().settings().join_code.is_some() {
+            label { "Join code" input name="join_code" required value=[&arrival.code] autocomplete="off" autocapitalize="off"; }
+        }
+        output role="alert" {}
+        button.primary { "Join" }
+        p.faint { "Joined already? " a href={ "/sign-in?next=" (escaped(arrival.next())) } { "Sign in" } }
+    } };
+    frame(visit, title, Follows::Nothing, body)
+}
+
+pub fn sign_in(visit: &Visit) -> Result<Response> {
+    let arrival: Arrival = visit.query()?;
+    let body = html! { form.card.sheet method="post" data-api="POST /api/v1/sessions" data-then=(arrival.next()) {
+        h1 { "Sign in" }
+        (handle_field())
+        (password_field("Password"))
+        output role="alert" {}
+        button.primary { "Sign in" }
+        p.faint { "New here? " a href={ "/join?next=" (escaped(arrival.next())) } { "Join" } ". The organiser can reset a lost password." }
+    } };
+    frame(visit, "Sign in", Follows::Nothing, body)
+}
+
+pub fn page(visit: &Visit) -> Result<Response> {
+    let user = visit.player()?;
+    let body = html! {
+        div.heading {
+            h1 { (user.handle) }
+            form method="post" data-api="DELETE /api/v1/sessions" data-then="/" { button { "Sign out" } output role="alert" {} }
+        }
+        div.columns {
+            form.card method="post" data-api="POST /api/v1/me/tokens" data-show="token" {
+                h2 { "From a terminal" }
+                pre.panel { "export UNDERPAR_SERVER=" (visit.site()) "\nexport UNDERPAR_TOKEN=…\nunderpar submit CHALLENGE FILE" }
+                p.faint { "A token acts as you. It is shown once, and ends when your password changes." }
+                button { "Make a token" }
+                output role="alert" {}
+            }
+            form.card.fields method="post" data-api="PUT /api/v1/me/password" data-then="/" {
+                h2 { "Change your password" }
+                (password_field("Current password"))
+                (new_password_field("new_password", "New password"))
+                output role="alert" {}
+                button { "Change it, and sign out elsewhere" }
+            }
+        }
+    };
+    frame(visit, "Account", Follows::Nothing, body)
+}

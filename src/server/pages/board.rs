@@ -1,0 +1,110 @@
+//! A challenge's boards, and the standings.
+
+use super::parts::{self, escaped};
+use super::{Follows, challenge, frame};
+use crate::challenge::RankKey;
+use crate::contest::{Line, Programme, Ranking, Result, is_organiser};
+use crate::report::html::{badge, board::size_against_speed};
+use crate::server::api::watch::{self, BoardQuery};
+use crate::server::visit::Visit;
+use crate::verdict::Verdict;
+use axum::response::Response;
+use clap::ValueEnum;
+use maud::{Markup, html};
+
+/// Past this many dots, only the frontier's are named.
+const NAMED_DOTS: usize = 15;
+
+pub fn page(visit: &Visit) -> Result<Response> {
+    let programme = visit.contest.programme_for(visit.viewer())?;
+    let (challenge, ranking) = (&programme.edition(&visit.id)?.challenge, watch::ranking(visit, &programme)?);
+    let chosen: BoardQuery = visit.query()?;
+    let choice = |language: Option<&str>, by: Option<RankKey>, name: &str| {
+        let query =
+            language.map(|id| format!("language={}", escaped(id))).into_iter().chain(by.map(|key| format!("by={key}")));
+        let address = format!("/boards/{}?{}", escaped(&challenge.id), query.collect::<Vec<_>>().join("&"));
+        let is_chosen = (language, by) == (chosen.language.as_deref(), chosen.by);
+        html! { a href=(address.trim_end_matches('?')) aria-current=[is_chosen.then_some("true")] { (name) } }
+    };
+    let plotted: Vec<_> = ranking.placings.iter().filter(|placing| placing.counts || placing.frontier).collect();
+    let names_all = plotted.len() <= NAMED_DOTS;
+    let body = html! {
+        (challenge::heading(challenge, true))
+        div #board data-live {
+            (parts::frozen_notice(&programme, visit.viewer()))
+            nav.chips aria-label="Ranked by" {
+                (choice(chosen.language.as_deref(), None, "Overall"))
+                @for &key in RankKey::value_variants() { (choice(chosen.language.as_deref(), Some(key), parts::key_name(key))) }
+            }
+            nav.chips aria-label="Language" {
+                (choice(None, chosen.by, "All languages"))
+                @for id in &ranking.languages { (choice(Some(id), chosen.by, programme.language_name(id))) }
+            }
+            (table(visit, &programme, &ranking, None))
+            (size_against_speed(plotted, &challenge.rank, |placing| (placing.card.author.clone(), names_all || placing.frontier)))
+        }
+    };
+    frame(visit, &format!("{}: board", challenge.title), Follows::Board(&challenge.id), body)
+}
+
+/// With `most`, it is narrow, and has only so many lines and the viewer's own.
+pub fn table(visit: &Visit, programme: &Programme, ranking: &Ranking, most: Option<usize>) -> Markup {
+    let is_own = |line: &Line| visit.viewer().is_some_and(|user| user.handle == line.author);
+    let may_open = is_organiser(visit.viewer()) || visit.contest.are_solutions_revealed();
+    let mut keys = ranking.ranked_by.clone();
+    keys.extend(
+        [RankKey::Bytes, RankKey::Time, RankKey::Memory].into_iter().filter(|key| !ranking.ranked_by.contains(key)),
+    );
+    keys.truncate(if most.is_some() { 2 } else { keys.len() });
+    let lines =
+        ranking.results.iter().enumerate().filter(|(at, line)| most.is_none_or(|most| *at < most || is_own(line)));
+    html! { @if ranking.results.is_empty() { p.empty { "No entry yet." } } @else { div.scroll { table.board {
+        thead { tr {
+            th { "rank" } th { "player" } th.roomy { "language" }
+            @for (at, &key) in keys.iter().enumerate() { th.number.roomy[at > 1] { (parts::key_name(key)) } }
+            @if most.is_none() { th.roomy { "sent" } }
+        } }
+        tbody { @for (_, line) in lines { @let is_accepted = line.verdict == Verdict::Accepted; tr.own[is_own(line)].faint[!is_accepted || line.rank.is_none()] {
+            td { @if is_accepted { (parts::rank(line.rank)) } @else { span.place { @match line.rank { Some(rank) => (rank), None => "–" } } } }
+            td.wrap {
+                @if may_open || is_own(line) { a.name href={ "/submissions/" (line.id) } { (line.author) } } @else { span.name { (line.author) } }
+                @if !is_accepted { " " (badge(line.verdict)) " " (line.passed) "/" (line.total) }
+                @if most.is_none() { @for mark in &line.marks { " " span.tag { (format!("{mark:?}").to_lowercase()) } } }
+                @if let Some(award) = &line.award { " " span.tag { (award) } }
+                (parts::flags(line.provisional, line.stale, line.disqualified.as_deref()))
+            }
+            td.roomy { (parts::language(programme, &line.language, line.style)) }
+            @for (at, &key) in keys.iter().enumerate() { td.number.lead[at == 0].roomy[at > 1] { (parts::figure(line, key, true)) } }
+            @if most.is_none() { td.roomy.faint { (parts::moment(line.submitted_at)) } }
+        } } }
+    } } } }
+}
+
+pub fn standings(visit: &Visit) -> Result<Response> {
+    let programme = visit.contest.programme_for(visit.viewer())?;
+    let mut standings = programme.standings(visit.viewer());
+    standings.retain(|standing| !standing.challenges.is_empty());
+    let body = html! {
+        h1 { "Standings" }
+        p.faint { "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours." }
+        div #standings data-live {
+            (parts::frozen_notice(&programme, visit.viewer()))
+            @if standings.is_empty() { p.empty { "Nobody has solved a challenge yet." } } @else { div.scroll { table.board {
+                thead { tr {
+                    th { "rank" } th { "player" } th.number { "points" } th { "medals" }
+                    @for (id, edition) in &programme.editions { th.number.roomy.wrap { a href={ "/boards/" (escaped(id)) } { (edition.challenge.title) } } }
+                } }
+                tbody { @for row in &standings { tr.own[visit.viewer().is_some_and(|user| user.handle == row.author)] {
+                    td { (parts::rank(Some(row.rank))) }
+                    td.wrap { span.name { (row.author) } }
+                    td.number.lead { (row.points) }
+                    td.wrap { @for (place, name, number) in [(1, "gold", row.gold), (2, "silver", row.silver), (3, "bronze", row.bronze)] {
+                        @if number > 0 { span class={ "tag place-" (place) } { (number) " " (name) } " " }
+                    } }
+                    @for id in programme.editions.keys() { td.number.roomy { @match row.challenges.get(id) { Some(points) => (points), None => span.faint { "–" } } } }
+                } } }
+            } } }
+        }
+    };
+    frame(visit, "Standings", Follows::EveryBoard, body)
+}

@@ -1,0 +1,132 @@
+//! A challenge's page: its statement, the editor, and what became of the player's entries.
+
+use super::parts::{self, escaped};
+use super::{Follows, board, frame, submission};
+use crate::challenge::Challenge;
+use crate::contest::{Programme, Result};
+use crate::course::contest::Phase;
+use crate::report::{browse, html::statement};
+use crate::server::{api::play, visit::Visit};
+use crate::store::{Search, User};
+use crate::style::Style;
+use axum::response::{Html, IntoResponse, Response};
+use futures_util::future::BoxFuture;
+use maud::{Markup, html};
+use std::sync::Arc;
+
+const ENTRIES_SHOWN: u32 = 5;
+const LEADERS_SHOWN: usize = 10;
+
+pub fn page(visit: &Visit) -> Result<Response> {
+    let programme = visit.contest.programme_for(visit.viewer())?;
+    let edition = programme.edition(&visit.id)?;
+    let (challenge, ranking) = (&edition.challenge, programme.board(edition, visit.viewer(), None, None)?);
+    let is_refresh = visit.parts.headers.contains_key("x-live");
+    let body = html! {
+        (heading(challenge, false))
+        div.columns {
+            section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
+            section aria-label="Your solution" {
+                @match visit.viewer() {
+                    Some(user) => { (editor(visit, &programme, challenge, user)) (own_entries(visit, &programme, user)?) },
+                    None => div.card.hero {
+                        p { "Join to write, try and submit a solution." }
+                        @let next = escaped(visit.parts.uri.path());
+                        p { a.button.primary href={ "/join?next=" (next) } { "Join" } " " a.button href={ "/sign-in?next=" (next) } { "Sign in" } }
+                    },
+                }
+                h2.spread { "Leaders" a href={ "/boards/" (escaped(&challenge.id)) } { "Whole board" } }
+                div #leaders data-live {
+                    (parts::frozen_notice(&programme, visit.viewer()))
+                    (board::table(visit, &programme, &ranking, Some(LEADERS_SHOWN)))
+                }
+            }
+        }
+    };
+    frame(visit, &challenge.title, Follows::Board(&challenge.id), body)
+}
+
+pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
+    html! { div.heading {
+        div { h1 { (challenge.title) } p.faint { (parts::ranked_by(&challenge.rank)) } }
+        nav.tabs aria-label="Challenge" {
+            a href={ "/challenges/" (escaped(&challenge.id)) } aria-current=[(!is_board).then_some("page")] { "Solve" }
+            a href={ "/boards/" (escaped(&challenge.id)) } aria-current=[is_board.then_some("page")] { "Board" }
+        }
+    } }
+}
+
+fn terms(challenge: &Challenge) -> Markup {
+    let (examples, more) = browse::examples(challenge);
+    html! {
+        (statement::render(&challenge.statement, &challenge.figures))
+        @if !examples.is_empty() {
+            h2 { "Examples" }
+            table.examples {
+                thead { tr { th { "input" } th { @if challenge.checker.is_some() { "one right output" } @else { "output" } } } }
+                tbody { @for example in &examples { tr title=(example.name) { td { pre { (example.input) } } td { pre { (example.output) } } } } }
+            }
+            @if more > 0 { p.faint { "And " (more) " more, which Try runs too." } }
+        }
+        h2 { "Terms" }
+        dl.data { @for (name, text) in browse::terms(challenge) { dt { (name) } dd { (text) } } }
+    }
+}
+
+fn editor(visit: &Visit, programme: &Programme, challenge: &Challenge, user: &User) -> Markup {
+    let is_closed = visit.contest.phase() == Phase::Ended && !user.is_organiser;
+    let mut languages: Vec<_> = programme.languages(challenge).collect();
+    languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
+    let describe = |style| match style {
+        Style::Stdin => "Reads stdin",
+        Style::Args => "Takes arguments",
+        Style::Fn => "Function of the fields",
+        Style::Fnstr => "Function of one string",
+    };
+    html! {
+        form #editor .card method="post" data-challenge=(challenge.id) data-handle=(user.handle) data-most=(programme.settings().max_source) {
+            div.toolbar {
+                select name="language" aria-label="Language" { @for language in languages {
+                    option value=(language.id) selected[language.id == "python"] data-extensions=(language.extensions.join(" "))
+                        data-recognise=[language.recognise.map(|_| if language.is_binary() { "executable" } else { "shebang" })]
+                        data-functions[language.function.is_some()] data-code-page=[language.code_page.as_ref()] { (language.name) }
+                } }
+                select name="style" aria-label="Style" { @for &style in &challenge.rules.styles { option value=(style) { (describe(style)) } } }
+                button #choose type="button" { "Upload…" }
+                input name="file" type="file" hidden;
+            }
+            textarea name="source" rows="11" aria-label="Source" aria-describedby="keys" spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off" {}
+            p #upload .spread hidden { span {} button type="button" { "Remove" } }
+            p.spread.small { strong #count {} span #keys .faint.roomy { "Ctrl-Enter submits · Esc, then Tab, leaves" } }
+            details {
+                summary { "An input of your own" }
+                textarea name="input" rows="2" aria-label="Your input" spellcheck="false" autocapitalize="off" {}
+                button #run type="button" { "Run on this input" }
+            }
+            div.toolbar {
+                button #try type="button" { "Try the examples" }
+                button #submit .primary disabled[is_closed] { @if is_closed { "The contest has ended" } @else { "Submit" } }
+            }
+            output role="alert" {}
+        }
+        div #trial aria-live="polite" {}
+    }
+}
+
+fn own_entries(visit: &Visit, programme: &Programme, user: &User) -> Result<Markup> {
+    let search = Search { challenge: Some(&visit.id), user: Some(user.id), ..Search::default() };
+    let entries = visit.contest.history(user, search, ENTRIES_SHOWN)?;
+    let latest = entries.first().map(|latest| visit.contest.entry(user, latest.id)).transpose()?;
+    Ok(html! {
+        div #latest data-live aria-live="polite" { @if let Some(latest) = &latest { (submission::outcome(latest, Some(submission::BRIEF))) } }
+        div #own data-live { @if entries.len() > 1 {
+            h2.spread { "Your entries" a href={ "/submissions?challenge=" (escaped(&visit.id)) } { "All" } }
+            (parts::entries(programme, user, &entries, false))
+        } }
+    })
+}
+
+/// A piece of a page, for the editor to show.
+pub fn trial(visit: Arc<Visit>) -> BoxFuture<'static, Result<Response>> {
+    Box::pin(async move { Ok(Html(submission::trial(&play::try_out(&visit).await?).into_string()).into_response()) })
+}

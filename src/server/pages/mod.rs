@@ -1,0 +1,109 @@
+//! The site's pages, and the frame that they share. maud escapes all text.
+//!
+//! A script fetches a page again when the server says that something changed, and swaps the elements
+//! marked `data-live`. A form names its request in `data-api`.
+
+pub mod account;
+pub mod board;
+pub mod challenge;
+pub mod home;
+pub mod organiser;
+mod parts;
+pub mod rejudge;
+pub mod submission;
+
+use super::guard;
+use super::visit::Visit;
+use crate::contest::{Rejection, Result, is_organiser};
+use crate::course::contest::Phase;
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use maud::{DOCTYPE, Markup, html};
+use parts::escaped;
+
+/// What makes a page's live parts look again. Its viewer's own submissions always do.
+#[derive(Clone, Copy)]
+enum Follows<'a> {
+    Nothing,
+    Board(&'a str),
+    EveryBoard,
+    TheClock,
+}
+
+fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<Response> {
+    let programme = visit.contest.programme();
+    let (site, path) = (&programme.settings().title, visit.parts.uri.path());
+    let link = |to: &str, name: &str, also: &[&str]| {
+        let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));
+        html! { a href=(to) aria-current=[is_here.then_some("page")] { (name) } }
+    };
+    let follows = match follows {
+        Follows::Nothing => String::new(),
+        Follows::Board(id) => format!("board:{id}"),
+        Follows::EveryBoard => "boards".into(),
+        Follows::TheClock => "clock".into(),
+    };
+    let csrf = visit.user.as_ref().and(visit.token()).map(|token| guard::csrf_token(token).to_string());
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { @if title != site { (title) " · " } (site) }
+                link rel="icon" href="/assets/icon.svg";
+                link rel="stylesheet" href="/assets/page.css";
+                link rel="stylesheet" href="/assets/site.css";
+                script type="module" src="/assets/site.js" {}
+            }
+            body data-follows=(follows) data-phase=(visit.contest.phase()) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
+                a.skip href="#main" { "Skip to the content" }
+                header.top { div {
+                    a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
+                    nav aria-label="Contest" {
+                        (link("/", "Challenges", &["/challenges/", "/boards/"]))
+                        (link("/standings", "Standings", &[]))
+                        @if visit.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
+                        @if is_organiser(visit.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
+                    }
+                    span #clock data-live { (clock(visit)) }
+                    nav.me aria-label="Account" {
+                        @if let Some(user) = visit.viewer() { (link("/account", &user.handle, &[])) }
+                        @else { (link("/sign-in", "Sign in", &[])) a.button.primary href="/join" { "Join" } }
+                    }
+                } }
+                main #main {
+                    noscript { p.notice { "Joining and submitting here need JavaScript. The boards work without it." } }
+                    p #offline .notice hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
+                    @if let Some(reason) = visit.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad { "You are disqualified: " (reason) } }
+                    (body)
+                    footer { "Judged by underpar." @if let Some(seed) = visit.contest.revealed_seed(visit.viewer()) { " The seed of the random cases was " (seed) "." } }
+                }
+            }
+        }
+    };
+    Ok(Html(page.into_string()).into_response())
+}
+
+fn clock(visit: &Visit) -> Markup {
+    let programme = visit.contest.programme();
+    let settings = programme.settings();
+    html! { @match (visit.contest.phase(), settings.start, settings.end) {
+        (Phase::Before, Some(start), _) => span.badge.neutral { "starts " (parts::countdown(start)) },
+        (Phase::Ended, ..) => span.badge.neutral { "ended" },
+        (phase, _, end) => {
+            @if phase == Phase::Frozen { span.badge.ice { "boards frozen" } " " }
+            @if let Some(end) = end { span.badge.good { "ends " (parts::countdown(end)) } }
+        },
+    } }
+}
+
+pub fn refusal(visit: &Visit, status: StatusCode, rejection: &Rejection) -> Response {
+    if let Rejection::SignIn(_) = rejection {
+        let here = visit.parts.uri.path_and_query().map_or("/", |here| here.as_str());
+        return Redirect::to(&format!("/sign-in?next={}", escaped(here))).into_response();
+    }
+    let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "Not available" };
+    let body = html! { div.hero { h1 { (title) } p.sentence { (rejection) "." } p { a.button href="/" { "Back to the contest" } } } };
+    (status, frame(visit, title, Follows::Nothing, body).ok().unwrap_or_default()).into_response()
+}

@@ -1,0 +1,124 @@
+//! The organiser's view of the queue, the workers, the challenges and the players.
+
+use super::parts::{self, escaped};
+use super::{Follows, frame};
+use crate::contest::{Health, Programme, Result};
+use crate::round::crew::Roster;
+use crate::server::visit::Visit;
+use crate::store::Search;
+use axum::response::Response;
+use maud::{Markup, html};
+
+const FAULTS_SHOWN: u32 = 20;
+
+fn heading(is_players: bool) -> Markup {
+    html! { div.heading {
+        h1 { "Organise" }
+        nav.tabs aria-label="Organise" {
+            a href="/organiser" aria-current=[(!is_players).then_some("page")] { "Overview" }
+            a href="/organiser/players" aria-current=[is_players.then_some("page")] { "Players" }
+        }
+    } }
+}
+
+fn seconds(millis: u128) -> String {
+    format!("{:.1} s", millis as f64 / 1e3)
+}
+
+pub fn overview(visit: &Visit) -> Result<Response> {
+    let (user, programme, health) = (visit.player()?, visit.contest.programme(), visit.contest.health());
+    let faults = visit.contest.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
+    let slots = health.local_slots + health.nats.as_ref().map_or(0, |roster| roster.slots(&[], None));
+    let code =
+        programme.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
+    let body = html! {
+        (heading(false))
+        div #overview data-live {
+            p { "Players join at " code { (visit.site()) (code) } }
+            dl.figures {
+                div { dt { "Waiting" } dd { (health.waiting) } }
+                div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
+                div { dt { "Running" } dd { (health.running) " of " (slots) } }
+                div { dt { "To confirm or time" } dd { (health.chores) } }
+                div { dt { "Judged since the start" } dd { (health.totals.judged) } }
+            }
+            h2 { "Queue" }
+            (queue(&programme, &health))
+            @if let Some(roster) = &health.nats { h2 { "Workers" } (workers(roster, health.timing_class.as_deref())) }
+            @if !faults.is_empty() {
+                h2 { "Not judged" }
+                p.faint { "These count against nobody. Each one's page says why it failed, and a rejudge tries it again." }
+                (parts::entries(&programme, user, &faults, true))
+            }
+            h2 { "Challenges" }
+            div.scroll { table {
+                thead { tr { th { "challenge" } th.roomy { "digest" } th.number { "on the board" } th {} } }
+                tbody { @for (id, edition) in &programme.editions { tr {
+                    td.wrap { (parts::challenge_link(&programme, id)) (parts::flags(false, edition.has_stale_entries(), None)) }
+                    td.roomy { code { (edition.digest[..12]) } }
+                    td.number { (programme.board(edition, Some(user), None, None)?.results.len()) }
+                    td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
+                } } }
+            } }
+            @if !programme.warnings.is_empty() { div.notice.caution { ul { @for warning in &programme.warnings { li { (warning) } } } } }
+        }
+        p.faint { "An edit to a challenge or to underpar.toml takes effect when the course is read again." }
+        form.inline method="post" data-api="POST /api/v1/organiser/reload" data-done="The course was read again." { button { "Read the course again" } output role="alert" {} }
+    };
+    frame(visit, "Organise", Follows::TheClock, body)
+}
+
+fn queue(programme: &Programme, health: &Health) -> Markup {
+    html! { @if health.tasks.is_empty() { p.empty { "Nothing waits." } } @else { div.scroll { table {
+        thead { tr { th { "task" } th { "player" } th.roomy { "challenge" } th.roomy { "language" } th { "state" } th.number { "age" } } }
+        tbody { @for task in &health.tasks { tr {
+            td { (format!("{:?}", task.kind).to_lowercase()) @if let Some(id) = task.submission { " " a href={ "/submissions/" (id) } { "#" (id) } } }
+            td { (task.author) }
+            td.roomy { (parts::challenge_link(programme, &task.challenge)) }
+            td.roomy { (programme.language_name(&task.language)) }
+            td.wrap { @match &task.waits_for {
+                Some(wanted) => span.tag.caution { "waits for " (wanted) },
+                None => @if task.running { span.badge.good { "running" } } @else { span.badge.neutral { "waiting" } },
+            } }
+            td.number { (seconds(task.age_ms)) }
+        } } }
+    } } } }
+}
+
+fn workers(roster: &Roster, timing_class: Option<&str>) -> Markup {
+    html! {
+        @if !roster.is_connected { p.notice.bad { "NATS cannot be reached. Submissions are kept, and go out when it is back." } }
+        @else if roster.workers.is_empty() { p.empty { "No worker has answered. Start one with " code { "underpar worker --nats URL" } } }
+        @else { div.scroll { table {
+            thead { tr { th { "worker" } th { "class" } th.number { "busy" } th { "languages" } } }
+            tbody { @for worker in &roster.workers { tr {
+                td { (worker.name) }
+                td.wrap { (worker.class) @if timing_class == Some(&worker.class) { " " span.tag { "times entries" } } }
+                td.number { @if worker.slots == 0 { "leaving" } @else { (worker.busy) " of " (worker.slots) } }
+                td.words { @match &worker.refused { Some(reason) => span.tag.bad { "refused: " (reason) }, None => (worker.languages.join(", ")) } }
+            } } }
+        } } }
+    }
+}
+
+pub fn players(visit: &Visit) -> Result<Response> {
+    let users = visit.contest.users()?;
+    let body = html! {
+        (heading(true))
+        p.faint { (crate::units::count(users.iter().filter(|user| !user.is_organiser).count(), "player")) }
+        ul #players .rows data-live { @for user in &users {
+            @let subject = format!("/api/v1/organiser/players/{}", escaped(&user.handle));
+            li {
+                span {
+                    a.name href={ "/submissions?author=" (escaped(&user.handle)) } { (user.handle) }
+                    @if user.is_organiser { " " span.tag { "organiser" } }
+                    (parts::flags(false, false, user.disqualified.as_deref()))
+                }
+                @if !user.is_organiser { (parts::ruling(&subject, user.disqualified.is_some())) }
+                @if user.id != visit.player()?.id { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password"
+                    data-ask={ "Give " (user.handle) " a new password, and sign them out everywhere?" } { button { "Reset password" } output role="alert" {} } }
+            }
+        } }
+    };
+    frame(visit, "Players", Follows::Nothing, body)
+}

@@ -1,0 +1,135 @@
+//! Small pieces that several pages use.
+
+use crate::challenge::RankKey;
+use crate::contest::{EntryView, Line, Programme, Status};
+use crate::report::html::badge;
+use crate::store::User;
+use crate::style::Style;
+use crate::units::{count, show_size};
+use jiff::Timestamp;
+use maud::{Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// As one part of an address.
+pub fn escaped(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// The script shows it in the reader's own time zone.
+pub fn moment(at: Timestamp) -> Markup {
+    html! { time datetime=(at.strftime("%FT%TZ")) { (at.strftime("%F %R UTC")) } }
+}
+
+pub fn countdown(to: Timestamp) -> Markup {
+    html! { time.countdown datetime=(to) { (to.strftime("%F %R UTC")) } }
+}
+
+pub fn key_name(key: RankKey) -> &'static str {
+    match key {
+        RankKey::Bytes => "bytes",
+        RankKey::Chars => "chars",
+        RankKey::Time => "CPU time",
+        RankKey::Wall => "wall time",
+        RankKey::Memory => "memory",
+    }
+}
+
+pub fn ranked_by(keys: &[RankKey]) -> String {
+    let names: Vec<&str> = keys.iter().copied().map(key_name).collect();
+    format!("Ranked by {}", if names.is_empty() { "correctness".into() } else { names.join(", then ") })
+}
+
+/// With its unit, except for a size in a column.
+pub fn figure(line: &Line, key: RankKey, is_in_column: bool) -> String {
+    let size = |amount: u64, unit| if is_in_column { amount.to_string() } else { count(amount as usize, unit) };
+    match key {
+        RankKey::Bytes => size(line.bytes, "byte"),
+        RankKey::Chars => size(line.chars, "char"),
+        _ if line.untimed || line.memory_kib == 0 => "–".into(),
+        RankKey::Time => line.cpu_ms.to_string(),
+        RankKey::Wall => line.wall_ms.to_string(),
+        RankKey::Memory => show_size(line.memory_kib * 1024),
+    }
+}
+
+pub fn language(programme: &Programme, id: &str, style: Style) -> Markup {
+    html! { (programme.language_name(id)) @if style != Style::Stdin { " " span.faint { (style) } } }
+}
+
+pub fn rank(place: Option<usize>) -> Markup {
+    html! { @match place { Some(place) => span class={ "place place-" (place.min(4)) } { (place) }, None => span.place { "–" } } }
+}
+
+pub fn flags(is_provisional: bool, is_stale: bool, disqualified: Option<&str>) -> Markup {
+    html! {
+        @if is_provisional { " " span.tag.caution title="Still to be confirmed and timed" { "provisional" } }
+        @if is_stale { " " span.tag.caution title="Judged before the challenge or the toolchain changed" { "stale" } }
+        @if let Some(reason) = disqualified { " " span.tag.bad { "disqualified: " (reason) } }
+    }
+}
+
+pub fn status(entry: &EntryView) -> Markup {
+    html! {
+        @match (&entry.result, entry.status) {
+            (Some(card), _) => (badge(card.verdict)),
+            (None, Status::Running) => span.badge.neutral.busy { "running" },
+            (None, _) => span.badge.neutral.busy { "queued" },
+        }
+        (flags(entry.provisional, entry.stale, entry.disqualified.as_deref()))
+    }
+}
+
+/// `is_whole` adds the columns that a list of one challenge's own entries does without.
+pub fn entries(programme: &Programme, user: &User, entries: &[EntryView], is_whole: bool) -> Markup {
+    let shows_authors = is_whole && user.is_organiser;
+    html! { div.scroll { table {
+        thead { tr {
+            th { "entry" } @if shows_authors { th { "player" } } @if is_whole { th.roomy { "challenge" } } th { "verdict" }
+            th.number { "bytes" } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } }
+        } }
+        tbody { @for entry in entries { tr {
+            td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
+            @if shows_authors { td { (entry.author) } }
+            @if is_whole { td.roomy { (challenge_link(programme, &entry.challenge)) } }
+            td.wrap { (status(entry)) }
+            td.number { (entry.bytes) }
+            td.number.roomy { @if let Some(card) = &entry.result { (card.passed) "/" (card.total) } }
+            td.roomy { (language(programme, &entry.language, entry.style)) }
+            @if is_whole { td.roomy.faint { (moment(entry.submitted_at)) } }
+        } } }
+    } } }
+}
+
+pub fn challenge_link(programme: &Programme, id: &str) -> Markup {
+    html! { @match programme.editions.get(id) {
+        Some(edition) => a href={ "/challenges/" (escaped(id)) } { (edition.challenge.title) },
+        None => (id),
+    } }
+}
+
+/// A form that is one button, and the place for what the server answers.
+pub fn action(request: &str, label: &str, class: &str) -> Markup {
+    html! { form.inline method="post" data-api=(request) { button class=(class) { (label) } output role="alert" {} } }
+}
+
+/// `subject` is the route of a player or a submission.
+pub fn ruling(subject: &str, is_disqualified: bool) -> Markup {
+    html! {
+        @if is_disqualified { (action(&format!("DELETE {subject}/disqualification"), "Reinstate", "")) }
+        @else { form.inline method="post" data-api={ "PUT " (subject) "/disqualification" } {
+            input name="reason" required maxlength="200" aria-label="Reason" placeholder="Reason, shown on the board";
+            button.danger { "Disqualify" }
+            output role="alert" {}
+        } }
+    }
+}
+
+pub fn frozen_notice(programme: &Programme, viewer: Option<&User>) -> Markup {
+    html! { @if let Some(freeze) = programme.settings().freeze.filter(|_| programme.is_frozen_for(None)) {
+        p.notice.ice {
+            "The boards have been frozen since " (moment(freeze)) ". "
+            @if programme.is_frozen_for(viewer) { "Later entries count, and appear at the end." } @else { "As an organiser you see them live, so do not project this." }
+        }
+    } }
+}

@@ -1,0 +1,65 @@
+//! A rejudge: starting it, what it would change, and applying it.
+
+use super::parts::{self, escaped};
+use super::{Follows, frame};
+use crate::contest::{Preview, Result};
+use crate::report::html::badge;
+use crate::server::visit::Visit;
+use crate::units::count;
+use axum::response::Response;
+use maud::{Markup, html};
+
+const VERDICTS_SHOWN: usize = 200;
+
+pub fn page(visit: &Visit) -> Result<Response> {
+    let (programme, preview) = (visit.contest.programme(), visit.contest.preview_rejudge(&visit.id)?);
+    let route = format!("/api/v1/organiser/rejudges/{}", escaped(&visit.id));
+    let discard = parts::action(&format!("DELETE {route}"), "Discard", "");
+    let body = html! {
+        h1 { "Rejudge" }
+        p.faint { (parts::challenge_link(&programme, &visit.id)) ". No board changes until you apply it." }
+        div #rejudge data-live {
+            @if preview.pending > 0 {
+                p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge." }
+                (discard)
+            } @else if preview.ready > 0 {
+                (changes(&preview))
+                div.toolbar { (parts::action(&format!("POST {route}/apply"), &format!("Apply {}", count(preview.ready as usize, "result")), "primary")) (discard) }
+            } @else {
+                p { "Stale, or not judged because of a fault: " strong { (preview.due) } " of " (count(preview.entries, "submission")) "." }
+                form.inline method="post" data-api={ "POST " (route) } {
+                    button.primary disabled[preview.entries == 0] { "Rejudge and preview" }
+                    label.check { input type="checkbox" name="everything" checked[preview.due == 0]; "the others too" }
+                    output role="alert" {}
+                }
+            }
+        }
+    };
+    frame(visit, "Rejudge", if preview.pending > 0 { Follows::TheClock } else { Follows::Nothing }, body)
+}
+
+fn changes(preview: &Preview) -> Markup {
+    let gains =
+        |before: Option<usize>, after: Option<usize>| after.unwrap_or(usize::MAX) < before.unwrap_or(usize::MAX);
+    html! {
+        h2 { "Who gains and loses" }
+        @if preview.places.is_empty() { p.empty { "Nobody's place changes." } } @else {
+            table.narrow.board {
+                thead { tr { th { "player" } th { "now" } th { "after" } th {} } }
+                tbody { @for change in &preview.places { tr {
+                    td { span.name { (change.author) } } td { (parts::rank(change.before)) } td { (parts::rank(change.after)) }
+                    td { @if gains(change.before, change.after) { span.badge.good { "gains" } } @else { span.badge.bad { "loses" } } }
+                } } }
+            }
+            p.faint.small { "New leaders are confirmed and timed afterwards, which can still move a place that time decides." }
+        }
+        h2 { "Verdicts that change" }
+        @if preview.verdicts.is_empty() { p.empty { "None." } } @else { div.scroll { table.narrow {
+            thead { tr { th { "entry" } th { "player" } th { "now" } th { "after" } } }
+            tbody { @for change in preview.verdicts.iter().take(VERDICTS_SHOWN) { tr {
+                td { a href={ "/submissions/" (change.id) } { "#" (change.id) } } td { (change.author) } td { (badge(change.before)) } td { (badge(change.after)) }
+            } } }
+        } } }
+        @if preview.verdicts.len() > VERDICTS_SHOWN { p.faint { "And " (preview.verdicts.len() - VERDICTS_SHOWN) " more." } }
+    }
+}

@@ -1,0 +1,145 @@
+//! One submission's page, a list of them, and a result wherever it is shown.
+
+use super::parts::{self, escaped};
+use super::{Follows, frame};
+use crate::contest::{EntryView, Result, is_organiser};
+use crate::grade::Listing;
+use crate::judge::{CaseResult, Redacted};
+use crate::report::html::{badge, candidate::failure, listing};
+use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
+use crate::server::visit::Visit;
+use crate::text::{excerpt, visible_lines};
+use crate::units::{count, show_size};
+use crate::verdict::Verdict;
+use axum::response::Response;
+use maud::{Markup, html};
+
+/// How many failing cases are shown beside the editor, and on a page of their own.
+pub const BRIEF: usize = 2;
+const MOST_FAILURES: usize = 50;
+const MOST_SOURCE: usize = 64 << 10;
+
+pub fn history(visit: &Visit) -> Result<Response> {
+    let (user, entries, programme) = (visit.player()?, play::search(visit)?, visit.contest.programme());
+    let HistoryQuery { challenge, author, .. } = visit.query()?;
+    let title = if user.is_organiser { "Submissions" } else { "Your submissions" };
+    let kept = [("challenge", &challenge), ("author", &author)]
+        .map(|(name, value)| value.as_ref().map(|value| format!("&{name}={}", escaped(value))));
+    let body = html! {
+        h1 { (title) }
+        @if challenge.is_some() || author.is_some() { p.faint.facts {
+            @if let Some(id) = &challenge { span { "To " (parts::challenge_link(&programme, id)) } }
+            @if let Some(author) = author.as_ref().filter(|_| user.is_organiser) { span { "By " (author) } }
+            a href="/submissions" { "Show all" }
+        } }
+        div #entries data-live {
+            @if entries.is_empty() { p.empty { "Nothing here yet." } } @else { (parts::entries(&programme, user, &entries, true)) }
+            @if let Some(last) = entries.get(PAGE_OF_HISTORY as usize - 1) {
+                p { a.button href={ "/submissions?before=" (last.id) @for part in kept.iter().flatten() { (part) } } { "Older" } }
+            }
+        }
+    };
+    frame(visit, title, if user.is_organiser { Follows::TheClock } else { Follows::Nothing }, body)
+}
+
+/// Once solutions are revealed, others get the source, and nothing of the result.
+pub fn page(visit: &Visit) -> Result<Response> {
+    if !visit.contest.are_solutions_revealed() {
+        visit.player()?;
+    }
+    let (programme, (entry, source)) =
+        (visit.contest.programme(), visit.contest.source(visit.viewer(), visit.submission_id()?)?);
+    let view = visit
+        .viewer()
+        .filter(|user| user.is_organiser || user.id == entry.user)
+        .map(|user| visit.contest.entry(user, entry.id))
+        .transpose()?;
+    let language = programme.course.languages.get(&entry.language);
+    let code = language.filter(|language| !language.is_binary()).map(|language| Listing {
+        name: count(entry.bytes as usize, "byte"),
+        text: excerpt(&source, MOST_SOURCE),
+        comments: language.comments.clone(),
+    });
+    let title = format!("Submission #{}", entry.id);
+    let body = html! {
+        h1 { (title) }
+        p.faint.facts {
+            span { (parts::challenge_link(&programme, &entry.challenge)) } span { (entry.handle) }
+            span { (parts::language(&programme, &entry.language, entry.style)) } span { (parts::moment(entry.submitted_at)) }
+        }
+        @if let Some(view) = &view { div #outcome data-live aria-live="polite" {
+            (outcome(view, None))
+            @if let Some(card) = &view.result { p.faint.facts.small {
+                @if let Some(toolchain) = &card.toolchain { span { (toolchain) } }
+                span { "isolation " (card.isolation) }
+                @if let Some(worker) = &card.worker { span { "worker " (worker) } }
+                @if let Some(digest) = &view.digest { span { "challenge " (digest.get(..12).unwrap_or(digest)) } }
+            } }
+        } }
+        h2.spread { "Source" a href={ "/api/v1/submissions/" (entry.id) "/source" } { "Download" } }
+        @if let Some(code) = &code { (listing(code)) }
+        @if is_organiser(visit.viewer()) {
+            h2 { "Ruling" }
+            div #ruling data-live { (parts::ruling(&format!("/api/v1/organiser/submissions/{}", entry.id), entry.disqualified.is_some())) }
+        }
+    };
+    frame(visit, &title, if is_organiser(visit.viewer()) { Follows::TheClock } else { Follows::Nothing }, body)
+}
+
+/// With `brief`, it links to its page, and shows only so many failures.
+pub fn outcome(entry: &EntryView, brief: Option<usize>) -> Markup {
+    html! { div.card.outcome data-id=(entry.id) {
+        p.spread { span.verdict { (parts::status(entry)) } @if brief.is_some() { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } } }
+        @if let Some(wanted) = &entry.waits_for { p { "It waits for " (wanted) "." } }
+        @if let Some(card) = &entry.result {
+            (figures(card))
+            @if entry.flaky { p { "It passed every case once, and then failed a further pass, on new random cases or by chance." } }
+            (explanation(card, brief.unwrap_or(MOST_FAILURES)))
+        }
+    } }
+}
+
+pub fn trial(card: &Redacted) -> Markup {
+    let own = card.cases.iter().find(|case| case.name == crate::contest::OWN_INPUT).filter(|_| card.total == 1);
+    html! { div.card.outcome {
+        p.spread {
+            span.verdict { @if own.is_some() && card.is_accepted() { span.badge.neutral { "ran" } } @else { (badge(card.verdict)) } }
+            span.faint { "a trial; nothing was entered" }
+        }
+        @match own.and_then(|case| Some((case, case.evidence.as_ref()?))) {
+            Some((case, evidence)) => {
+                @if let Some(message) = &case.message { p { "It " (message) "." } }
+                dl.data {
+                    dt { "stdout" } dd { pre { (evidence.stdout) } }
+                    @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr) } } }
+                    dt { "used" } dd { (case.cpu) ", " (show_size(case.memory_kib * 1024)) }
+                }
+            },
+            None => { (figures(card)) (explanation(card, BRIEF)) },
+        }
+    } }
+}
+
+fn figures(card: &Redacted) -> Markup {
+    html! { p.facts {
+        span { strong { (card.passed) "/" (card.total) } " cases" }
+        span { strong { (card.bytes) } " bytes" }
+        @if card.chars != card.bytes { span { strong { (card.chars) } " chars" } }
+        @if card.memory_kib > 0 { span { strong { (card.cpu) } " CPU" } span { strong { (show_size(card.memory_kib * 1024)) } } }
+        @if card.is_accepted() && card.confirmed > 0 { span { "confirmed " (card.confirmed) "×" } }
+    } }
+}
+
+fn explanation(card: &Redacted, most: usize) -> Markup {
+    let is_failure = |case: &&CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
+    let failing: Vec<&CaseResult> = card.cases.iter().filter(is_failure).collect();
+    let unpassed = card.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
+    let hidden = (card.total - card.passed).saturating_sub(unpassed);
+    html! {
+        @for note in card.diagnosis.iter().map(|diagnosis| &diagnosis.hint).chain(&card.bytes_note).chain(&card.suspicion) { p.notice { (note) } }
+        @if let Some(message) = &card.message { pre.panel { (visible_lines(message)) } }
+        @else if hidden > 0 { p { "It did not pass " (count(hidden, "hidden case")) "." } }
+        @for case in failing.iter().take(most) { (failure(case)) }
+        @if failing.len() > most { p.faint { "And " (count(failing.len() - most, "more failing case")) "." } }
+    }
+}

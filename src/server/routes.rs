@@ -1,0 +1,185 @@
+//! Every route, who may use it, and the one way that a request takes to its handler.
+
+use super::visit::Visit;
+use super::{App, api, assets, events, guard, metrics, pages};
+use crate::contest::{Rejection, Result, is_organiser};
+use crate::units::KIB;
+use Access::{Anyone, Organiser, Player};
+use Handler::{Blocking, Hashing, Waiting};
+use axum::body::Body;
+use axum::extract::{RawPathParams, Request, rejection::RawPathParamsRejection};
+use axum::http::{Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router, routing};
+use futures_util::future::BoxFuture;
+use std::sync::Arc;
+
+/// For what holds no program.
+const SMALL_BODY: u64 = 16 * KIB;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Anyone,
+    Player,
+    Organiser,
+}
+
+#[derive(Clone, Copy)]
+enum Handler {
+    Blocking(fn(&Visit) -> Result<Response>),
+    /// It hashes a password.
+    Hashing(fn(&Visit) -> Result<Response>),
+    Waiting(fn(Arc<Visit>) -> BoxFuture<'static, Result<Response>>),
+}
+
+const ROUTES: &[(&str, Access, Handler)] = &[
+    ("POST /api/v1/users", Anyone, Hashing(api::accounts::join)),
+    ("POST /api/v1/sessions", Anyone, Hashing(api::accounts::sign_in)),
+    ("DELETE /api/v1/sessions", Player, Blocking(api::accounts::sign_out)),
+    ("GET /api/v1/me", Player, Blocking(api::accounts::me)),
+    ("POST /api/v1/me/tokens", Player, Blocking(api::accounts::new_token)),
+    ("PUT /api/v1/me/password", Player, Hashing(api::accounts::change_password)),
+    ("GET /api/v1/contest", Anyone, Blocking(api::watch::contest)),
+    ("GET /api/v1/challenges", Anyone, Blocking(api::watch::challenges)),
+    ("GET /api/v1/challenges/{id}", Anyone, Blocking(api::watch::challenge)),
+    ("GET /api/v1/boards/{id}", Anyone, Blocking(api::watch::board)),
+    ("GET /api/v1/standings", Anyone, Blocking(api::watch::standings)),
+    ("GET /api/v1/events", Anyone, Blocking(events::stream)),
+    ("POST /api/v1/submissions", Player, Blocking(api::play::submit)),
+    ("GET /api/v1/submissions", Player, Blocking(api::play::history)),
+    ("GET /api/v1/submissions/{id}", Player, Blocking(api::play::submission)),
+    ("GET /api/v1/submissions/{id}/source", Anyone, Blocking(api::play::source)),
+    ("POST /api/v1/trials", Player, Waiting(api::play::trial)),
+    ("GET /api/v1/organiser/queue", Organiser, Blocking(api::organise::queue)),
+    ("POST /api/v1/organiser/reload", Organiser, Blocking(api::organise::reload)),
+    ("GET /api/v1/organiser/players", Organiser, Blocking(api::organise::players)),
+    ("POST /api/v1/organiser/players/{id}/password", Organiser, Hashing(api::organise::reset_password)),
+    ("PUT /api/v1/organiser/players/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_player)),
+    ("DELETE /api/v1/organiser/players/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_player)),
+    ("PUT /api/v1/organiser/submissions/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_entry)),
+    ("DELETE /api/v1/organiser/submissions/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_entry)),
+    ("POST /api/v1/organiser/rejudges/{id}", Organiser, Blocking(api::organise::start_rejudge)),
+    ("GET /api/v1/organiser/rejudges/{id}", Organiser, Blocking(api::organise::preview_rejudge)),
+    ("POST /api/v1/organiser/rejudges/{id}/apply", Organiser, Blocking(api::organise::apply_rejudge)),
+    ("DELETE /api/v1/organiser/rejudges/{id}", Organiser, Blocking(api::organise::discard_rejudge)),
+    ("GET /", Anyone, Blocking(pages::home::page)),
+    ("GET /join", Anyone, Blocking(pages::account::join)),
+    ("GET /sign-in", Anyone, Blocking(pages::account::sign_in)),
+    ("GET /account", Player, Blocking(pages::account::page)),
+    ("GET /challenges/{id}", Anyone, Blocking(pages::challenge::page)),
+    ("POST /trials", Player, Waiting(pages::challenge::trial)),
+    ("GET /boards/{id}", Anyone, Blocking(pages::board::page)),
+    ("GET /standings", Anyone, Blocking(pages::board::standings)),
+    ("GET /submissions", Player, Blocking(pages::submission::history)),
+    ("GET /submissions/{id}", Anyone, Blocking(pages::submission::page)),
+    ("GET /organiser", Organiser, Blocking(pages::organiser::overview)),
+    ("GET /organiser/players", Organiser, Blocking(pages::organiser::players)),
+    ("GET /organiser/rejudges/{id}", Organiser, Blocking(pages::rejudge::page)),
+    ("GET /assets/{id}", Anyone, Blocking(assets::file)),
+    ("GET /healthz", Anyone, Blocking(metrics::health)),
+    ("GET /metrics", Anyone, Blocking(metrics::metrics)),
+];
+
+pub fn router(app: Arc<App>) -> Router {
+    let handle = |access, handler| {
+        let app = app.clone();
+        move |params: std::result::Result<RawPathParams, RawPathParamsRejection>, request: Request| {
+            let id = params.iter().flatten().map(|(_, value)| value.to_owned()).next().unwrap_or_default();
+            serve(app.clone(), access, handler, id, request)
+        }
+    };
+    let routed = ROUTES.iter().fold(Router::new(), |router, &(route, access, handler)| {
+        let (method, path) = route.split_once(' ').expect("a route has a method and a path");
+        let method =
+            method.parse::<Method>().ok().and_then(|method| method.try_into().ok()).expect("a route's method is known");
+        router.route(path, routing::on(method, handle(access, handler)))
+    });
+    routed
+        .fallback(handle(Anyone, Blocking(|_| Err(Rejection::NotFound("page")))))
+        .layer(axum::middleware::map_response(guard::harden))
+}
+
+async fn serve(app: Arc<App>, access: Access, handler: Handler, id: String, request: Request) -> Response {
+    let (parts, body) = request.into_parts();
+    let (mut visit, mut body) =
+        (Visit { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None }, Some(body));
+    let admitted = admit(&mut visit, access, handler, &mut body).await;
+    body.into_iter().for_each(guard::discard);
+    let visit = Arc::new(visit);
+    let answer = match (admitted, handler, visit.clone()) {
+        (Err(rejection), ..) => Err(rejection),
+        (Ok(()), Blocking(handler), visit) => blocking(move || handler(&visit)).await,
+        (Ok(()), Waiting(handler), visit) => handler(visit).await,
+        (Ok(()), Hashing(handler), visit) => {
+            let (reply, answer) = tokio::sync::oneshot::channel();
+            app.hashing.spawn_fifo(move || {
+                if !reply.is_closed() {
+                    let _ = reply.send(handler(&visit));
+                }
+            });
+            answer.await.unwrap_or_else(|_| Err(failed()))
+        }
+    };
+    answer.unwrap_or_else(|rejection| refuse(&visit, &rejection))
+}
+
+/// Nothing large is read before its sender is known.
+async fn admit(visit: &mut Visit, access: Access, handler: Handler, body: &mut Option<Body>) -> Result<()> {
+    // One indexed read, which waits for no writer.
+    visit.identify()?;
+    match access {
+        Anyone => {}
+        Player => visit.player().map(|_| ())?,
+        Organiser if visit.player()?.is_organiser => {}
+        Organiser => return Err(Rejection::Forbidden("this is for the organiser".into())),
+    }
+    if visit.parts.method.is_safe() {
+        return Ok(());
+    }
+    visit.refuse_forgery(access != Anyone)?;
+    let mut limit = SMALL_BODY;
+    match handler {
+        Hashing(_) if !is_organiser(visit.viewer()) => visit.contest.admit_address(visit.address())?,
+        // JSON spends up to six bytes on one.
+        _ if access == Player => limit += 6 * visit.contest.programme().settings().max_source + 128 * KIB,
+        _ => {}
+    }
+    visit.body = guard::read_body(body, &visit.parts.headers, limit).await?;
+    Ok(())
+}
+
+async fn blocking(work: impl FnOnce() -> Result<Response> + Send + 'static) -> Result<Response> {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(failed()))
+}
+
+fn failed() -> Rejection {
+    Rejection::Unavailable("the server failed on this request".into())
+}
+
+fn refuse(visit: &Visit, rejection: &Rejection) -> Response {
+    let status = match rejection {
+        Rejection::Invalid(_) => StatusCode::BAD_REQUEST,
+        Rejection::SignIn(_) => StatusCode::UNAUTHORIZED,
+        Rejection::Forbidden(_) => StatusCode::FORBIDDEN,
+        Rejection::NotFound(_) => StatusCode::NOT_FOUND,
+        Rejection::Conflict(_) => StatusCode::CONFLICT,
+        Rejection::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+        Rejection::TooFast(..) => StatusCode::TOO_MANY_REQUESTS,
+        Rejection::Unavailable(_) | Rejection::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
+    };
+    if status.is_server_error() {
+        visit.contest.log(&rejection.to_string());
+    }
+    let is_page = visit.parts.method.is_safe() && !visit.parts.uri.path().starts_with("/api/");
+    let mut response = if is_page {
+        pages::refusal(visit, status, rejection)
+    } else {
+        (status, Json(serde_json::json!({"error": rejection.to_string()}))).into_response()
+    };
+    response.headers_mut().extend(match rejection {
+        Rejection::TooFast(_, wait) => Some((header::RETRY_AFTER, (wait.as_secs() + 1).into())),
+        Rejection::SignIn(_) => Some((header::WWW_AUTHENTICATE, header::HeaderValue::from_static("Bearer"))),
+        _ => None,
+    });
+    response
+}

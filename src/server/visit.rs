@@ -1,0 +1,104 @@
+//! One request as a handler sees it: who it is from, and what it holds.
+
+use super::guard::{self, text};
+use crate::contest::{Contest, Rejection, Result, Viewer};
+use crate::store::User;
+use axum::extract::Query;
+use axum::http::{HeaderValue, request::Parts};
+use serde::de::DeserializeOwned;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::Arc;
+
+const COOKIE: &str = "underpar_session";
+const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
+
+pub struct Visit {
+    pub contest: Arc<Contest>,
+    pub parts: Parts,
+    /// The `{id}` of its route.
+    pub id: String,
+    pub body: Vec<u8>,
+    pub user: Option<User>,
+}
+
+impl Visit {
+    fn bearer(&self) -> Option<&str> {
+        let (scheme, token) = text(&self.parts.headers, "authorization")?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+    }
+
+    fn cookie(&self) -> Option<&str> {
+        let lines = self.parts.headers.get_all("cookie").iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
+        lines.flat_map(|line| line.split(';')).find_map(|pair| pair.trim().strip_prefix(COOKIE)?.strip_prefix('='))
+    }
+
+    pub fn token(&self) -> Option<&str> {
+        self.bearer().or(self.cookie())
+    }
+
+    /// Finds out who it is. An old cookie makes a stranger, and a wrong token is refused.
+    pub fn identify(&mut self) -> Result<()> {
+        self.user = self.token().map(|token| self.contest.user_with_token(token)).transpose()?.flatten();
+        if self.user.is_none() && self.bearer().is_some() {
+            return Err(Rejection::SignIn("this token is not valid; the account page makes a new one"));
+        }
+        Ok(())
+    }
+
+    /// With `acts_as_user`, a cookie is not enough.
+    pub fn refuse_forgery(&self, acts_as_user: bool) -> Result<()> {
+        guard::refuse_forgery(&self.parts.headers, self.cookie().filter(|_| acts_as_user && self.bearer().is_none()))
+    }
+
+    pub fn viewer(&self) -> Viewer<'_> {
+        self.user.as_ref()
+    }
+
+    pub fn player(&self) -> Result<&User> {
+        self.viewer().ok_or(Rejection::SignIn("sign in first, or send `Authorization: Bearer TOKEN`"))
+    }
+
+    /// Only a proxy on this machine is believed about whom it speaks for.
+    pub fn address(&self) -> IpAddr {
+        let peer = self.parts.extensions.get().copied().unwrap_or(IpAddr::from(Ipv4Addr::LOCALHOST)).to_canonical();
+        let forwarded =
+            text(&self.parts.headers, "x-forwarded-for").and_then(|list| list.rsplit(',').next()?.trim().parse().ok());
+        forwarded.filter(|_| peer.is_loopback()).unwrap_or(peer)
+    }
+
+    fn is_secure(&self) -> bool {
+        let headers = &self.parts.headers;
+        text(headers, "x-forwarded-proto") == Some("https")
+            || text(headers, "origin").is_some_and(|origin| origin.starts_with("https:"))
+    }
+
+    /// Where its sender reaches this server.
+    pub fn site(&self) -> String {
+        let host =
+            text(&self.parts.headers, "x-forwarded-host").or(text(&self.parts.headers, "host")).unwrap_or("localhost");
+        format!("{}://{host}", if self.is_secure() { "https" } else { "http" })
+    }
+
+    /// With no token, it ends the browser's session.
+    pub fn session_cookie(&self, token: Option<&str>) -> HeaderValue {
+        let (value, seconds) = token.map_or(("", 0), |token| (token, COOKIE_SECONDS));
+        let secure = if self.is_secure() { "; Secure" } else { "" };
+        let cookie = format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
+        cookie.try_into().expect("a token is ASCII")
+    }
+
+    pub fn submission_id(&self) -> Result<i64> {
+        self.id.parse().map_err(|_| Rejection::NotFound("submission"))
+    }
+
+    pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(Query::try_from_uri(&self.parts.uri).map_err(|error| Rejection::Invalid(error.body_text()))?.0)
+    }
+
+    /// No body is an empty object.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let body = self.body.strip_prefix(crate::text::BOM).unwrap_or(&self.body);
+        serde_json::from_slice(if body.is_empty() { b"{}" } else { body })
+            .map_err(|error| Rejection::Invalid(format!("the request is not the JSON that is expected: {error}")))
+    }
+}

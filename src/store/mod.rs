@@ -1,0 +1,136 @@
+//! A contest's database. Every write is on disk when its call returns.
+
+mod results;
+mod submissions;
+mod users;
+
+use crate::diagnostic::Diagnostic;
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
+use rusqlite_migration::{M, Migrations};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, time::Duration};
+
+pub use results::Judged;
+pub use submissions::{Entry, NewEntry, Search};
+pub use users::User;
+
+pub const FILE_NAME: &str = "contest.db";
+const MIGRATIONS: [&str; 1] = [include_str!("1-first.sql")];
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"UPAR");
+const IDLE_READERS: usize = 8;
+
+pub type Error = rusqlite::Error;
+pub type Result<T> = rusqlite::Result<T>;
+
+pub struct Store {
+    path: PathBuf,
+    writer: Mutex<Connection>,
+    /// Reading never waits for a write to reach the disk.
+    readers: Mutex<Vec<Connection>>,
+}
+
+impl Store {
+    /// Makes the database, or brings it up to this version.
+    pub fn open(folder: &Path) -> std::result::Result<Self, Diagnostic> {
+        let path = folder.join(FILE_NAME);
+        let cannot =
+            |error: &dyn std::fmt::Display| Diagnostic::new(format!("cannot open {}: {error}", path.display()));
+        fs::File::options().append(true).create(true).mode(0o600).open(&path).map_err(|error| cannot(&error))?;
+        let (mut writer, _) = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        writer
+            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+            .map_err(|error| cannot(&error))?;
+        Migrations::new(MIGRATIONS.map(M::up).into()).to_latest(&mut writer).map_err(|error| cannot(&error))?;
+        Ok(Self { path, writer: writer.into(), readers: Mutex::default() })
+    }
+
+    /// Beside a server that may be running.
+    pub fn open_to_read(folder: &Path) -> std::result::Result<Self, Diagnostic> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Err(Diagnostic::new(format!("there is no contest in {}", folder.display()))
+                .help("name the folder that `underpar serve` was given, with --data"));
+        }
+        let (connection, version) = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        if version < MIGRATIONS.len() {
+            return Err(Diagnostic::new(format!("{} is from an older underpar", path.display()))
+                .help("start `underpar serve` on it once, which upgrades it"));
+        }
+        Ok(Self { path, writer: connection.into(), readers: Mutex::default() })
+    }
+
+    /// Refuses what is not ours, or is newer, before anything is written to it.
+    fn inspect(path: &Path, flags: OpenFlags) -> std::result::Result<(Connection, usize), Diagnostic> {
+        let ask = || {
+            let connection = connect(path, flags)?;
+            let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+            let facts: (u32, u32, u32) = connection.query_row(sql, [], |row| row.try_into())?;
+            Result::Ok((connection, facts))
+        };
+        let (connection, (owner, version, tables)) =
+            ask().map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", path.display())))?;
+        if owner != APPLICATION_ID && tables > 0 {
+            return Err(Diagnostic::new(format!("{} is not underpar's database", path.display())));
+        }
+        if version as usize > MIGRATIONS.len() {
+            return Err(Diagnostic::new(format!(
+                "{} is from a newer underpar: its format is {version}, and this one knows up to {}",
+                path.display(),
+                MIGRATIONS.len()
+            ))
+            .help("upgrade underpar; the file was not changed"));
+        }
+        Ok((connection, version as usize))
+    }
+
+    fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let idle = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let reader = spare.map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
+        let answer = query(&reader);
+        let mut idle = idle();
+        if idle.len() < IDLE_READERS {
+            idle.push(reader);
+        }
+        answer
+    }
+
+    fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let answer = change(&transaction)?;
+        transaction.commit()?;
+        Ok(answer)
+    }
+
+    pub fn fact(&self, name: &str) -> Result<Option<String>> {
+        self.read(|db| db.query_row("SELECT value FROM facts WHERE name = ?", [name], |row| row.get(0)).optional())
+    }
+
+    pub fn set_fact(&self, name: &str, value: &str) -> Result<()> {
+        self.write(|db| db.execute("REPLACE INTO facts VALUES (?, ?)", [name, value]).map(drop))
+    }
+
+    /// A consistent copy, into an empty file, while others go on writing.
+    pub fn copy_into(&self, file: &Path) -> Result<()> {
+        let name = file.to_str().ok_or_else(|| Error::InvalidPath(file.into()))?;
+        self.read(|db| db.execute("VACUUM INTO ?", [name]).map(drop))
+    }
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(Duration::from_secs(10))?;
+    Ok(connection)
+}
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text)
+        .map_err(|error| Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into()))
+}

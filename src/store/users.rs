@@ -1,0 +1,77 @@
+//! Accounts and their tokens. Only hashes of secrets get this far.
+
+use super::{Result, Store};
+use rusqlite::{OptionalExtension, Row, params};
+
+/// Signing in again and again must not fill the disk.
+const TOKENS_PER_USER: u32 = 100;
+const COLUMNS: &str = "users.id, handle, is_organiser, disqualified";
+
+#[derive(Clone, serde::Serialize)]
+pub struct User {
+    #[serde(skip)]
+    pub id: i64,
+    pub handle: String,
+    #[serde(rename = "organiser")]
+    pub is_organiser: bool,
+    pub disqualified: Option<String>,
+}
+
+fn user(row: &Row) -> Result<User> {
+    Ok(User { id: row.get(0)?, handle: row.get(1)?, is_organiser: row.get(2)?, disqualified: row.get(3)? })
+}
+
+impl Store {
+    /// `None` if the handle is taken, in any case of letters.
+    pub fn add_user(&self, handle: &str, password_hash: &str, is_organiser: bool) -> Result<Option<User>> {
+        let sql =
+            format!("INSERT INTO users VALUES (NULL, ?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING RETURNING {COLUMNS}");
+        self.write(|db| {
+            db.query_one(&sql, params![handle, handle.to_lowercase(), password_hash, is_organiser], user).optional()
+        })
+    }
+
+    /// With the hash of their password.
+    pub fn user_named(&self, handle: &str) -> Result<Option<(User, String)>> {
+        let sql = format!("SELECT {COLUMNS}, password_hash FROM users WHERE folded_handle = ?");
+        self.read(|db| db.query_row(&sql, [handle.to_lowercase()], |row| Ok((user(row)?, row.get(4)?))).optional())
+    }
+
+    pub fn users(&self) -> Result<Vec<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM users ORDER BY folded_handle");
+        self.read(|db| db.prepare_cached(&sql)?.query_map([], user)?.collect())
+    }
+
+    pub fn user_with_token(&self, digest: &[u8]) -> Result<Option<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM tokens JOIN users ON users.id = user WHERE digest = ?");
+        self.read(|db| db.prepare_cached(&sql)?.query_row([digest], user).optional())
+    }
+
+    pub fn add_token(&self, user: i64, digest: &[u8]) -> Result<()> {
+        self.write(|db| {
+            db.execute(
+                "INSERT INTO tokens VALUES (?, ?, ?)",
+                params![digest, user, jiff::Timestamp::now().as_millisecond()],
+            )?;
+            let oldest = "SELECT rowid FROM tokens WHERE user = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
+            db.execute(&format!("DELETE FROM tokens WHERE rowid IN ({oldest})"), params![user, TOKENS_PER_USER])
+                .map(drop)
+        })
+    }
+
+    pub fn remove_token(&self, digest: &[u8]) -> Result<()> {
+        self.write(|db| db.execute("DELETE FROM tokens WHERE digest = ?", [digest]).map(drop))
+    }
+
+    /// Also ends every session of theirs.
+    pub fn set_password(&self, user: i64, password_hash: &str) -> Result<()> {
+        self.write(|db| {
+            db.execute("UPDATE users SET password_hash = ? WHERE id = ?", params![password_hash, user])?;
+            db.execute("DELETE FROM tokens WHERE user = ?", [user]).map(drop)
+        })
+    }
+
+    pub fn disqualify_user(&self, user: i64, reason: Option<&str>) -> Result<()> {
+        self.write(|db| db.execute("UPDATE users SET disqualified = ? WHERE id = ?", params![reason, user]).map(drop))
+    }
+}

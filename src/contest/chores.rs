@@ -12,8 +12,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-/// One entry's samples get this fraction of a challenge's timing budget.
-const TIMING_SHARE: u32 = 4;
 const TICK: Duration = Duration::from_millis(250);
 const TRIM_EVERY: Duration = Duration::from_secs(60);
 /// Working out the chores ranks every board, so it rests this many times as long as it took.
@@ -41,12 +39,7 @@ pub fn due(entries: &[&Arc<Contender>], keys: &[RankKey], settings: &Settings) -
     let cards: Vec<&Scorecard> = entries.iter().map(|entry| &entry.card).collect();
     let time = |at: usize, is_close: bool| {
         let rounds = if is_close { timing::MAX_ROUNDS } else { timing::ROUNDS_WHEN_CLEAR };
-        (
-            at,
-            Chore::Time {
-                samples: rounds.min(confirm::passes_within(cards[at], settings.timing_budget() / TIMING_SHARE)),
-            },
-        )
+        (at, Chore::Time { samples: rounds.min(confirm::passes_within(cards[at], settings.timing_budget())) })
     };
     let leaders = rank::leaders(&cards, keys, true);
     let confirming = leaders.iter().map(|(&at, &lead)| {

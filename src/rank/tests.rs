@@ -19,6 +19,15 @@ fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -
     card
 }
 
+#[test]
+fn a_time_from_another_class_wins_nothing() {
+    let cards = vec![Scorecard { untimed: true, ..accepted("ann/1", 9, &[1]) }, accepted("bob/1", 9, &[900])];
+    let board = rank(cards, &[RankKey::Time]);
+    assert_eq!((&*board[0].card.author, &board[1].marks[..]), ("bob", &[Mark::Shortest][..]));
+    let standings = standings([("x", &[RankKey::Time][..], &board[..])]);
+    assert_eq!(standings.iter().map(|standing| standing.points).collect::<Vec<_>>(), [1000, 0]);
+}
+
 fn accepted(path: &str, bytes: u64, samples: &[u64]) -> Scorecard {
     card(path, "accepted", 10, bytes, samples)
 }

@@ -72,11 +72,8 @@ impl Desk {
         let inner = runtime.block_on(async {
             let (client, address) =
                 (access.connect(url, log).await?, format!("{}.{}", protocol::DESKS, super::unique_name()));
-            let (outbox, post) = (Outbox::new(client.clone()), client.subscribe(format!("{address}.*")).await?);
-            outbox
-                .provide_stream()
-                .await
-                .map_err(|error| format!("cannot use JetStream, which nats-server has with `-js`: {error}"))?;
+            let (outbox, post) = (Outbox::open(client.clone()).await?, client.subscribe(format!("{address}.*")).await?);
+
             let inner = Arc::new(Inner {
                 client,
                 outbox,

@@ -40,8 +40,12 @@ impl Cargo {
 }
 
 impl Outbox {
-    pub fn new(client: async_nats::Client) -> Self {
-        Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() }
+    /// Finds out at once whether JetStream can be used.
+    pub async fn open(client: async_nats::Client) -> Result<Self> {
+        let outbox = Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() };
+        let provided = outbox.provide_stream().await;
+        provided.map_err(|error| format!("cannot use JetStream, which nats-server has with `-js`: {error}"))?;
+        Ok(outbox)
     }
 
     fn jetstream(&self) -> &jetstream::Context {
@@ -65,7 +69,7 @@ impl Outbox {
     }
 
     /// What exists is left as it is, so that its owner can give it replicas or limits.
-    pub async fn provide_stream(&self) -> Result<()> {
+    async fn provide_stream(&self) -> Result<()> {
         let work = async {
             let jobs = stream::Config {
                 name: STREAM.into(),

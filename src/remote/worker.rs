@@ -4,6 +4,7 @@ use super::depot::Depot;
 use super::link::Access;
 use super::objects::Objects;
 use super::order::{self, Order};
+use super::outbox::Outbox;
 use super::protocol::{self, BEAT, Call, LEASE, Lane, News, Presence, RollCall, STREAM, Ticket, VERSION, encode};
 use super::{Result, lock};
 use crate::judge::{Judge, Scorecard};
@@ -58,12 +59,7 @@ pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) 
     runtime.block_on(async {
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let client = access.connect(url, log).await?;
-        let objects = Objects(jetstream::new(client.clone()));
-        objects
-            .0
-            .query_account()
-            .await
-            .map_err(|error| format!("cannot use JetStream, which nats-server has with `-js`: {error}"))?;
+        let objects = Outbox::open(client.clone()).await?.objects;
         tokio::spawn(trim(judge.cache.clone()));
         let hand = Arc::new(Hand {
             id: super::unique_name(),

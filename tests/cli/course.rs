@@ -62,8 +62,14 @@ impl Course {
 
     /// The binary, started in the course, with a cache of its own.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(args).current_dir(self.path("")).stdin(Stdio::null());
+        self.command_under(&[], args)
+    }
+
+    /// Like [`Course::command`], started by a program that sets the scene.
+    pub fn command_under(&self, starter: &[&str], args: &[&str]) -> Command {
+        let words = [starter, &[BINARY], args].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.path("")).stdin(Stdio::null());
         command
             .env("UNDERPAR_CACHE", self.outside("cache"))
             .env_remove("UNDERPAR_ISOLATION")

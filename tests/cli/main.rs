@@ -8,6 +8,8 @@ mod challenge_files;
 mod check;
 mod checkers;
 mod ci;
+#[cfg(feature = "server")]
+mod contest;
 mod course;
 mod course_languages;
 mod golf_rules;
@@ -19,6 +21,8 @@ mod no_luck;
 mod random;
 mod runtimes;
 mod scaffold;
+#[cfg(feature = "server")]
+mod service;
 mod shell;
 mod shipped;
 mod solver_view;
@@ -29,3 +33,5 @@ mod submissions;
 mod survivors;
 mod verdicts;
 mod watch;
+#[cfg(all(feature = "server", feature = "remote"))]
+mod workers;

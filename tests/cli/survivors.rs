@@ -40,7 +40,12 @@ fn programs_end_with_an_interrupted_or_killed_judge() {
         let nap = unique_nap(signal.as_raw());
         let course = Course::trial("limits.wall = '80s'", &[("", "")]);
         course.submit("waits.sh", format!("setsid sleep {nap} & sleep {nap}; :"));
-        let mut judge = course.command(&["judge", "--runs", "1"]).stdout(Stdio::null()).spawn().unwrap();
+        // A shell's background job inherits an ignored SIGINT, which a terminal's does not.
+        let mut judge = course
+            .command_under(&["env", "--default-signal"], &["judge", "--runs", "1"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         await_sleepers(&nap, 2);
         kill_process(Pid::from_child(&judge), signal).unwrap();
         await_sleepers(&nap, 0);

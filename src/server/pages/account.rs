@@ -85,6 +85,7 @@ pub fn page(visit: &Visit) -> Result<Response> {
             }
             form.card.fields method="post" data-api="PUT /api/v1/me/password" data-then="/" {
                 h2 { "Change your password" }
+                input name="handle" value=(user.handle) autocomplete="username" hidden;
                 (password_field("Current password"))
                 (new_password_field("new_password", "New password"))
                 output role="alert" {}

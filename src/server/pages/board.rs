@@ -41,6 +41,9 @@ pub fn page(visit: &Visit) -> Result<Response> {
                 @for id in &ranking.languages { (choice(Some(id), chosen.by, programme.language_name(id))) }
             }
             (table(visit, &programme, &ranking, None))
+            @if ranking.results.len() > 1 && ranking.ranked_by.iter().any(|key| key.is_measured()) {
+                p.faint.small { "Measurements that cannot be told apart tie, and the next key decides. Of equals, the earlier is listed first." }
+            }
             (size_against_speed(plotted, &challenge.rank, |placing| (placing.card.author.clone(), names_all || placing.frontier)))
         }
     };

@@ -58,6 +58,8 @@ pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
 
 fn terms(challenge: &Challenge) -> Markup {
     let (examples, more) = browse::examples(challenge);
+    // The heading has the keys, and a contest gives no points for groups.
+    let terms = browse::terms(challenge).into_iter().filter(|(name, _)| !["rank", "group"].contains(name));
     html! {
         (statement::render(&challenge.statement, &challenge.figures))
         @if !examples.is_empty() {
@@ -69,7 +71,7 @@ fn terms(challenge: &Challenge) -> Markup {
             @if more > 0 { p.faint { "And " (more) " more, which Try runs too." } }
         }
         h2 { "Terms" }
-        dl.data { @for (name, text) in browse::terms(challenge) { dt { (name) } dd { (text) } } }
+        dl.data { @for (name, text) in terms { dt { (name) } dd { (text) } } }
     }
 }
 

@@ -118,7 +118,7 @@ pub fn ruling(subject: &str, is_disqualified: bool) -> Markup {
     html! {
         @if is_disqualified { (action(&format!("DELETE {subject}/disqualification"), "Reinstate", "")) }
         @else { form.inline method="post" data-api={ "PUT " (subject) "/disqualification" } {
-            input name="reason" required maxlength="200" aria-label="Reason" placeholder="Reason, shown on the board";
+            input name="reason" required maxlength="200" aria-label="Reason" placeholder="Public reason";
             button.danger { "Disqualify" }
             output role="alert" {}
         } }

@@ -1,0 +1,101 @@
+//! Joining, passwords, tokens, cookies and forgery.
+
+use super::echo_course;
+use super::site::{PASSWORD, Site};
+use serde_json::json;
+
+#[test]
+fn a_handle_is_plain_and_taken_once() {
+    let site = Site::start(echo_course(""), &[]);
+    site.join("José");
+    let join = |handle: &str, password: &str| {
+        site.stranger().send("POST /api/v1/users", json!({"handle": handle, "password": password}))
+    };
+    join("JOSÉ", PASSWORD).is(409);
+    for handle in ["", "<b>", "../up", ".git", "a b", "\u{3164}", &"a".repeat(33)] {
+        join(handle, PASSWORD).is(400).says("a handle is");
+    }
+    join("ann", "short").is(400).says("8 to 256");
+}
+
+#[test]
+fn a_whole_room_joins_from_one_address() {
+    let site = Site::start(echo_course(""), &[]);
+    std::thread::scope(|scope| {
+        let site = &site;
+        (0..200).for_each(|seat| drop(scope.spawn(move || site.join(&format!("seat{seat}")))));
+    });
+    assert_eq!(site.database().query_row("SELECT count(*) FROM users", [], |row| row.get(0)), Ok(200));
+}
+
+#[test]
+fn the_organisers_link_works_once() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (code, stranger) = (site.server.await_line("/join?organiser="), site.stranger());
+    let claim = |code: &str| {
+        stranger.send("POST /api/v1/users", json!({"handle": "eve", "password": PASSWORD, "organiser_code": code}))
+    };
+    claim("guess").is(403);
+    assert_eq!(site.organiser().read("me")["organiser"], true);
+    claim(&code).is(403);
+    claim("").is(403);
+    site.restart();
+    assert!(!site.server.said().contains("organiser="));
+}
+
+#[test]
+fn a_join_code_makes_the_contest_private() {
+    let site = Site::start(echo_course("[contest]\njoin_code = '0042'"), &[]);
+    let application = |code: &str| json!({"handle": "ann", "password": PASSWORD, "join_code": code});
+    site.stranger().send("POST /api/v1/users", application("42")).is(403);
+    site.stranger().get("/api/v1/boards/trial").is(401);
+    site.stranger().get("/").is(200).never_says("Say it back").never_says("0042");
+    site.stranger().join(application(" 0042")).get("/").says("Say it back");
+}
+
+#[test]
+fn secrets_are_stored_hashed_and_guessing_is_slowed() {
+    let site = Site::start(echo_course(""), &[]);
+    let ann = site.join("ann");
+    let stored = ["contest.db", "contest.db-wal"]
+        .map(|name| std::fs::read(site.course.outside("data").join(name)).unwrap())
+        .concat();
+    let stored = String::from_utf8_lossy(&stored);
+    assert!(stored.contains("$argon2id$") && !stored.contains(PASSWORD) && !stored.contains(&ann.token[3..]));
+    let sign_in =
+        |password: &str| site.stranger().send("POST /api/v1/sessions", json!({"handle": "Ann", "password": password}));
+    let other = ann.with_token(sign_in(PASSWORD).is(201).json()["token"].as_str().unwrap());
+    other.send("DELETE /api/v1/sessions", json!({})).is(200);
+    other.get("/api/v1/me").is(401);
+    ann.send("PUT /api/v1/me/password", json!({"password": PASSWORD, "new_password": "battery staple"})).is(200);
+    ann.get("/api/v1/me").is(401);
+    assert_eq!((0..100).map(|_| sign_in(PASSWORD).status).find(|status| *status != 401), Some(429));
+}
+
+#[test]
+fn a_cookie_is_safe_and_is_not_enough_to_act() {
+    let site = Site::start(echo_course(""), &[]);
+    let application = json!({"handle": "ann", "password": PASSWORD});
+    site.stranger().with("origin", "https://elsewhere.example").send("POST /api/v1/users", application.clone()).is(403);
+    let joined = site.stranger().with("x-forwarded-proto", "https").send("POST /api/v1/users", application).is(201);
+    let cookie = joined.header("set-cookie");
+    assert!(["HttpOnly", "SameSite=Lax", "Secure"].iter().all(|flag| cookie.contains(flag)), "{cookie}");
+
+    let browser = site.stranger().with("cookie", &format!("other=1; {}", cookie.split(';').next().unwrap()));
+    let page = browser.get("/account").is(200).text();
+    let proof = page.split("data-csrf=\"").nth(1).unwrap().split('"').next().unwrap();
+    let offer = json!({"challenge": "trial", "language": "bash", "source": "cat"});
+    for (client, status) in [
+        (browser.clone(), 403),
+        (browser.with("x-csrf-token", &"0".repeat(64)), 403),
+        (browser.with("x-csrf-token", proof).with("sec-fetch-site", "same-site"), 403),
+        (browser.with("x-csrf-token", proof).with("origin", &site.url), 202),
+    ] {
+        client.send("POST /api/v1/submissions", offer.clone()).is(status);
+    }
+    for elsewhere in
+        ["//elsewhere.example", "/%5Celsewhere.example", "https://elsewhere.example", "/%09/elsewhere.example"]
+    {
+        site.stranger().get(&format!("/sign-in?next={elsewhere}")).says("data-then=\"/\"");
+    }
+}

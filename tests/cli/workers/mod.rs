@@ -1,0 +1,17 @@
+//! `worker`, and `--nats`, against a real nats-server.
+
+mod admission;
+mod commands;
+mod failures;
+mod nats;
+
+use crate::contest::site::Site;
+use crate::contest::{echo_course, write_challenge};
+use nats::Nats;
+
+/// A contest that judges nothing itself. `top` goes at the top of its challenge.
+fn site_on(nats: &Nats, top: &str, settings: &str) -> Site {
+    let course = echo_course(settings);
+    write_challenge(&course, &format!("limits.wall = '200s'\n{top}"), "");
+    Site::start(course, &["--nats", &nats.url(), "--jobs", "0"])
+}

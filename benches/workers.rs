@@ -41,6 +41,9 @@ fn added_cost(nats: &Nats) {
     let _worker = nats.worker("one", &[]);
     let sites = [site("", &[]), site("", &["--nats", &nats.url(), "--jobs", "0"])];
     let players = sites.each_ref().map(|site| site.join("seat"));
+    service::eventually("the worker", || {
+        players[1].get("/metrics").text().contains("underpar_workers 1\n").then_some(())
+    });
     let offer = json!({"challenge": "trial", "language": "bash", "source": "echo 1"});
     let once = |player: &Client| {
         millis_of(|| drop(player.send("POST /api/v1/trials", offer.clone()).is(200).says("accepted")))

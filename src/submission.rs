@@ -10,12 +10,12 @@ use std::{io, path::Path, sync::Arc};
 pub const MAX_SOURCE: u64 = 4 * MIB;
 pub const MAX_EXECUTABLE: u64 = 128 * MIB;
 
-#[derive(Clone)]
-pub struct Submission {
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Submission<L = Arc<Language>> {
     /// As reports show it.
     pub path: String,
     pub author: String,
-    pub language: Arc<Language>,
+    pub language: L,
     pub style: Style,
     pub source: Arc<[u8]>,
     /// Its score: the file's size, unless the language has a code page.
@@ -36,6 +36,27 @@ pub struct Submission {
 pub enum Defect {
     Refused(String),
     Unreadable(String),
+}
+
+impl<L> Submission<L> {
+    /// On its way to a worker it holds only its language's id.
+    pub fn with_language<M>(self, language: M) -> Submission<M> {
+        let Self { path, author, style, source, bytes, folder, companions, other_sources, is_trusted, defect, .. } =
+            self;
+        Submission {
+            path,
+            author,
+            language,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+        }
+    }
 }
 
 impl Submission {

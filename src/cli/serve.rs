@@ -77,7 +77,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     }
     let contest =
         Contest::start(judge, &std::path::absolute(&folder)?, hands, |message| console::say("fault:", message))?;
-    contest.programme().warnings.iter().for_each(|warning| console::say("warning:", warning));
+    contest.warnings().iter().for_each(|warning| console::say("warning:", warning));
 
     let address = listener.local_addr()?;
     let site = if address.ip().is_unspecified() {

@@ -80,10 +80,12 @@ impl Table {
         self.by_user.values().flatten()
     }
 
-    /// By the id of the entry that each is for.
+    /// By the id of the entry that each is for. A stale one has none: that would be a rejudge unasked.
     pub fn chores(&self, programme: &Programme, edition: &Edition) -> &BTreeMap<i64, Chore> {
         self.chores.get_or_init(|| {
-            chores::due(&self.contenders().collect::<Vec<_>>(), &edition.challenge.rank, &programme.course.settings)
+            let cards: Vec<&Scorecard> = self.contenders().map(|entry| &entry.card).collect();
+            let due = self.contenders().zip(chores::due(&cards, &edition.challenge.rank, &programme.course.settings));
+            due.filter_map(|(entry, chore)| Some((entry.id, chore.filter(|_| !entry.is_stale)?))).collect()
         })
     }
 
@@ -179,7 +181,8 @@ impl Programme {
         let all: Vec<_> = entries.into_iter().filter_map(|entry| Contender::of(entry, self, edition)).collect();
         let frozen =
             all.iter().filter(|entry| self.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze));
-        [shortlist(all.iter(), &edition.challenge.rank), shortlist(frozen, &edition.challenge.rank)]
+        let (keys, settings) = (&edition.challenge.rank, &self.course.settings);
+        [shortlist(all.iter(), keys, settings), shortlist(frozen, keys, settings)]
     }
 }
 
@@ -205,11 +208,12 @@ impl Contest {
         let old = lock(&edition.tables).clone();
         let (live, frozen) = (old.live.with(user, now), old.frozen.with(user, then));
         // Even a bare notice would tell of a result from after the freeze.
-        let is_news = if programme.is_frozen_for(None) { frozen.is_some() } else { live.is_some() };
+        let is_public = if programme.is_frozen_for(None) { frozen.is_some() } else { live.is_some() };
+        let is_news = is_public || live.is_some();
         *lock(&edition.tables) = Tables { live: live.unwrap_or(old.live), frozen: frozen.unwrap_or(old.frozen) };
         if is_news {
             self.outdate_chores();
-            self.announce(Event::Board(challenge.into()));
+            self.announce(Event::Board { challenge: challenge.into(), is_public });
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::limiter::Rate;
 use super::programme::{Edition, Programme};
-use super::queue::{Owner, Task, Work};
+use super::queue::{Owner, Task, Trial, Work};
 use super::{Contest, Event, Rejection, Result, lock};
 use crate::challenge::{Case, Data};
 use crate::course::contest::Phase;
@@ -78,8 +78,14 @@ impl Contest {
         }
         let (reply, result) = oneshot::channel();
         let language = submission.language.id.clone();
-        let trial = super::work::Trial { edition: edition.clone(), submission, cases, reply: Some(reply) };
-        self.enqueue(Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, edition, &language));
+        let trial = Trial { edition: edition.clone(), submission, cases, reply: Some(reply) };
+        let task = Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, edition, &language);
+        if let Some(wanted) = self.fleet().lacks(&task.label.needs) {
+            return Err(Rejection::Conflict(format!(
+                "trying it needs {wanted}, and there is none now; a submission would wait for one"
+            )));
+        }
+        self.enqueue(task);
         Ok(result)
     }
 

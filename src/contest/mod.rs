@@ -1,11 +1,14 @@
 //! A live contest: who may do what, what is judged next, and the boards. It knows nothing of HTTP.
 
 mod accounts;
+mod background;
 mod board;
 mod chores;
 mod dispatch;
 mod entering;
 pub mod export;
+mod fleet;
+mod health;
 mod limiter;
 mod programme;
 mod queue;
@@ -29,13 +32,14 @@ use std::{fs, time::Duration};
 use tokio::sync::broadcast;
 
 pub use board::{Line, Ranking};
-pub use dispatch::Health;
 pub use entering::{OWN_INPUT, Offer};
+pub use health::Health;
 pub use programme::{Edition, Programme};
 pub use rejudge::Preview;
 pub use views::{EntryView, Status};
 
 const SEED: &str = "seed";
+const SEED_SHOWN: &str = "seed shown";
 const EVENT_BACKLOG: usize = 1024;
 
 pub struct Contest {
@@ -68,8 +72,11 @@ pub struct Hands {
 
 #[derive(Clone)]
 pub enum Event {
-    /// What everyone sees of this challenge's board has changed.
-    Board(String),
+    /// In a freeze, a change may be only for organisers to know of.
+    Board {
+        challenge: String,
+        is_public: bool,
+    },
     Submission {
         id: i64,
         user: i64,
@@ -189,7 +196,19 @@ impl Contest {
 
     /// The seed of the random cases, once it is no longer secret.
     pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
-        (self.phase() == Phase::Ended && self.programme_for(viewer).is_ok()).then_some(self.seed)
+        let may_see = self.phase() == Phase::Ended && self.programme_for(viewer).is_ok();
+        (may_see && (self.was_seed_shown() || self.store.set_fact(SEED_SHOWN, "").is_ok())).then_some(self.seed)
+    }
+
+    fn was_seed_shown(&self) -> bool {
+        self.store.fact(SEED_SHOWN).is_ok_and(|fact| fact.is_some())
+    }
+
+    /// For the organiser.
+    pub fn warnings(&self) -> Vec<String> {
+        let reopened = (self.phase() != Phase::Ended && self.was_seed_shown())
+            .then(|| "the seed was shown when this contest ended, so its random cases are public; a new round needs a new --data".into());
+        reopened.into_iter().chain(self.programme().warnings.iter().cloned()).collect()
     }
 
     /// The one gate to anything that names a challenge.

@@ -5,7 +5,7 @@ use super::{Hands, Rejection, Result, lock, shipped};
 use crate::challenge::{Case, Challenge};
 use crate::course::{Course, contest::ContestSettings};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Error, Judge};
+use crate::judge::{Error, Judge, Scorecard};
 use crate::language::Language;
 use crate::round::Dealer;
 use crate::store::Judged;
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub struct Programme {
     pub course: Course,
     pub editions: BTreeMap<String, Arc<Edition>>,
-    pub warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
     recipes: HashMap<String, String>,
@@ -91,6 +91,10 @@ impl Programme {
 
     pub(super) fn has_locally(&self, language: &str) -> bool {
         self.local_versions.contains_key(language)
+    }
+
+    pub(super) fn is_untimed(&self, card: &Scorecard) -> bool {
+        card.class.as_ref() != self.timing_class.get()
     }
 
     pub(super) fn recipe(&self, language: &str) -> String {

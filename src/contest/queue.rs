@@ -2,10 +2,12 @@
 
 use super::chores::Chore;
 use super::programme::Edition;
-use super::work::Trial;
+use crate::{challenge::Case, judge::Redacted, submission::Submission};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tokio::sync::oneshot;
 
 /// Each takes one turn in a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,11 +24,20 @@ pub enum Work {
     Try(Box<Trial>),
 }
 
+pub struct Trial {
+    pub edition: Arc<Edition>,
+    pub submission: Submission,
+    pub cases: Vec<Case>,
+    pub reply: Option<oneshot::Sender<Redacted>>,
+}
+
 pub struct Task {
     pub work: Work,
     pub label: Label,
     pub faults: usize,
+    /// Of workers that had taken it.
     pub deaths: u32,
+    pub is_lethal: bool,
     pub not_before: Instant,
 }
 
@@ -40,6 +51,10 @@ pub struct Label {
     pub challenge: String,
     pub needs: Needs,
     pub since: Instant,
+    /// Why its last try failed.
+    pub fault: Option<String>,
+    /// It is known to be over soon.
+    pub is_brief: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -56,7 +71,16 @@ pub enum Kind {
 pub struct Needs {
     /// Its own, and its checker's.
     pub languages: Vec<String>,
-    pub timing_class: bool,
+    pub class: Class,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Class {
+    Any,
+    /// The timing class, unless that is there and lacks the languages.
+    TimingIfAble,
+    /// The timing class, with a machine to itself.
+    Timing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +96,9 @@ pub struct Queue {
     running: BTreeMap<u64, (Label, Place)>,
     turn: u64,
     last_turn: HashMap<Owner, u64>,
-    pub last_local_turn: u64,
+    last_local_turn: u64,
     /// Since when an entry has waited to be timed, with none getting its sample.
     pub untimed_since: Option<Instant>,
-    /// Entries whose chore met a fault, and when it may be tried again.
-    pub resting: HashMap<i64, Instant>,
     pub totals: Totals,
 }
 
@@ -85,19 +107,6 @@ pub struct Totals {
     pub judged: u64,
     pub waited: Duration,
     pub faults: u64,
-}
-
-#[derive(Serialize)]
-pub struct TaskView {
-    pub kind: Kind,
-    pub submission: Option<i64>,
-    pub author: String,
-    pub challenge: String,
-    pub language: String,
-    pub running: bool,
-    pub age_ms: u128,
-    /// What no machine here has.
-    pub waits_for: Option<String>,
 }
 
 impl Task {
@@ -110,18 +119,19 @@ impl Task {
             Work::Try(_) => (Kind::Try, None),
         };
         let checker = edition.checker_language.clone().filter(|own| own != language);
-        let needs = Needs {
-            languages: [language.into()].into_iter().chain(checker).collect(),
-            timing_class: kind == Kind::Time,
+        let class = match kind {
+            Kind::Time => Class::Timing,
+            // A slower kind of machine could fail it on time alone.
+            Kind::Confirm => Class::TimingIfAble,
+            _ => Class::Any,
         };
+        let needs = Needs { languages: [language.into()].into_iter().chain(checker).collect(), class };
         let (author, challenge, since) = (author.into(), edition.challenge.id.clone(), Instant::now());
-        Self {
-            work,
-            label: Label { owner, kind, id, author, challenge, needs, since },
-            faults: 0,
-            deaths: 0,
-            not_before: since,
-        }
+        Self::labelled(work, Label { owner, kind, id, author, challenge, needs, since, fault: None, is_brief: false })
+    }
+
+    fn labelled(work: Work, label: Label) -> Self {
+        Self { work, not_before: label.since, label, faults: 0, deaths: 0, is_lethal: false }
     }
 }
 
@@ -141,17 +151,19 @@ impl Queue {
         self.waiting.entry(task.label.owner).or_default().push_front(task);
     }
 
+    /// One that was waiting already keeps its age, and what has befallen it.
     pub fn replace_chores(&mut self, chores: impl IntoIterator<Item = Task>) {
-        let now = Instant::now();
-        self.resting.retain(|_, until| *until > now);
-        let under_way: HashSet<_> =
-            self.running().filter(|(label, _)| label.owner == Owner::Chores).map(|(label, _)| label.id).collect();
-        let rests = |task: &Task| task.label.id.is_some_and(|id| self.resting.contains_key(&id));
-        let chores: VecDeque<Task> = chores.into_iter().filter(|task| !rests(task)).collect();
+        let earlier = self.waiting.remove(&Owner::Chores).into_iter().flatten();
+        let mut earlier: HashMap<_, Task> = earlier.map(|task| ((task.label.id, task.label.kind), task)).collect();
+        let carry_over = |task: Task| match earlier.remove(&(task.label.id, task.label.kind)) {
+            Some(old) => Task { work: task.work, label: Label { is_brief: task.label.is_brief, ..old.label }, ..old },
+            None => task,
+        };
+        let mut chores: VecDeque<Task> = chores.into_iter().map(carry_over).collect();
         let wants_timing = chores.iter().any(|task| task.label.kind == Kind::Time);
-        self.untimed_since = wants_timing.then(|| self.untimed_since.unwrap_or(now));
-        self.waiting
-            .insert(Owner::Chores, chores.into_iter().filter(|task| !under_way.contains(&task.label.id)).collect());
+        self.untimed_since = wants_timing.then(|| self.untimed_since.unwrap_or_else(Instant::now));
+        chores.retain(|task| !self.running().any(|label| (label.owner, label.id) == (Owner::Chores, task.label.id)));
+        self.waiting.insert(Owner::Chores, chores);
     }
 
     pub fn drop_rejudge(&mut self, challenge: &str) {
@@ -167,7 +179,7 @@ impl Queue {
     ) -> Option<(u64, Task, Place)> {
         self.waiting.retain(|_, tasks| !tasks.is_empty());
         let shares = |owner: Owner, other: Owner| owner == other || !(owner.is_player() || other.is_player());
-        let load = |owner| self.running().filter(|(label, _)| shares(owner, label.owner)).count();
+        let load = |owner| self.running().filter(|label| shares(owner, label.owner)).count();
         let mut owners: Vec<_> =
             self.waiting.keys().map(|&owner| (load(owner), self.last_turn.get(&owner), owner)).collect();
         owners.retain(|(load, ..)| *load < slots.saturating_sub(1).max(1));
@@ -175,7 +187,7 @@ impl Queue {
         let (now, mut hopeless) = (Instant::now(), HashSet::new());
         let (owner, at, place) = owners.into_iter().find_map(|(.., owner)| {
             self.waiting[&owner].iter().enumerate().filter(|(_, task)| task.not_before <= now).find_map(|(at, task)| {
-                let sort = (task.label.kind, &task.label.needs);
+                let sort = (task.label.kind, task.label.is_brief, &task.label.needs);
                 let found = (!hopeless.contains(&sort)).then(|| place(self, &task.label)).flatten();
                 hopeless.extend(found.is_none().then_some(sort));
                 Some((owner, at, found?))
@@ -195,8 +207,21 @@ impl Queue {
         self.running.remove(&turn);
     }
 
-    pub fn running(&self) -> impl Iterator<Item = &(Label, Place)> {
-        self.running.values()
+    pub fn running(&self) -> impl Iterator<Item = &Label> {
+        self.running.values().map(|(label, _)| label)
+    }
+
+    pub fn running_at(&self, place: Place) -> impl Iterator<Item = &Label> {
+        self.running.values().filter(move |(_, other)| *other == place).map(|(label, _)| label)
+    }
+
+    /// The sample that is being taken here, if nothing has started beside it.
+    pub fn undisturbed(&self) -> Option<&Label> {
+        self.running.get(&self.last_local_turn).map(|(label, _)| label).filter(|label| label.kind == Kind::Time)
+    }
+
+    pub fn has_waiting_player(&self, is_possible: impl Fn(&Label) -> bool) -> bool {
+        self.waiting().take_while(|label| label.owner.is_player()).any(is_possible)
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Label> {
@@ -207,7 +232,10 @@ impl Queue {
         self.waiting.get(&owner).into_iter().flatten().map(|task| &task.label)
     }
 
-    pub fn waiting_of(&self, user: i64, is_trial: bool) -> usize {
+    /// Trials that nobody waits for any more are dropped first.
+    pub fn waiting_of(&mut self, user: i64, is_trial: bool) -> usize {
+        let is_abandoned = |task: &Task| matches!(&task.work, Work::Try(trial) if trial.reply.as_ref().is_none_or(|reply| reply.is_closed()));
+        self.waiting.entry(Owner::Player(user)).or_default().retain(|task| !is_abandoned(task));
         self.waiting_for(Owner::Player(user)).filter(|label| (label.kind == Kind::Try) == is_trial).count()
     }
 }
@@ -217,11 +245,20 @@ mod tests {
     use super::*;
 
     fn task(player: i64, id: i64) -> Task {
-        let (needs, since) = (Needs { languages: Vec::new(), timing_class: false }, Instant::now());
+        let (needs, since) = (Needs { languages: Vec::new(), class: Class::Any }, Instant::now());
         let (author, challenge) = Default::default();
-        let label =
-            Label { owner: Owner::Player(player), kind: Kind::Judge, id: Some(id), author, challenge, needs, since };
-        Task { work: Work::Judge(id), label, faults: 0, deaths: 0, not_before: since }
+        let label = Label {
+            owner: Owner::Player(player),
+            kind: Kind::Judge,
+            id: Some(id),
+            author,
+            challenge,
+            needs,
+            since,
+            fault: None,
+            is_brief: false,
+        };
+        Task::labelled(Work::Judge(id), label)
     }
 
     fn next(queue: &mut Queue, slots: usize) -> Option<(u64, i64)> {

@@ -1,9 +1,10 @@
 //! The few of a player's entries that can matter on some board, so that a board costs the same after any number.
 
+use super::chores::Chore;
 use super::programme::{Edition, Programme};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
-use crate::{rank, store::Entry};
+use crate::{course::Settings, rank, store::Entry, verdict::Verdict};
 use clap::ValueEnum;
 use jiff::Timestamp;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -29,7 +30,8 @@ impl Contender {
         let (is_stale, mut card) = (programme.is_stale(edition, &judged), judged.card);
         card.apply_rulings(&edition.challenge);
         card.disqualified = entry.disqualified.or(card.disqualified);
-        card.untimed = card.class.as_ref() != programme.timing_class.get();
+        card.untimed = programme.is_untimed(&card);
+        card.keep_only_visible_figures();
         (card.path, card.message, card.groups) = (format!("{:019}", entry.id), None, Vec::new());
         let Entry { id, submitted_at, fingerprint, .. } = entry;
         Some(Arc::new(Self { id, revision: judged.revision, submitted_at, is_stale, fingerprint, card }))
@@ -41,20 +43,25 @@ impl Contender {
 }
 
 /// `entries` are one player's, oldest first.
-pub fn shortlist<'a>(entries: impl Iterator<Item = &'a Arc<Contender>>, keys: &[RankKey]) -> Vec<Arc<Contender>> {
+pub fn shortlist<'a>(
+    entries: impl Iterator<Item = &'a Arc<Contender>>,
+    keys: &[RankKey],
+    settings: &Settings,
+) -> Vec<Arc<Contender>> {
     let (mut by_language, mut seen) = (BTreeMap::<&str, Vec<&Arc<Contender>>>::new(), HashSet::new());
     for entry in entries {
-        // Sending the same program again neither draws a luckier time nor undoes a ruling.
-        let is_settled = entry.card.is_accepted() || !entry.card.is_ranked();
+        // Sending the same program again draws no luckier time or pass, and undoes no ruling.
+        let was_caught = entry.card.flaky.is_some() && entry.card.verdict != Verdict::TimeLimit;
+        let is_settled = entry.card.is_accepted() || !entry.card.is_ranked() || was_caught;
         if !seen.contains(&(entry.fingerprint, entry.is_stale)) {
             seen.extend(is_settled.then_some((entry.fingerprint, entry.is_stale)));
             by_language.entry(&entry.card.language).or_default().push(entry);
         }
     }
-    by_language.into_values().flat_map(|entries| in_one_language(&entries, keys)).collect()
+    by_language.into_values().flat_map(|entries| in_one_language(&entries, keys, settings)).collect()
 }
 
-fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey]) -> Vec<Arc<Contender>> {
+fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey], settings: &Settings) -> Vec<Arc<Contender>> {
     let card = |at: usize| &entries[at].card;
     let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
     // A record falls only to what the ranking puts strictly ahead of it.
@@ -64,13 +71,15 @@ fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey]) -> Vec<Arc<Con
     let best = holder(keys);
     let mut kept: BTreeSet<usize> =
         RankKey::value_variants().iter().filter_map(|key| holder(&[*key])).chain(best).collect();
-    // A first run shared its machine, so what looks a little slower than the best may be faster.
+    // A first run shared its machine, so what looks slower than the best may be faster: it stays until it is known.
     let may_win = |&at: &usize| {
         let rivals =
             best.filter(|&best| best != at).map(|best| rank::decided_by_measurement(&[card(best), card(at)], keys));
-        rivals.is_some_and(|rivals| rivals.first().is_some_and(|(_, is_close)| *is_close || card(at).untimed))
+        rivals.is_some_and(|rivals| {
+            rivals.first().is_some_and(|(_, is_close)| *is_close || card(at).samples.is_empty() || card(at).untimed)
+        })
     };
-    let is_unmeasured = |&at: &usize| !entries[at].is_stale && (card(at).samples.is_empty() || card(at).untimed);
+    let is_unmeasured = |&at: &usize| !entries[at].is_stale && Chore::timing(card(at), true, settings).is_due(card(at));
     kept.extend(ranked().rev().filter(is_unmeasured).filter(may_win).take(CHALLENGERS));
     kept.extend((0..entries.len()).rfind(|&at| !card(at).is_ranked()));
     kept.into_iter().map(|at| entries[at].clone()).collect()

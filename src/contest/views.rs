@@ -76,13 +76,19 @@ impl Contest {
         let is_it = |label: &super::queue::Label| (label.kind, label.id) == (Kind::Judge, Some(entry.id));
         let queue = lock(&self.queue);
         // It runs until its board has it too, so whoever sees it done finds it there.
-        let is_running = queue.running().any(|(label, _)| is_it(label));
+        let is_running = queue.running().any(is_it);
         let waiting =
             queue.waiting_for(Owner::Player(entry.user)).find(|label| is_it(label)).map(|label| label.needs.clone());
         drop(queue);
         let (edition, mut judged) = (programme.editions.get(&entry.challenge), entry.result.filter(|_| !is_running));
         if let Some((judged, edition)) = judged.as_mut().zip(edition) {
+            judged
+                .card
+                .flaky
+                .iter_mut()
+                .for_each(|flaky| flaky.replay = "underpar judge, in the contest's export".into());
             judged.card.apply_rulings(&edition.challenge);
+            judged.card.untimed = judged.card.class.is_some() && programme.is_untimed(&judged.card);
         }
         let card = judged.as_ref().map(|judged| &judged.card);
         // Whether a later entry is a record would tell what the others have sent since the freeze.
@@ -98,7 +104,7 @@ impl Contest {
             } else {
                 Status::Queued
             },
-            waits_for: waiting.and_then(|needs| self.lacks(&needs)),
+            waits_for: waiting.and_then(|needs| self.fleet().lacks(&needs)),
             provisional: card.is_some_and(|card| card.is_accepted() && (is_past_freeze || has_chore)),
             stale: judged
                 .as_ref()

@@ -1,9 +1,8 @@
-//! Does one task: judges, here or on a worker, and stores what came of it.
+//! Judges a submission or a trial, here or on a worker, and stores what came of it.
 
-use super::chores::Chore;
 use super::programme::{Edition, Programme};
-use super::queue::{Place, Task, Work};
-use super::{Contest, Event, export, lock};
+use super::queue::{Class, Label, Place, Task, Trial};
+use super::{Contest, export, lock};
 use crate::challenge::Case;
 use crate::judge::{self, Redacted, Scorecard};
 use crate::round::crew::{Routing, Unjudged};
@@ -11,104 +10,89 @@ use crate::round::{self, Dealer, Job, Silent, confirm};
 use crate::store::{self, Entry, Judged};
 use crate::submission::Submission;
 use crate::verdict::Verdict;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-use tokio::sync::oneshot;
+use std::{ops::Range, sync::Arc, time::Duration};
 
 /// The pause before each new try after a fault. `unavailable` seldom passes, and gets only the first.
 const RETRIES: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(4), Duration::from_secs(15)];
 const AFTER_STORAGE_FAULT: Duration = Duration::from_secs(3);
-const AFTER_CHORE_FAULT: Duration = Duration::from_secs(60);
-/// Confirming goes in steps about this long, so that no player waits behind it.
-const CONFIRM_STEP: Duration = Duration::from_millis(200);
 
-pub struct Trial {
-    pub edition: Arc<Edition>,
-    pub submission: Submission,
-    pub cases: Vec<Case>,
-    pub reply: Option<oneshot::Sender<Redacted>>,
+/// Where a task has been placed.
+pub struct Post {
+    pub turn: u64,
+    pub place: Place,
+    pub class: Option<String>,
 }
 
-/// Why a task is not done.
-enum Setback {
-    /// It goes back in the queue, for after this pause.
-    Again(Duration),
-    Storage(store::Error),
-    Course(judge::Error),
+/// A task is not done, and goes back in the queue.
+#[derive(Default)]
+pub struct Setback {
+    pub pause: Duration,
+    pub fault: Option<String>,
 }
 
 impl From<store::Error> for Setback {
     fn from(error: store::Error) -> Self {
-        Self::Storage(error)
+        Self { pause: AFTER_STORAGE_FAULT, fault: Some(format!("the database failed: {error}")) }
     }
 }
 
 /// A stored submission, ready to run.
-struct Subject {
-    programme: Arc<Programme>,
-    edition: Arc<Edition>,
-    entry: Entry,
+pub struct Subject {
+    pub programme: Arc<Programme>,
+    pub edition: Arc<Edition>,
+    pub entry: Entry,
     submission: Submission,
 }
 
 impl Subject {
-    fn job<'a>(&'a self, cases: &'a [Case], stops_at_failure: bool) -> Job<'a> {
+    pub fn job<'a>(&'a self, cases: &'a [Case], stops_at_failure: bool) -> Job<'a> {
         Job { challenge: &self.edition.challenge, cases, submission: &self.submission, stops_at_failure }
     }
 }
 
 impl Contest {
-    /// Gives a pause if the task is to be tried again after it.
-    pub(super) fn perform(&self, task: &mut Task, turn: u64, place: Place) -> Option<Duration> {
-        let done = match &mut task.work {
-            &mut Work::Judge(id) => self.judge_entry(id, false, task, place),
-            &mut Work::Rejudge(id) => self.judge_entry(id, true, task, place),
-            &mut Work::Chore(id, chore) => {
-                if let Err(setback) = self.do_chore(id, chore, task, turn, place) {
-                    self.report(&setback, task);
-                    lock(&self.queue).resting.insert(id, Instant::now() + AFTER_CHORE_FAULT);
-                }
-                Ok(())
-            }
-            Work::Try(trial) => {
-                self.try_out_now(trial, place);
-                Ok(())
-            }
-        };
-        done.err().map(|setback| self.report(&setback, task))
-    }
-
-    fn report(&self, setback: &Setback, task: &Task) -> Duration {
-        let reason = match setback {
-            Setback::Again(pause) => return *pause,
-            Setback::Storage(error) => format!("the database failed: {error}"),
-            Setback::Course(error) => error.to_string(),
-        };
-        self.note_fault(task, &reason);
-        AFTER_STORAGE_FAULT
-    }
-
-    fn note_fault(&self, task: &Task, reason: &str) {
+    pub(super) fn note_fault(&self, task: &Label, reason: &str) {
         lock(&self.queue).totals.faults += 1;
-        self.log(&format!("submission {}: {reason}", task.label.id.unwrap_or_default()));
+        self.log(&format!("submission {}: {reason}", task.id.unwrap_or_default()));
     }
 
-    fn run(&self, edition: &Edition, job: &Job, place: Place, routing: Routing) -> Result<Scorecard, Unjudged> {
+    fn run(&self, edition: &Edition, job: &Job, post: &Post, alone: bool, deaths: u32) -> Result<Scorecard, Unjudged> {
         let judge = edition.judge();
-        if let (Place::Remote, Some(crew)) = (place, &self.hands.crew) {
-            return crew.judge(&judge, job, routing);
+        if let (Place::Remote, Some(crew)) = (post.place, &self.hands.crew) {
+            return crew.judge(&judge, job, Routing { class: post.class.as_deref(), alone, deaths });
         }
         let mut card = round::judge_all(&judge, &[*job], 1, &Silent).remove(0);
         card.class = Some(self.hands.local_class.clone());
-        card.startup = routing.alone.then(|| judge.startup_time(job.submission)).flatten();
+        card.startup = alone.then(|| judge.startup_time(job.submission)).flatten();
         if !card.verdict.is_earned() {
             edition.renew_judge();
         }
         Ok(card)
     }
 
-    /// `None` if the course no longer has its challenge or its language: then it waits in the database.
-    fn subject(&self, id: i64) -> store::Result<Option<Subject>> {
+    /// A card that was not earned is the judge's fault. After one that killed workers, the task has no try left.
+    pub(super) fn attempt(
+        &self,
+        edition: &Edition,
+        job: &Job,
+        task: &mut Task,
+        post: &Post,
+    ) -> Result<Scorecard, Setback> {
+        match self.run(edition, job, post, task.label.needs.class == Class::Timing, task.deaths) {
+            Ok(card) => Ok(card),
+            Err(Unjudged::NoWorker { deaths, .. }) => {
+                task.deaths = deaths;
+                Err(Setback::default())
+            }
+            Err(why) => {
+                task.is_lethal = matches!(why, Unjudged::KillsWorkers);
+                Ok(why.into_card(&edition.judge(), job))
+            }
+        }
+    }
+
+    /// `None` if the course no longer has its challenge or its language.
+    pub(super) fn subject(&self, id: i64) -> store::Result<Option<Subject>> {
         let (programme, source) = (self.programme(), self.store.source(id)?);
         Ok(self.store.whole_entry(id)?.and_then(|entry| {
             let languages = &programme.course.languages;
@@ -120,115 +104,77 @@ impl Contest {
         }))
     }
 
-    fn judge_entry(&self, id: i64, is_proposal: bool, task: &mut Task, place: Place) -> Result<(), Setback> {
-        let Some(subject) = self.subject(id)? else { return Ok(()) };
+    pub(super) fn judge_entry(&self, id: i64, is_proposal: bool, task: &mut Task, post: &Post) -> Result<(), Setback> {
+        let subject = match self.subject(id)? {
+            Some(subject) => subject,
+            None if is_proposal => return Ok(self.store.finish(id, true, None)?),
+            // It waits in the database, in case what it needs comes back.
+            None => return Ok(()),
+        };
         let Subject { programme, edition, entry, submission } = &subject;
-        let (job, timing_class) = (subject.job(&edition.cases, false), programme.timing_class.get());
-        let class = timing_class.filter(|_| task.label.needs.timing_class).map(String::as_str);
-        let (mut card, retries) =
-            match self.run(edition, &job, place, Routing { class, alone: false, deaths: task.deaths }) {
-                Ok(card) if card.verdict == Verdict::Unavailable => (card, &RETRIES[..1]),
-                Ok(card) => (card, &RETRIES[..]),
-                Err(Unjudged::NoWorker { deaths, .. }) => {
-                    task.deaths = deaths;
-                    return Err(Setback::Again(Duration::ZERO));
-                }
-                Err(why @ Unjudged::KillsWorkers) => (why.into_card(&edition.judge(), &job), &[][..]),
-                Err(why) => (why.into_card(&edition.judge(), &job), &RETRIES[..]),
-            };
+        let mut card = self.attempt(edition, &subject.job(&edition.cases, false), task, post)?;
+        // A rejudge must not forget the further pass that an entry fell on.
+        if let Some(fallen) =
+            entry.result.as_ref().filter(|old| is_proposal && old.card.flaky.is_some() && card.is_accepted())
+        {
+            self.confirm(&subject, &mut card, fallen.card.confirmed + 1, task, post)?;
+        }
         if !card.verdict.is_earned() {
-            self.note_fault(task, card.message.as_deref().unwrap_or_default());
+            let retries = if task.is_lethal {
+                0
+            } else if card.verdict == Verdict::Unavailable {
+                1
+            } else {
+                RETRIES.len()
+            };
             task.faults += 1;
-            retries.get(task.faults - 1).map_or(Ok(()), |pause| Err(Setback::Again(*pause)))?;
+            if let Some(&pause) = RETRIES[..retries].get(task.faults - 1) {
+                return Err(Setback { pause, fault: card.message });
+            }
+            self.note_fault(&task.label, card.message.as_deref().unwrap_or_default());
         }
         // A slower kind of machine must not cost anyone the time limit.
-        let mut on_timing_class = task.label.needs.clone();
-        on_timing_class.timing_class = true;
-        if card.verdict == Verdict::TimeLimit
-            && card.class.as_ref() != timing_class
-            && class.is_none()
-            && self.lacks(&on_timing_class).is_none()
-        {
-            task.label.needs = on_timing_class;
-            return Err(Setback::Again(Duration::ZERO));
+        if card.verdict == Verdict::TimeLimit && programme.is_untimed(&card) && task.label.needs.class == Class::Any {
+            task.label.needs.class = Class::TimingIfAble;
+            return Err(Setback::default());
         }
-        card.annotate(&edition.challenge, submission);
+        explain(&mut card, edition, submission);
         card.tally(&edition.challenge);
-        card.diagnosis = round::name_common_mistake(&card).filter(|_| card.verdict.is_earned());
         // A fault never replaces a result.
         let is_kept = card.verdict.is_earned() || !is_proposal;
         let judged =
             Judged { revision: 0, digest: edition.digest.clone(), recipe: programme.recipe(&entry.language), card };
         let books = lock(&self.bookkeeping);
         if !Arc::ptr_eq(programme, &self.programme()) {
-            return Err(Setback::Again(Duration::ZERO));
+            return Err(Setback::default());
         }
         self.store.finish(id, is_proposal, is_kept.then_some(judged))?;
         drop(books);
-        if !is_proposal {
-            self.refresh_board(&entry.challenge, entry.user)?;
-        }
-        Ok(())
+        Ok(if is_proposal { Ok(()) } else { self.refresh_board(&entry.challenge, entry.user) }?)
     }
 
-    fn do_chore(&self, id: i64, chore: Chore, task: &Task, turn: u64, place: Place) -> Result<(), Setback> {
-        let Some(mut subject) = self.subject(id)? else { return Ok(()) };
-        if let Some(judged) = &mut subject.entry.result {
-            judged.card.untimed = judged.card.class.as_ref() != subject.programme.timing_class.get();
-        }
-        let is_due =
-            |judged: &Judged| chore.is_due(&judged.card) && !subject.programme.is_stale(&subject.edition, judged);
-        let Some(mut judged) = subject.entry.result.take().filter(is_due) else { return Ok(()) };
-        let (Subject { programme, edition, entry, .. }, card) = (&subject, &mut judged.card);
-        let (challenge, timing_class) = (&edition.challenge, programme.timing_class.get());
-        let passes;
-        let (cases, routing) = match chore {
-            Chore::Time { .. } => {
-                (&edition.cases, Routing { class: timing_class.map(String::as_str), alone: true, deaths: 0 })
-            }
-            Chore::Confirm { passes: wanted } => {
-                let last = wanted.min(card.confirmed + confirm::passes_within(card, CONFIRM_STEP));
-                passes = self.deal_passes(edition, card.confirmed..last).map_err(Setback::Course)?;
-                (
-                    &passes,
-                    Routing {
-                        class: timing_class.filter(|_| task.label.needs.timing_class).map(String::as_str),
-                        ..Routing::default()
-                    },
-                )
+    /// Takes an accepted card on to so many further passes. A fault on the way becomes its verdict.
+    pub(super) fn confirm(
+        &self,
+        subject: &Subject,
+        card: &mut Scorecard,
+        passes: usize,
+        task: &mut Task,
+        post: &Post,
+    ) -> Result<(), Setback> {
+        let edition = &subject.edition;
+        let outcome = match self.deal_passes(edition, card.confirmed..passes) {
+            Ok(cases) => self.attempt(edition, &subject.job(&cases, true), task, post)?,
+            Err(error) => {
+                Unjudged::Fault(error.to_string()).into_card(&edition.judge(), &subject.job(&edition.cases, true))
             }
         };
-        let job = subject.job(cases, true);
-        let outcome =
-            self.run(edition, &job, place, routing).unwrap_or_else(|why| why.into_card(&edition.judge(), &job));
-        if !outcome.verdict.is_earned() {
-            return Err(Setback::Course(judge::Error::Unavailable(outcome.message.unwrap_or_default())));
-        }
-        match chore {
-            Chore::Confirm { .. } => confirm::take_in(card, outcome, &challenge.id, None),
-            Chore::Time { .. } if !outcome.is_accepted() => confirm::demote(card, outcome, &challenge.id, None),
-            Chore::Time { .. } => {
-                let mut queue = lock(&self.queue);
-                // A player's program started beside it, so the figures say nothing.
-                if place == Place::Local && queue.last_local_turn != turn {
-                    return Ok(());
-                }
-                queue.untimed_since = None;
-                card.add_sample(&outcome);
-            }
-        }
-        if let Some(flaky) = &mut card.flaky {
-            flaky.replay = "underpar judge, in the contest's export".into();
-        }
-        card.tally(challenge);
-        self.store.amend(id, judged)?;
-        self.refresh_board(&challenge.id, entry.user)?;
-        self.announce(Event::Submission { id, user: entry.user });
+        confirm::take_in(card, outcome, &edition.challenge.id, None);
         Ok(())
     }
 
     /// The same cases as `underpar judge` deals for those passes, from the contest's seed.
-    fn deal_passes(&self, edition: &Edition, passes: std::ops::Range<usize>) -> Result<Vec<Case>, judge::Error> {
+    fn deal_passes(&self, edition: &Edition, passes: Range<usize>) -> Result<Vec<Case>, judge::Error> {
         let (judge, mut cases) = (edition.judge(), Vec::new());
         let mut dealer = Dealer::new(&judge, &edition.challenge)?;
         for pass in passes {
@@ -239,15 +185,19 @@ impl Contest {
         Ok(cases)
     }
 
-    fn try_out_now(&self, trial: &mut Trial, place: Place) {
+    pub(super) fn run_trial(&self, trial: &mut Trial, post: &Post) {
         let Some(reply) = trial.reply.take().filter(|reply| !reply.is_closed()) else { return };
         let Trial { edition, submission, cases, .. } = trial;
         let job = Job { challenge: &edition.challenge, cases, submission, stops_at_failure: false };
-        let mut card = self
-            .run(edition, &job, place, Routing::default())
-            .unwrap_or_else(|why| why.into_card(&edition.judge(), &job));
-        card.annotate(&edition.challenge, submission);
-        card.diagnosis = round::name_common_mistake(&card).filter(|_| card.verdict.is_earned());
+        let mut card =
+            self.run(edition, &job, post, false, 0).unwrap_or_else(|why| why.into_card(&edition.judge(), &job));
+        explain(&mut card, edition, submission);
         let _ = reply.send(Redacted::for_player(&card));
     }
+}
+
+/// Adds what can be said without running anything more.
+fn explain(card: &mut Scorecard, edition: &Edition, submission: &Submission) {
+    card.annotate(&edition.challenge, submission);
+    card.diagnosis = round::name_common_mistake(card).filter(|_| card.verdict.is_earned());
 }

@@ -247,6 +247,17 @@ impl Scorecard {
         (self.disqualified, self.award) = (ruling(&challenge.disqualify), ruling(&challenge.award));
     }
 
+    /// For a failing entry, which could spell a hidden input out in the memory or time that it uses.
+    pub fn keep_only_visible_figures(&mut self) {
+        if !self.is_accepted() {
+            let visible = || self.cases.iter().filter(|case| !case.hidden);
+            self.cpu = Time(visible().map(|case| case.cpu.0).sum());
+            self.wall = Time(visible().map(|case| case.wall.0).sum());
+            self.memory_kib = visible().map(|case| case.memory_kib).max().unwrap_or(0);
+            self.samples.clear();
+        }
+    }
+
     pub fn tally(&mut self, challenge: &Challenge) {
         self.groups = score::by_group(&challenge.groups, &self.cases);
         (self.score, self.max_score) = score::total(&self.groups);
@@ -292,6 +303,7 @@ impl Redacted {
     /// For a contest's player, who is told nothing of the machines either.
     pub fn for_player(card: &Scorecard) -> Self {
         let mut card = Scorecard { worker: None, ..Self::without_hidden_cases(card).0 };
+        card.keep_only_visible_figures();
         if card.verdict == Verdict::JudgeError {
             card.message =
                 Some("the judge failed; this does not count against you, and the organiser can see why".into());

@@ -2,18 +2,20 @@
 
 use super::bundle::Bundle;
 use super::link::Access;
+use super::objects::Parcel;
 use super::order::{self, Order};
 use super::outbox::{Cargo, Outbox};
-use super::protocol::{self, BEAT, Call, Lane, News, Presence, RollCall, SILENCE, Ticket, VERSION, encode};
+use super::protocol::{self, BEAT, Call, Lane, News, RollCall, Ticket, VERSION, encode};
+use super::roll::Roll;
 use super::{Result, lock};
 use crate::judge::{Judge, Scorecard};
 use crate::language::Languages;
 use crate::round::Job;
-use crate::round::crew::{Crew, MOST_DEATHS, Roster, Routing, Unjudged, Worker};
+use crate::round::crew::{Crew, MOST_DEATHS, Roster, Routing, Unjudged};
 use crate::sandbox::Isolation;
-use async_nats::{Client, Subscriber, connection::State};
+use async_nats::{Client, Subscriber};
 use futures_util::StreamExt;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -23,8 +25,6 @@ use tokio::sync::{Notify, mpsc};
 /// How often a job asks whether NATS still has its message.
 const CHECK_EVERY: Duration = Duration::from_secs(3);
 const MOST_SETBACKS: u32 = 10;
-/// A worker that is starting up gets this long before anyone is told that it is missed.
-const BEFORE_COMPLAINING: Duration = Duration::from_secs(3);
 
 pub struct Desk {
     runtime: tokio::runtime::Runtime,
@@ -35,17 +35,10 @@ struct Inner {
     client: Client,
     outbox: Outbox,
     address: String,
-    weakest: Isolation,
-    /// How long a job waits while no worker could take it.
-    patience: Duration,
-    log: fn(&str),
+    roll: Roll,
     table: Mutex<Arc<Cargo>>,
     table_changed: Notify,
     bundles: Mutex<HashMap<(PathBuf, String), Arc<Bundle>>>,
-    workers: Mutex<BTreeMap<String, (Worker, Instant)>>,
-    last_offline: Mutex<Instant>,
-    /// Since when no worker could take a lane's jobs, and whether that has been said.
-    unserved: Mutex<HashMap<Lane, (Instant, bool)>>,
     jobs: Mutex<HashMap<u64, (Lane, mpsc::UnboundedSender<Call>)>>,
     next_job: AtomicU64,
 }
@@ -75,18 +68,14 @@ impl Desk {
             let (outbox, post) = (Outbox::open(client.clone()).await?, client.subscribe(format!("{address}.*")).await?);
 
             let inner = Arc::new(Inner {
+                roll: Roll::new(client.clone(), weakest, patience, log),
                 client,
                 outbox,
                 address,
-                weakest,
-                patience,
-                log,
                 table: Mutex::new(table_of(&judge.course.languages)),
                 table_changed: Notify::new(),
                 bundles: Mutex::default(),
-                workers: Mutex::default(),
-                last_offline: Mutex::new(Instant::now()),
-                unserved: Mutex::default(),
+
                 jobs: Mutex::default(),
                 next_job: AtomicU64::new(1),
             });
@@ -119,25 +108,15 @@ impl Crew for Desk {
     }
 
     fn roster(&self) -> Roster {
-        self.inner.roster()
+        self.inner.roll.roster()
     }
 }
 
 impl Inner {
-    fn is_connected(&self) -> bool {
-        self.client.connection_state() == State::Connected
-    }
-
-    fn roster(&self) -> Roster {
-        let (workers, is_connected) = (lock(&self.workers), self.is_connected());
-        let present = workers.values().filter(|(_, seen)| is_connected && seen.elapsed() < SILENCE);
-        Roster { is_connected, workers: present.map(|(worker, _)| worker.clone()).collect() }
-    }
-
     /// Calls the roll, and rings again for the jobs that are out: one may have come back to its lane.
     async fn beat(self: Arc<Self>) {
         loop {
-            if self.is_connected() {
+            if self.roll.is_connected() {
                 let table = lock(&self.table).clone();
                 let call = RollCall { protocol: VERSION, table: table.name().unwrap_or_default().into() };
                 // Whatever fails here is tried again at the next beat.
@@ -151,9 +130,7 @@ impl Inner {
                 for lane in &lanes {
                     let _ = self.outbox.ring(lane).await;
                 }
-                lock(&self.workers).retain(|_, (_, seen)| seen.elapsed() < SILENCE);
             } else {
-                *lock(&self.last_offline) = Instant::now();
                 self.outbox.doubt_everything();
             }
             let _ = tokio::time::timeout(BEAT, self.table_changed.notified()).await;
@@ -163,27 +140,12 @@ impl Inner {
     async fn listen(self: Arc<Self>, mut post: Subscriber) {
         while let Some(message) = post.next().await {
             if message.subject.ends_with(".presence") {
-                serde_json::from_slice(&message.payload).into_iter().for_each(|presence| self.enrol(presence));
+                serde_json::from_slice(&message.payload).into_iter().for_each(|presence| self.roll.enrol(presence));
             } else if let (Ok(call), Some(reply_to)) = (postcard::from_bytes::<Call>(&message.payload), message.reply) {
                 // A job leaves the list with its first result, so a second one is nobody's.
                 let is_wanted = lock(&self.jobs).get(&call.job).is_some_and(|(_, waiter)| waiter.send(call).is_ok());
                 let _ = self.client.publish(reply_to, encode(&is_wanted).into()).await;
             }
-        }
-    }
-
-    fn enrol(&self, Presence { protocol, id, isolation, mut worker }: Presence) {
-        let tier = isolation.unwrap_or(Isolation::None);
-        worker.refused = match protocol {
-            VERSION if tier > self.weakest => {
-                Some(format!("its isolation is `{tier}`, and `{}` is needed", self.weakest))
-            }
-            VERSION => None,
-            other => Some(protocol::mismatch(other, VERSION)),
-        };
-        let refusal = worker.refused.as_ref().map(|reason| format!("refused the worker {}: {reason}", worker.name));
-        if lock(&self.workers).insert(id, (worker, Instant::now())).is_none() {
-            refusal.iter().for_each(|refusal| (self.log)(refusal));
         }
     }
 
@@ -201,7 +163,7 @@ impl Inner {
             table: table.name().unwrap_or_default().into(),
             languages,
             class: routing.class.map(Into::into),
-            weakest: self.weakest,
+            weakest: self.roll.weakest,
         };
         let cases = Cargo::new(encode(&job.cases), room / 2);
         let order = Cargo::new(encode(&Order::new(job, &bundle.digest, cases.parcel.clone())), room);
@@ -238,17 +200,19 @@ impl Inner {
         let (mut sent, mut next_check, mut setbacks) = (None, Instant::now(), 0);
         let mut holder: Option<(String, Instant)> = None;
         loop {
-            if holder.take_if(|(worker, since)| self.has_died(worker, *since)).is_some() {
+            if holder.take_if(|(worker, since)| self.roll.has_died(worker, *since)).is_some() {
                 deaths += 1;
             }
             if deaths >= MOST_DEATHS {
                 return Err(Unjudged::KillsWorkers);
             }
-            if let Some(wanted) = self.lacks_for_too_long(&shipment.lane).filter(|_| holder.is_none()) {
+            // A worker that is leaving takes no more, but still finishes this one.
+            let is_in_hand = holder.is_some() && self.roll.is_connected();
+            if let Some(wanted) = self.roll.lacks_for_too_long(&shipment.lane).filter(|_| !is_in_hand) {
                 return Err(Unjudged::NoWorker { wanted, deaths });
             }
             let mut trouble = None;
-            if next_check <= Instant::now() && self.is_connected() && calls.is_empty() {
+            if next_check <= Instant::now() && self.roll.is_connected() && calls.is_empty() {
                 match self.ship(shipment, sent).await {
                     Ok(sequence) => (sent, next_check) = (Some(sequence), Instant::now() + CHECK_EVERY),
                     Err(error) => trouble = Some(format!("cannot send the job: {error}")),
@@ -282,9 +246,9 @@ impl Inner {
         }
     }
 
-    async fn collect(&self, parcel: super::objects::Parcel) -> Result<Scorecard> {
+    async fn collect(&self, parcel: Parcel) -> Result<Scorecard> {
         let card = order::read_card(&self.outbox.objects.unwrap(parcel.clone()).await?)?;
-        if let super::objects::Parcel::Stored(name) = parcel {
+        if let Parcel::Stored(name) = parcel {
             // It expires anyway.
             let _ = self.outbox.objects.remove(&name).await;
         }
@@ -296,28 +260,5 @@ impl Inner {
         for name in shipment.cargo[1..].iter().filter_map(|cargo| cargo.name()).chain([&*shipment.bundle.digest]) {
             let _ = self.outbox.objects.remove(name).await;
         }
-    }
-
-    /// Silence counts only while this side could have heard it.
-    fn has_died(&self, worker: &str, started: Instant) -> bool {
-        let seen = lock(&self.workers).get(worker).map_or(started, |(_, seen)| started.max(*seen));
-        self.is_connected() && seen.max(*lock(&self.last_offline)).elapsed() > SILENCE
-    }
-
-    /// What the lane needs, once no worker has had it for longer than the patience.
-    fn lacks_for_too_long(&self, lane: &Lane) -> Option<String> {
-        let languages: Vec<&str> = lane.languages.iter().map(String::as_str).collect();
-        let (slots, mut unserved) = (self.roster().slots(&languages, lane.class.as_deref()), lock(&self.unserved));
-        if slots > 0 {
-            unserved.remove(lane);
-            return None;
-        }
-        let wanted = languages.join(" and ")
-            + &lane.class.as_ref().map(|class| format!(" in the class {class}")).unwrap_or_default();
-        let (since, is_said) = unserved.entry(lane.clone()).or_insert((Instant::now(), false));
-        if since.elapsed() > BEFORE_COMPLAINING && !std::mem::replace(is_said, true) {
-            (self.log)(&format!("waiting for a worker that has {wanted}"));
-        }
-        (since.elapsed() > self.patience).then_some(wanted)
     }
 }

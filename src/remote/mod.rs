@@ -4,13 +4,13 @@
 //! needed to recover: whoever waits for a job sends it again when its message is gone.
 
 mod bundle;
-mod depot;
 mod desk;
 mod link;
 mod objects;
 mod order;
 mod outbox;
 mod protocol;
+mod roll;
 pub mod worker;
 
 pub use desk::Desk;

@@ -7,11 +7,10 @@ use crate::challenge::{Case, Data};
 use crate::judge::{Clues, Scorecard};
 use crate::language::Languages;
 use crate::round::Job;
-use crate::sandbox::{File, Limits};
-use crate::style::Style;
-use crate::submission::{Defect, Submission};
+use crate::sandbox::Limits;
+use crate::submission::Submission;
 use serde::{Deserialize, Serialize};
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -23,86 +22,25 @@ pub struct Order {
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
     pub cases: Parcel,
     pub stops_at_failure: bool,
-    path: String,
-    author: String,
-    language: String,
-    style: Style,
-    source: Arc<[u8]>,
-    bytes: u64,
-    folder: String,
-    companions: Vec<File>,
-    other_sources: Vec<String>,
-    is_trusted: bool,
-    defect: Option<Defect>,
+    /// With its language's id.
+    submission: Submission<String>,
 }
 
 impl Order {
     pub fn new(job: &Job, bundle: &str, cases: Parcel) -> Self {
-        let Submission {
-            path,
-            author,
-            language,
-            style,
-            source,
-            bytes,
-            folder,
-            companions,
-            other_sources,
-            is_trusted,
-            defect,
-        } = job.submission.clone();
-        let (challenge, limits, stops_at_failure) =
-            (job.challenge.id.clone(), job.challenge.limits, job.stops_at_failure);
-        let (bundle, language) = (bundle.into(), language.id.clone());
         Self {
-            bundle,
-            challenge,
-            limits,
+            bundle: bundle.into(),
+            challenge: job.challenge.id.clone(),
+            limits: job.challenge.limits,
             cases,
-            stops_at_failure,
-            path,
-            author,
-            language,
-            style,
-            source,
-            bytes,
-            folder,
-            companions,
-            other_sources,
-            is_trusted,
-            defect,
+            stops_at_failure: job.stops_at_failure,
+            submission: job.submission.clone().with_language(job.submission.language.id.clone()),
         }
     }
 
     pub fn into_submission(self, languages: &Languages) -> Result<Submission> {
-        let Self {
-            path,
-            author,
-            language,
-            style,
-            source,
-            bytes,
-            folder,
-            companions,
-            other_sources,
-            is_trusted,
-            defect,
-            ..
-        } = self;
-        let language = languages.get(&language).ok_or("the order's language is not in its table")?.clone();
-        Ok(Submission {
-            path,
-            author,
-            language,
-            style,
-            source,
-            bytes,
-            folder,
-            companions,
-            other_sources,
-            is_trusted,
-            defect,
-        })
+        let language = languages.get(&self.submission.language).ok_or("the order's language is not in its table")?;
+        Ok(self.submission.with_language(language.clone()))
     }
 }
 

@@ -68,14 +68,19 @@ pub struct Hired {
 }
 
 impl Roster {
-    /// How many jobs that need all these languages can run at once.
-    pub fn slots(&self, languages: &[&str], class: Option<&str>) -> usize {
-        let can = |worker: &&Worker| {
+    /// Those that take jobs which need all these languages.
+    pub fn able(&self, languages: &[String], class: Option<&str>) -> impl Iterator<Item = &Worker> {
+        self.workers.iter().filter(move |worker| {
             worker.refused.is_none()
+                && worker.slots > 0
                 && class.is_none_or(|class| class == worker.class)
-                && languages.iter().all(|wanted| worker.languages.iter().any(|has| has == wanted))
-        };
-        self.workers.iter().filter(can).map(|worker| worker.slots).sum()
+                && languages.iter().all(|wanted| worker.languages.contains(wanted))
+        })
+    }
+
+    /// How many such jobs can run at once.
+    pub fn slots(&self, languages: &[String], class: Option<&str>) -> usize {
+        self.able(languages, class).map(|worker| worker.slots).sum()
     }
 
     /// The class with the most slots.

@@ -1,5 +1,6 @@
 //! Accepts connections, no more than leave the judge its own descriptors, and drops those that stall.
 
+use super::seats::Seats;
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -9,6 +10,8 @@ use std::{io, sync::Arc, time::Duration};
 use tokio::{net::TcpListener, sync::Semaphore};
 
 const MOST_DESCRIPTORS: u64 = 16_384;
+/// A browser opens up to six.
+const PER_ADDRESS: usize = 3000;
 /// For a request's headers, and for an idle connection's next request.
 const HEADER_TIME: Duration = Duration::from_secs(30);
 const MAX_HEADERS: usize = 64 << 10;
@@ -18,13 +21,19 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
     listener.set_nonblocking(true)?;
     // A whole room connects at the start, and the standard library's backlog is 128.
     rustix::net::listen(&listener, 4096)?;
-    let (listener, room) = (TcpListener::from_std(listener)?, Arc::new(Semaphore::new(descriptors() as usize * 3 / 4)));
+    let (listener, most) = (TcpListener::from_std(listener)?, descriptors() as usize * 3 / 4);
+    let (room, by_address) = (Arc::new(Semaphore::new(most)), Seats::new(PER_ADDRESS.min(most / 2)));
     loop {
         let seat = room.clone().acquire_owned().await;
         let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
+        // A proxy on this machine speaks for everybody.
+        let own_seat = by_address.take(peer.ip());
+        if own_seat.is_none() && !peer.ip().to_canonical().is_loopback() {
+            continue;
+        }
         let (_, router) = (stream.set_nodelay(true), router.clone());
         tokio::spawn(async move {
             let router = TowerToHyperService::new(router);
@@ -36,7 +45,7 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
             http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(MAX_HEADERS);
             // A client that hangs up is no news.
             let _ = http.serve_connection(TokioIo::new(stream), service).await;
-            drop(seat);
+            drop((seat, own_seat));
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Server-sent events. They say only what has changed, and the client asks for it as itself.
 
 use super::visit::Visit;
-use crate::contest::{Event, Result};
+use crate::contest::{Event, Result, is_organiser};
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
@@ -25,8 +25,10 @@ pub fn stream(visit: &Visit) -> Result<Response> {
     let for_this_viewer = stream::iter([Event::Contest]).chain(all).filter_map(move |event| {
         std::future::ready(match event {
             Event::Contest => Some(("contest", json!({"phase": contest.phase()}))),
-            Event::Board(id) => {
-                contest.programme_for(user.as_ref()).is_ok().then(|| ("board", json!({"challenge": id})))
+            Event::Board { challenge, is_public } => {
+                let may_know =
+                    is_organiser(user.as_ref()) || (is_public && contest.programme_for(user.as_ref()).is_ok());
+                may_know.then(|| ("board", json!({"challenge": challenge})))
             }
             Event::Submission { id, user: owner } => {
                 user.as_ref().is_some_and(|user| user.id == owner).then(|| ("submission", json!({"id": id})))

@@ -29,6 +29,10 @@ pub fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
 }
 
+pub fn length(headers: &HeaderMap) -> Option<u64> {
+    text(headers, "content-length")?.parse().ok()
+}
+
 /// What a page must send back with a change. Only who has the session's token can make it.
 pub fn csrf_token(session: &str) -> blake3::Hash {
     blake3::derive_key("underpar csrf 1", session.as_bytes()).into()
@@ -54,10 +58,7 @@ pub fn refuse_forgery(headers: &HeaderMap, cookie: Option<&str>) -> Result<()> {
 /// A body that says it is too long is refused before any of it is read.
 pub async fn read_body(body: &mut Option<Body>, headers: &HeaderMap, limit: u64) -> Result<Vec<u8>> {
     let too_large = || Rejection::TooLarge(format!("the request is past the limit of {}", show_size(limit)));
-    if text(headers, "content-length")
-        .and_then(|length| length.parse::<u64>().ok())
-        .is_some_and(|length| length > limit)
-    {
+    if length(headers).is_some_and(|length| length > limit) {
         return Err(too_large());
     }
     let (mut chunks, mut bytes) = (body.take().unwrap_or_default().into_data_stream(), Vec::new());

@@ -8,6 +8,7 @@ mod guard;
 mod metrics;
 mod pages;
 mod routes;
+mod seats;
 mod visit;
 
 use crate::contest::Contest;
@@ -18,10 +19,12 @@ use tokio::signal::unix::{SignalKind, signal};
 const BLOCKING_THREADS: usize = 32;
 /// A password's hash takes 19 MiB, which the thread that made it keeps.
 const HASHING_THREADS: usize = 2;
+const UPLOADS_PER_PLAYER: usize = 16;
 
 struct App {
     contest: Arc<Contest>,
     hashing: rayon::ThreadPool,
+    uploads: Arc<seats::Seats<i64>>,
 }
 
 /// Serves until SIGTERM or SIGINT. It need not wind down: what was acknowledged is on disk.
@@ -32,7 +35,7 @@ pub fn run(contest: Arc<Contest>, listener: TcpListener) -> io::Result<()> {
     runtime.block_on(async {
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         tokio::select! {
-            failure = connections::accept(listener, routes::router(App { contest, hashing }.into())) => failure,
+            failure = connections::accept(listener, routes::router(App { contest, hashing, uploads: seats::Seats::new(UPLOADS_PER_PLAYER) }.into())) => failure,
             _ = terminated.recv() => Ok(()),
             _ = interrupted.recv() => Ok(()),
         }

@@ -12,7 +12,7 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router, routing};
 use futures_util::future::BoxFuture;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 /// For what holds no program.
 const SMALL_BODY: u64 = 16 * KIB;
@@ -103,7 +103,7 @@ async fn serve(app: Arc<App>, access: Access, handler: Handler, id: String, requ
     let (parts, body) = request.into_parts();
     let (mut visit, mut body) =
         (Visit { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None }, Some(body));
-    let admitted = admit(&mut visit, access, handler, &mut body).await;
+    let admitted = admit(&app, &mut visit, access, handler, &mut body).await;
     body.into_iter().for_each(guard::discard);
     let visit = Arc::new(visit);
     let answer = match (admitted, handler, visit.clone()) {
@@ -124,7 +124,7 @@ async fn serve(app: Arc<App>, access: Access, handler: Handler, id: String, requ
 }
 
 /// Nothing large is read before its sender is known.
-async fn admit(visit: &mut Visit, access: Access, handler: Handler, body: &mut Option<Body>) -> Result<()> {
+async fn admit(app: &App, visit: &mut Visit, access: Access, handler: Handler, body: &mut Option<Body>) -> Result<()> {
     // One indexed read, which waits for no writer.
     visit.identify()?;
     match access {
@@ -144,6 +144,11 @@ async fn admit(visit: &mut Visit, access: Access, handler: Handler, body: &mut O
         _ if access == Player => limit += 6 * visit.contest.programme().settings().max_source + 128 * KIB,
         _ => {}
     }
+    let is_large = limit > SMALL_BODY && guard::length(&visit.parts.headers).is_none_or(|length| length > SMALL_BODY);
+    let seat = visit.viewer().filter(|_| is_large).map(|user| app.uploads.take(user.id));
+    let _seat = seat
+        .map(|seat| seat.ok_or(Rejection::TooFast("too many of your uploads are under way", Duration::ZERO)))
+        .transpose()?;
     visit.body = guard::read_body(body, &visit.parts.headers, limit).await?;
     Ok(())
 }

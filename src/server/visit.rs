@@ -2,7 +2,7 @@
 
 use super::guard::{self, text};
 use crate::contest::{Contest, Rejection, Result, Viewer};
-use crate::store::User;
+use crate::store::{TOKEN_SECONDS, User};
 use axum::extract::Query;
 use axum::http::{HeaderValue, request::Parts};
 use serde::de::DeserializeOwned;
@@ -10,7 +10,6 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 
 const COOKIE: &str = "underpar_session";
-const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
 
 pub struct Visit {
     pub contest: Arc<Contest>,
@@ -81,7 +80,7 @@ impl Visit {
 
     /// With no token, it ends the browser's session.
     pub fn session_cookie(&self, token: Option<&str>) -> HeaderValue {
-        let (value, seconds) = token.map_or(("", 0), |token| (token, COOKIE_SECONDS));
+        let (value, seconds) = token.map_or(("", 0), |token| (token, TOKEN_SECONDS));
         let secure = if self.is_secure() { "; Secure" } else { "" };
         let cookie = format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
         cookie.try_into().expect("a token is ASCII")

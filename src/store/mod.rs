@@ -14,7 +14,7 @@ use std::{fs, time::Duration};
 
 pub use results::Judged;
 pub use submissions::{Entry, NewEntry, Search};
-pub use users::User;
+pub use users::{TOKEN_SECONDS, User};
 
 pub const FILE_NAME: &str = "contest.db";
 const MIGRATIONS: [&str; 1] = [include_str!("1-first.sql")];

@@ -5,6 +5,7 @@ use rusqlite::{OptionalExtension, Row, params};
 
 /// Signing in again and again must not fill the disk.
 const TOKENS_PER_USER: u32 = 100;
+pub const TOKEN_SECONDS: u32 = 90 * 24 * 3600;
 const COLUMNS: &str = "users.id, handle, is_organiser, disqualified";
 
 #[derive(Clone, serde::Serialize)]
@@ -43,8 +44,10 @@ impl Store {
     }
 
     pub fn user_with_token(&self, digest: &[u8]) -> Result<Option<User>> {
-        let sql = format!("SELECT {COLUMNS} FROM tokens JOIN users ON users.id = user WHERE digest = ?");
-        self.read(|db| db.prepare_cached(&sql)?.query_row([digest], user).optional())
+        let sql =
+            format!("SELECT {COLUMNS} FROM tokens JOIN users ON users.id = user WHERE digest = ? AND created_at > ?");
+        let oldest = jiff::Timestamp::now().as_millisecond() - i64::from(TOKEN_SECONDS) * 1000;
+        self.read(|db| db.prepare_cached(&sql)?.query_row(params![digest, oldest], user).optional())
     }
 
     pub fn add_token(&self, user: i64, digest: &[u8]) -> Result<()> {

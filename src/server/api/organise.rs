@@ -14,7 +14,7 @@ pub fn queue(visit: &Visit) -> Result<Response> {
 
 pub fn reload(visit: &Visit) -> Result<Response> {
     visit.contest.reload()?;
-    answer(json!({"warnings": visit.contest.programme().warnings}))
+    answer(json!({"warnings": visit.contest.warnings()}))
 }
 
 pub fn players(visit: &Visit) -> Result<Response> {

@@ -27,18 +27,19 @@ export function say(form, text, mood) {
 }
 
 /**
- * Does one piece of work for a form at a time, and shows why it failed.
- * @param {HTMLFormElement} form
+ * Does one piece of work for a button at a time, and shows in its form why that failed.
+ * @param {HTMLButtonElement} button
  * @param {() => Promise<void>} work
  */
-export async function busy(form, work) {
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
+export async function busy(button, work) {
+  const form = /** @type {HTMLFormElement} */ (button.form);
+  if (button.ariaBusy) return;
+  button.ariaBusy = "true";
   say(form, "", "");
   try {
     await work();
   } catch (error) {
     say(form, /** @type {Error} */ (error).message, "bad");
   }
-  form.ariaBusy = null;
+  button.ariaBusy = null;
 }

@@ -123,7 +123,7 @@ export function setUpEditor(form) {
 
   /** @param {object} [more] */
   const tryOut = (more) =>
-    busy(form, async () => {
+    busy(find(more ? "#run" : "#try"), async () => {
       const answer = new DOMParser().parseFromString(await (await offer("/trials", more)).text(), "text/html");
       find("#trial").replaceChildren(...answer.body.childNodes);
       find("#trial").scrollIntoView({ block: "nearest" });
@@ -132,11 +132,12 @@ export function setUpEditor(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (find("#submit").disabled) return;
-    busy(form, async () => {
+    busy(find("#submit"), async () => {
       await offer("/api/v1/submissions");
-      await refresh();
-      find("#trial").replaceChildren();
-      find("#latest").scrollIntoView({ block: "nearest" });
+      refresh().then(() => {
+        find("#trial").replaceChildren();
+        find("#latest").scrollIntoView({ block: "nearest" });
+      });
     });
   });
   form.addEventListener("input", save);

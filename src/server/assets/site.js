@@ -22,7 +22,8 @@ document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.dataset.api) return;
   event.preventDefault();
-  if (!form.dataset.ask || confirm(form.dataset.ask)) busy(form, () => submit(form));
+  const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
+  if (!form.dataset.ask || confirm(form.dataset.ask)) busy(button, () => submit(form));
 });
 
 const editor = document.querySelector("form#editor");

@@ -79,7 +79,7 @@ pub fn page(visit: &Visit) -> Result<Response> {
             form.card method="post" data-api="POST /api/v1/me/tokens" data-show="token" {
                 h2 { "From a terminal" }
                 pre.panel { "export UNDERPAR_SERVER=" (visit.site()) "\nexport UNDERPAR_TOKEN=…\nunderpar submit CHALLENGE FILE" }
-                p.faint { "A token acts as you. It is shown once, and ends when your password changes." }
+                p.faint { "A token acts as you. It is shown once, and ends after 90 days, or when your password changes." }
                 button { "Make a token" }
                 output role="alert" {}
             }

@@ -28,7 +28,7 @@ fn seconds(millis: u128) -> String {
 pub fn overview(visit: &Visit) -> Result<Response> {
     let (user, programme, health) = (visit.player()?, visit.contest.programme(), visit.contest.health());
     let faults = visit.contest.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
-    let slots = health.local_slots + health.nats.as_ref().map_or(0, |roster| roster.slots(&[], None));
+    let warnings = visit.contest.warnings();
     let code =
         programme.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
     let body = html! {
@@ -38,7 +38,7 @@ pub fn overview(visit: &Visit) -> Result<Response> {
             dl.figures {
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
-                div { dt { "Running" } dd { (health.running) " of " (slots) } }
+                div { dt { "Running" } dd { (health.running) " of " (health.slots) } }
                 div { dt { "To confirm or time" } dd { (health.chores) } }
                 div { dt { "Judged since the start" } dd { (health.totals.judged) } }
             }
@@ -60,7 +60,7 @@ pub fn overview(visit: &Visit) -> Result<Response> {
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
                 } } }
             } }
-            @if !programme.warnings.is_empty() { div.notice.caution { ul { @for warning in &programme.warnings { li { (warning) } } } } }
+            @if !warnings.is_empty() { div.notice.caution { ul { @for warning in &warnings { li { (warning) } } } } }
         }
         p.faint { "An edit to a challenge or to underpar.toml takes effect when the course is read again." }
         form.inline method="post" data-api="POST /api/v1/organiser/reload" data-done="The course was read again." { button { "Read the course again" } output role="alert" {} }
@@ -79,7 +79,7 @@ fn queue(programme: &Programme, health: &Health) -> Markup {
             td.wrap { @match &task.waits_for {
                 Some(wanted) => span.tag.caution { "waits for " (wanted) },
                 None => @if task.running { span.badge.good { "running" } } @else { span.badge.neutral { "waiting" } },
-            } }
+            } @if let Some(fault) = &task.fault { " " span.tag.bad { "to be tried again: " (fault) } } }
             td.number { (seconds(task.age_ms)) }
         } } }
     } } } }
@@ -94,7 +94,7 @@ fn workers(roster: &Roster, timing_class: Option<&str>) -> Markup {
             tbody { @for worker in &roster.workers { tr {
                 td { (worker.name) }
                 td.wrap { (worker.class) @if timing_class == Some(&worker.class) { " " span.tag { "times entries" } } }
-                td.number { @if worker.slots == 0 { "leaving" } @else { (worker.busy) " of " (worker.slots) } }
+                td.number { @if worker.slots == 0 { "takes none" } @else { (worker.busy) " of " (worker.slots) } }
                 td.words { @match &worker.refused { Some(reason) => span.tag.bad { "refused: " (reason) }, None => (worker.languages.join(", ")) } }
             } } }
         } } }

@@ -3,6 +3,7 @@
 use super::site::{Site, places};
 use super::{echo_course, write_challenge};
 use crate::course::{Course, assert_verdict};
+use crate::service::eventually;
 use serde_json::json;
 
 #[test]
@@ -68,14 +69,7 @@ fn entries_are_timed_before_time_decides() {
 
 #[test]
 fn a_lucky_record_falls_and_the_export_replays_everything() {
-    let course = Course::trial(
-        "rank = ['bytes']\nreference = { file = 'reference/echo.sh' }\n[[random]]\ncount = 1\ninput = '{n}'\nranges = { n = [0, 1] }",
-        &[],
-    );
-    course
-        .write("reference/echo.sh", "cat")
-        .write("underpar.toml", "confirm_budget = '60s'\n[contest]\njoin_code = 'sesame'");
-    let mut site = Site::start(course, &[]);
+    let mut site = Site::start(coin_course("[contest]\njoin_code = 'sesame'"), &[]);
     let organiser = site.organiser();
     let ann = site.stranger().join(json!({"handle": "Änn", "password": super::site::PASSWORD, "join_code": "sesame"}));
     let honest = ann.scores("cat # honest", "accepted");
@@ -84,6 +78,18 @@ fn a_lucky_record_falls_and_the_export_replays_everything() {
     let fallen = guesses.map(|id| ann.await_entry(id, |entry| entry["result"]["verdict"] == "wrong-answer"));
     assert_eq!(fallen.iter().filter(|entry| entry["flaky"] == true).count(), 1);
     assert_eq!(ann.settled_board()[0]["id"], honest);
+    let lucky = fallen.iter().position(|entry| entry["flaky"] == true).unwrap();
+    let again = ann.scores(&format!("echo {lucky}"), "accepted");
+    assert_eq!(ann.board("")[0]["id"], honest, "the same guess does not get back on the board");
+    organiser.send("POST /api/v1/organiser/rejudges/trial", json!({"everything": true})).is(200);
+    let preview = eventually("the rejudge", || {
+        Some(organiser.read("organiser/rejudges/trial")).filter(|preview| preview["pending"] == 0)
+    });
+    assert_eq!(
+        (&preview["ready"], &preview["verdicts"]),
+        (&json!(again), &json!([])),
+        "nor does a rejudge put it back"
+    );
     let ruled =
         ann.offer(json!({"challenge": "trial", "language": "script", "style": "args", "source": "#!/bin/sh\necho $1"}));
     ann.result(ruled);
@@ -93,17 +99,37 @@ fn a_lucky_record_falls_and_the_export_replays_everything() {
 
     let (data, out) = (site.course.outside("data"), site.course.outside("export"));
     let export = ["export", out.to_str().unwrap(), "--data", data.to_str().unwrap()];
-    site.course.run(&export).exits(0).says("exported 4 submissions");
+    site.course.run(&export).exits(0).says("exported 5 submissions");
     site.course.run(&export).exits(2).says("exists already");
     assert!(!std::fs::read_to_string(out.join("underpar.toml")).unwrap().contains("sesame"));
     let mut replayed = site.course.run(&["-C", out.to_str().unwrap(), "judge", "--format", "json"]).results();
     replayed.sort_by_key(|result| result["path"].to_string());
-    assert_eq!(replayed.len(), 4);
+    assert_eq!(replayed.len(), 5);
     for (id, again) in (1..).zip(&replayed) {
         let then = ann.result(id);
         ["path", "author", "language", "style", "verdict", "bytes"]
             .iter()
             .for_each(|key| assert_eq!(again[key], then[key]));
     }
-    assert_eq!(replayed[3]["disqualified"], "late");
+    assert_eq!(replayed[4]["disqualified"], "late");
+}
+
+#[test]
+fn a_guess_that_leads_nothing_is_confirmed_too() {
+    let site = Site::start(coin_course(""), &[]);
+    let (ann, bob) = (site.join("ann"), site.join("bob"));
+    ann.scores("cat", "accepted");
+    for id in [0, 1].map(|guess| bob.submit(&format!("sleep 0.05; echo {guess}"))) {
+        bob.await_entry(id, |entry| entry["result"]["verdict"] == "wrong-answer");
+    }
+    assert_eq!(bob.read("standings")["standings"][1]["points"], 0);
+}
+
+/// Its one case asks for a random 0 or 1 back.
+fn coin_course(settings: &str) -> Course {
+    let random = "[[random]]\ncount = 1\ninput = '{n}'\nranges = { n = [0, 1] }";
+    let course =
+        Course::trial(&format!("rank = ['bytes']\nreference = {{ file = 'reference/echo.sh' }}\n{random}"), &[]);
+    course.write("reference/echo.sh", "cat").write("underpar.toml", format!("confirm_budget = '600s'\n{settings}"));
+    course
 }

@@ -50,10 +50,12 @@ fn the_freeze_leaks_no_later_result_until_the_end() {
         all.into_iter().map(|(route, text)| (route, clock.replace_all(&text, "").into_owned())).collect::<Vec<_>>()
     };
     let (before, mut anns_events, mut bobs_events) = (visible(), ann.events(), bob.events());
+    let mut organisers_events = organiser.events();
     let record = bob.scores("cat", "accepted");
     let no_record = bob.scores("cat # longer still", "accepted");
     assert_eq!(bobs_events.next().unwrap(), "submission");
     assert!([record, no_record].iter().all(|id| bob.read(&format!("submissions/{id}"))["provisional"] == true));
+    assert_eq!(organisers_events.next().unwrap(), "board");
     assert_eq!(visible(), before);
     assert_eq!(places(&bob.board("")), ["1 ann"]);
     assert_eq!(places(&organiser.board("")), ["1 bob", "2 ann"]);
@@ -64,6 +66,8 @@ fn the_freeze_leaks_no_later_result_until_the_end() {
     assert_eq!(places(&stranger.settled_board()), ["1 bob", "2 ann"]);
     assert!(stranger.read("contest")["seed"].is_u64());
     bob.send("POST /api/v1/submissions", any_body()).is(403).says("ended");
+    change_settings(&site, &organiser, "");
+    organiser.get("/organiser").says("the seed was shown");
 }
 
 #[test]

@@ -139,3 +139,17 @@ fn submit_sends_a_file_and_shows_its_verdict() {
     submit("up_wrong", &["par.sh"]).exits(2).says("token is not valid");
     assert_eq!(submit(&ann.token, &["par.sh", "--no-wait"]).exits(0).stdout, "3\n");
 }
+
+#[test]
+fn a_failing_entrys_figures_leave_hidden_cases_out() {
+    let course = echo_course("");
+    write_challenge(&course, "limits.wall = '60s'", "");
+    let site = Site::start(course, &[]);
+    let ann = site.join("ann");
+    let result = ann.result(ann.scores("read x; [ $x = par ] || sleep 0.2", "wrong-answer"));
+    assert_eq!(
+        (&result["wall_ms"], &result["memory_kib"]),
+        (&result["cases"][0]["wall_ms"], &result["cases"][0]["memory_kib"])
+    );
+    assert_eq!(ann.board("")[0]["wall_ms"], 0.0);
+}

@@ -17,6 +17,9 @@ fn with_no_worker_for_its_language_a_job_waits_visibly() {
     let id = ann.offer(json!({"challenge": "trial", "language": "rare", "source": "cat"}));
     ann.scores("cat", "accepted");
     assert_eq!(ann.read("submissions/1")["waits_for"], "a worker that has rare");
+    ann.send("POST /api/v1/trials", json!({"challenge": "trial", "language": "rare", "source": "cat"}))
+        .is(409)
+        .says("has rare");
     organiser.get("/organiser").says("waits for a worker that has rare").says("plain");
     ann.get("/metrics")
         .says("underpar_queue_depth 1\n")
@@ -41,9 +44,11 @@ fn times_from_another_class_are_not_ranked_until_they_are_taken_again() {
     let board = ann.board("");
     assert_eq!(places(&board), ["1 ann", "1 bob"]);
     assert!(board.iter().all(|line| line["untimed"] == true && line["provisional"] == true));
+    let spinner = bob.submit("while :; do :; done");
+    bob.await_entry(spinner, |entry| entry["waits_for"] == "a worker of the class official that has bash");
     let _official = nats.worker("official", &["--class", "official"]);
     assert_eq!(places(&ann.settled_board()), ["1 bob", "2 ann"]);
-    assert_eq!(ann.result(slow)["class"], "official");
+    assert!(ann.result(slow)["class"] == "official" && bob.result(spinner)["class"] == "official");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Workers, NATS and the server die, and nothing is lost or counted twice.
 
 use super::nats::{Nats, Tap};
-use super::site_on;
+use super::{await_workers, site_on};
 use crate::contest::site::{Client, Site};
 use crate::course::assert_verdict;
 use rustix::process::Signal;
@@ -102,9 +102,7 @@ fn a_job_that_waits_in_a_lost_store_is_sent_again() {
     let mut nats = Nats::start("");
     let (site, worker) = (site_on(&nats, "", ""), nats.worker("one", &[]));
     let (ann, mut bell) = (site.join("ann"), nats.tap("underpar.1.bell"));
-    crate::service::eventually("the worker", || {
-        ann.get("/metrics").text().contains("underpar_workers 1\n").then_some(())
-    });
+    await_workers(&ann, 1);
     worker.process.signal(Signal::STOP);
     let id = ann.submit("cat");
     bell.hear();
@@ -141,4 +139,34 @@ fn a_result_that_comes_twice_counts_once() {
     assert_eq!(replies.hear().payload, [0], "it is not wanted");
     assert_each_counted_once(&site, &ann, &[id]);
     assert_eq!(ann.board("").iter().map(|line| &line["bytes"]).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_server_judges_by_itself_while_nats_is_away() {
+    let mut nats = Nats::start("");
+    let course = crate::contest::echo_course("");
+    crate::contest::write_challenge(&course, "limits.wall = '200s'", "");
+    let (site, _worker, mut calls) =
+        (Site::start(course, &["--nats", &nats.url(), "--jobs", "1"]), nats.worker("one", &[]), nats.tap(CALLS));
+    let (ann, bob) = (site.join("ann"), site.join("bob"));
+    await_workers(&ann, 1);
+    let held = ann.submit(&slow(2));
+    await_start(&mut calls);
+    nats.server.kill();
+    assert_each_counted_once(&site, &ann, &[held]);
+    bob.scores("cat", "accepted");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_broken_worker_does_not_turn_the_queue_into_faults() {
+    let nats = Nats::start("");
+    let (site, mut broken) = (site_on(&nats, "", ""), nats.worker("broken", &[]));
+    std::fs::write(broken.home.outside("cache/challenges"), "in the way").unwrap();
+    let ann = site.join("ann");
+    let ids = [0; 6].map(|_| ann.submit("cat"));
+    broken.process.await_line("taking no jobs for a while");
+    let _sound = nats.worker("sound", &["--jobs", "1"]);
+    assert_each_counted_once(&site, &ann, &ids);
 }

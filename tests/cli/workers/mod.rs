@@ -15,3 +15,9 @@ fn site_on(nats: &Nats, top: &str, settings: &str) -> Site {
     write_challenge(&course, &format!("limits.wall = '200s'\n{top}"), "");
     Site::start(course, &["--nats", &nats.url(), "--jobs", "0"])
 }
+
+fn await_workers(client: &crate::contest::site::Client, count: usize) {
+    crate::service::eventually("the workers", || {
+        client.get("/metrics").text().contains(&format!("underpar_workers {count}\n")).then_some(())
+    });
+}

@@ -1,12 +1,12 @@
 //! What a worker has fetched and keeps: tables of languages, challenges and lists of cases.
 
-use super::bundle::Bundle;
-use super::objects::{Objects, Parcel};
-use super::order::{self, Order};
-use super::{Result, lock};
 use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::judge::Judge;
+use crate::remote::bundle::Bundle;
+use crate::remote::objects::{Objects, Parcel};
+use crate::remote::order::{self, Order};
+use crate::remote::{Result, lock};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};

@@ -1,31 +1,30 @@
 //! The judging side: answers the roll, pulls the jobs that it can do, and returns their scorecards.
 
-use super::depot::Depot;
+mod depot;
+mod fitness;
+mod job;
+
 use super::link::Access;
 use super::objects::Objects;
-use super::order::{self, Order};
 use super::outbox::Outbox;
-use super::protocol::{self, BEAT, Call, LEASE, Lane, News, Presence, RollCall, STREAM, Ticket, VERSION, encode};
+use super::protocol::{self, BEAT, Lane, Presence, RollCall, STREAM, VERSION};
 use super::{Result, lock};
-use crate::judge::{Judge, Scorecard};
-use crate::round::crew::{MOST_DEATHS, Worker};
-use crate::round::{self, Job, Silent};
-use crate::{cache::Cache, sandbox::Isolation, verdict::Verdict};
-use async_nats::jetstream::{self, AckKind, consumer::PullConsumer};
-use async_nats::{Client, RequestErrorKind};
+use crate::{cache::Cache, judge::Judge, round::crew::Worker, sandbox::Isolation};
+use async_nats::Client;
+use async_nats::jetstream::{self, consumer::PullConsumer};
+use depot::Depot;
+use fitness::Fitness;
 use futures_util::StreamExt;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{Notify, OwnedSemaphorePermit, RwLock, Semaphore};
+use tokio::sync::{Notify, RwLock, Semaphore};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 const FETCH_TIME: Duration = Duration::from_secs(2);
-/// A beat apart. After NATS restarts, a desk may be a little slower to come back than its workers.
-const DELIVERY_TRIES: usize = 8;
 const TRIM_EVERY: Duration = Duration::from_secs(60);
 
 pub struct Post {
@@ -50,6 +49,7 @@ struct Hand {
     /// The lanes that may have a job, in the order in which they are tried.
     rung: Mutex<VecDeque<Lane>>,
     ringing: Notify,
+    fitness: Fitness,
     is_leaving: AtomicBool,
 }
 
@@ -73,6 +73,7 @@ pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) 
             machine: RwLock::default(),
             rung: Mutex::default(),
             ringing: Notify::new(),
+            fitness: Fitness::default(),
             is_leaving: AtomicBool::new(false),
         });
         tokio::spawn(hand.clone().answer_roll(hand.client.subscribe(protocol::ROLL_CALL).await?));
@@ -128,9 +129,14 @@ impl Hand {
         let worker = Worker {
             name: self.post.name.clone(),
             class: self.post.class.clone(),
-            slots: if self.is_leaving() { 0 } else { self.post.slots },
+            slots: if self.is_leaving() || self.fitness.is_resting() { 0 } else { self.post.slots },
             busy: self.post.slots - self.free.available_permits(),
-            languages: kit.map(|kit| kit.languages.clone()).unwrap_or_default(),
+            languages: kit
+                .iter()
+                .flat_map(|kit| &kit.languages)
+                .filter(|id| self.fitness.can_run(id))
+                .cloned()
+                .collect(),
             refused: None,
         };
         Presence { protocol: VERSION, id: self.id.clone(), isolation: Some(self.isolation), worker }
@@ -178,10 +184,18 @@ impl Hand {
                 self.ringing.notified().await;
                 continue;
             };
+            if self.fitness.is_resting() || !lane.languages.iter().all(|id| self.fitness.can_run(id)) {
+                continue;
+            }
             match timeout(FETCH_TIME, self.fetch(&lane, &mut consumers)).await {
                 Ok(Ok(Some(message))) => {
+                    let is_alone = job::is_alone(&message);
                     in_hand.spawn(self.clone().take(lane.table.clone(), message, slot));
                     self.note(lane);
+                    // Another job would only wait here, while some other worker could have it.
+                    if is_alone {
+                        drop(self.free.acquire_many(self.post.slots as u32).await);
+                    }
                 }
                 Ok(Ok(None)) => {}
                 // The desk mends what is missing, and rings again.
@@ -200,85 +214,5 @@ impl Hand {
             consumers.insert(lane.clone(), self.objects.0.get_consumer_from_stream(lane.name(), STREAM).await?);
         }
         consumers[lane].fetch().max_messages(1).messages().await?.next().await.transpose()
-    }
-
-    /// Keeps the job's lease for as long as it takes.
-    async fn take(self: Arc<Self>, table: String, message: jetstream::Message, slot: OwnedSemaphorePermit) {
-        let keep_lease = async {
-            loop {
-                sleep(LEASE / 5).await;
-                let _ = message.ack_with(AckKind::Progress).await;
-            }
-        };
-        let ending =
-            tokio::select! { ending = self.attend(&table, &message, slot) => ending, ending = keep_lease => ending };
-        // If this is lost, the job comes again, and its desk says that it is no longer wanted.
-        let _ = message.ack_with(ending).await;
-    }
-
-    async fn attend(&self, table: &str, message: &jetstream::Message, slot: OwnedSemaphorePermit) -> AckKind {
-        let Ok(ticket) = postcard::from_bytes::<Ticket>(&message.payload) else { return AckKind::Ack };
-        // A job's last try is alone, so that it is not blamed for a neighbour that kills workers.
-        let is_alone = ticket.alone || message.info().is_ok_and(|info| info.delivered >= MOST_DEATHS.into());
-        let turn =
-            if is_alone { (Some(self.machine.write().await), None) } else { (None, Some(self.machine.read().await)) };
-        match self.tell(&ticket, News::Starting).await {
-            Ok(true) => {}
-            Ok(false) | Err(RequestErrorKind::NoResponders) => return AckKind::Ack,
-            Err(_) => return AckKind::Nak(Some(BEAT)),
-        }
-        let outcome = self.judge(table, &ticket).await;
-        drop((turn, slot));
-        // Ctrl-C reaches the sandboxes too.
-        if self.is_leaving() && outcome.as_ref().is_ok_and(|card| card.verdict == Verdict::JudgeError) {
-            return AckKind::Nak(None);
-        }
-        let outcome = outcome.map(|card| order::write_card(&card));
-        for _ in 0..DELIVERY_TRIES {
-            let news = match &outcome {
-                Ok(card) => self.objects.wrap(card).await.map(News::Judged).ok(),
-                Err(news) => Some(news.clone()),
-            };
-            if let Some(news) = news
-                && self.tell(&ticket, news).await.is_ok()
-            {
-                break;
-            }
-            sleep(BEAT).await;
-        }
-        AckKind::Ack
-    }
-
-    /// Gives whether the desk still wants the job.
-    async fn tell(&self, ticket: &Ticket, news: News) -> std::result::Result<bool, RequestErrorKind> {
-        let call = encode(&Call { job: ticket.job, worker: self.id.clone(), news });
-        let reply =
-            self.client.request(format!("{}.call", ticket.desk), call.into()).await.map_err(|error| error.kind())?;
-        postcard::from_bytes(&reply.payload).map_err(|_| RequestErrorKind::Other)
-    }
-
-    async fn judge(&self, table: &str, ticket: &Ticket) -> std::result::Result<Scorecard, News> {
-        let gather = async {
-            let order: Order = postcard::from_bytes(&self.objects.unwrap(ticket.order.clone()).await?)?;
-            let stage = self.depot.stage(table, &order).await?;
-            let (cases, stops_at_failure) = (self.depot.cases(&order, &stage).await?, order.stops_at_failure);
-            Result::Ok((order.into_submission(&stage.judge.course.languages)?, stage, cases, stops_at_failure))
-        };
-        let (submission, stage, cases, stops_at_failure) = gather
-            .await
-            .map_err(|error| News::CannotFetch(format!("{} cannot set the job up: {error}", self.post.name)))?;
-        let is_timed = ticket.alone;
-        let run = move || {
-            let job = Job { challenge: &stage.challenge, cases: &cases, submission: &submission, stops_at_failure };
-            let card = round::judge_all(&stage.judge, &[job], 1, &Silent).remove(0);
-            Scorecard { startup: is_timed.then(|| stage.judge.startup_time(&submission)).flatten(), ..card }
-        };
-        let card = tokio::task::spawn_blocking(run)
-            .await
-            .map_err(|error| News::Failed(format!("{} failed: {error}", self.post.name)))?;
-        if !card.verdict.is_earned() {
-            self.depot.forget_stages();
-        }
-        Ok(Scorecard { worker: Some(self.post.name.clone()), class: Some(self.post.class.clone()), ..card })
     }
 }

@@ -28,7 +28,7 @@ impl Contest {
 
     /// Runs for ever.
     pub(super) fn tend(self: &Arc<Self>) {
-        let (mut phase, mut trimmed) = (self.phase(), Instant::now());
+        let (mut phase, mut trimmed, mut announced) = (self.phase(), Instant::now(), Instant::now());
         loop {
             let waited =
                 self.chores_outdated.wait_timeout_while(lock(&self.are_chores_outdated), TICK, |outdated| !*outdated);
@@ -41,6 +41,14 @@ impl Contest {
                 let started = Instant::now();
                 self.plan_chores();
                 std::thread::sleep(started.elapsed() * REST_FACTOR);
+            }
+            // Every browser hears each of these, so they are gathered.
+            if announced.elapsed() >= TICK {
+                let changed = std::mem::take(&mut *lock(&self.changed_boards));
+                changed
+                    .into_iter()
+                    .for_each(|(challenge, is_public)| self.announce(Event::Board { challenge, is_public }));
+                announced = Instant::now();
             }
             if trimmed.elapsed() > TRIM_EVERY {
                 self.judge.cache.trim_builds();

@@ -16,6 +16,7 @@ mod rejudge;
 mod rulings;
 mod shipped;
 mod shortlist;
+mod table;
 mod views;
 mod work;
 
@@ -26,16 +27,17 @@ use crate::judge::{self, Judge};
 use crate::round::crew::Crew;
 use crate::store::{self, Store, User};
 use jiff::Timestamp;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::{fs, time::Duration};
 use tokio::sync::broadcast;
 
-pub use board::{Line, Ranking};
 pub use entering::{OWN_INPUT, Offer};
 pub use health::Health;
 pub use programme::{Edition, Programme};
 pub use rejudge::Preview;
+pub use table::{Line, Ranking};
 pub use views::{EntryView, Status};
 
 const SEED: &str = "seed";
@@ -56,6 +58,8 @@ pub struct Contest {
     queue_changed: Condvar,
     are_chores_outdated: Mutex<bool>,
     chores_outdated: Condvar,
+    /// Not announced yet, each with whether everyone may know.
+    changed_boards: Mutex<BTreeMap<String, bool>>,
     gate: accounts::Gate,
     pace: limiter::Limiter<(i64, bool)>,
     events: broadcast::Sender<Event>,
@@ -146,6 +150,7 @@ impl Contest {
             queue_changed: Condvar::new(),
             are_chores_outdated: Mutex::new(true),
             chores_outdated: Condvar::new(),
+            changed_boards: Mutex::default(),
             gate: accounts::Gate::default(),
             pace: limiter::Limiter::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),

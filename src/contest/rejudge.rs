@@ -1,7 +1,7 @@
 //! Judges a challenge's entries again on the side, shows what that would change, and applies it when told to.
 
-use super::board::Table;
 use super::programme::{Edition, Programme};
+use super::table::Table;
 use super::{Contest, Event, Line, Rejection, Result, lock};
 use crate::store::{self, Entry};
 use crate::verdict::Verdict;

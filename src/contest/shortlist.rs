@@ -66,7 +66,7 @@ fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey], settings: &Set
     let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
     // A record falls only to what the ranking puts strictly ahead of it.
     let holder = |keys: &[RankKey]| {
-        ranked().reduce(|best, at| if rank::order(&[card(best), card(at)], keys)[0] == [1] { at } else { best })
+        ranked().reduce(|best, at| if rank::is_ahead(card(at), card(best), keys) { at } else { best })
     };
     let best = holder(keys);
     let mut kept: BTreeSet<usize> =

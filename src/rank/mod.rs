@@ -131,8 +131,15 @@ fn tier_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
     numbers
 }
 
+/// Whether the ranking puts `own` before `rival`, rather than level or behind. Both are ranked.
+pub fn is_ahead(own: &Scorecard, rival: &Scorecard, keys: &[RankKey]) -> bool {
+    let standing = |card: &Scorecard| (card.verdict, card.passed, card.untimed);
+    let might_be = standing(own) != standing(rival) || keys.iter().any(|&key| value(own, key) < value(rival, key));
+    might_be && order(&[own, rival], keys)[0] == [0]
+}
+
 /// Every ranked entry. What a failing one used says little, as it may have given up early, so only sizes order those.
-pub fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<Tier> {
+fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<Tier> {
     let mut failing: BTreeMap<Reverse<usize>, Tier> = BTreeMap::new();
     for (entry, card) in
         cards.iter().map(Borrow::borrow).enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted())

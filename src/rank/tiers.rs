@@ -65,13 +65,15 @@ pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec
     let (group, untimed): (Tier, Tier) = group.into_iter().partition(|&entry| counts(cards[entry].borrow(), key));
     let mut bands: Vec<Band> = group.into_iter().map(|entry| band(cards, entry, key)).collect();
     bands.sort_by_key(|band| band.middle);
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter((!bands.is_empty()).then_some(&bands[..])));
+    // A size is exact, so there is no gap to look for.
+    let parts = bands.chunk_by(|a, b| key.is_measured() || a.middle == b.middle);
+    let (mut found, mut pending) = (Vec::new(), parts.rev().collect::<Vec<_>>());
     while let Some(part) = pending.pop() {
         let share_a_point = part.iter().map(|band| band.low).max() <= part.iter().map(|band| band.high).min();
         let gap = |at: usize| (part[at].middle + 1) as f64 / (part[at - 1].middle + 1) as f64;
-        match (1..part.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
-            Some(widest) if !share_a_point => pending.extend([&part[widest..], &part[..widest]]),
-            _ => {
+        match (1..part.len()).filter(|_| !share_a_point).map(|at| (gap(at), at)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, widest)) => pending.extend([&part[widest..], &part[..widest]]),
+            None => {
                 let mut tier: Tier = part.iter().map(|band| band.entry).collect();
                 tier.sort_unstable();
                 found.push(tier);

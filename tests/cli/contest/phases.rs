@@ -39,6 +39,9 @@ fn the_freeze_leaks_no_later_result_until_the_end() {
     let (ann, bob, organiser, stranger) = (site.join("ann"), site.join("bob"), site.organiser(), site.stranger());
     ann.scores("cat # long", "accepted");
     ann.settled_board();
+    // A restart drops any notice of that entry which is still to be sent.
+    site.restart();
+    let [ann, bob, organiser] = [ann, bob, organiser].map(|client| client.with_token(&client.token));
     let freeze = Timestamp::now();
     change_settings(&site, &organiser, &format!("freeze = {freeze}\nend = 2999-01-01T00:00:00Z"));
     let visible = || {

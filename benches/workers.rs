@@ -17,10 +17,16 @@ const DISPATCH_JOBS: usize = 4000;
 fn main() {
     let nats = Nats::start("");
     added_cost(&nats);
-    let [one, two] = [1, 2].map(|workers| drain(&nats, "", BUSY_PROGRAM, BUSY_JOBS, workers, "1").0);
-    println!("{BUSY_JOBS} busy jobs: one worker {one:.1} s, two {two:.1} s, ratio {:.2}", one / two);
+    // The machine's speed drifts, so each run is held against its own programs' time.
+    let [one, two] = [1, 2].map(|workers| {
+        let Drained { seconds, in_programs, .. } = drain(&nats, "", BUSY_PROGRAM, BUSY_JOBS, workers, "1");
+        println!("{BUSY_JOBS} busy jobs on {workers} of one slot: {seconds:.1} s for {in_programs:.1} s of programs");
+        in_programs / seconds
+    });
+    println!("programs running at once: {one:.2} and {two:.2}, ratio {:.2}", two / one);
     // A source that breaks a rule is never run, so only the handling of its job is left.
-    let (seconds, [server, queue]) = drain(&nats, "rules.max_bytes = 1", "cat", DISPATCH_JOBS, 2, "16");
+    let Drained { seconds, cpu_millis: [server, queue], .. } =
+        drain(&nats, "rules.max_bytes = 1", "cat", DISPATCH_JOBS, 2, "16");
     let jobs = DISPATCH_JOBS as f64;
     println!(
         "dispatch: {:.0} jobs a second; CPU for each: server {:.2} ms, NATS {:.2} ms",
@@ -60,9 +66,16 @@ fn added_cost(nats: &Nats) {
     }
 }
 
-/// Queues wrong answers, which need no confirming, and then starts the workers. Gives the seconds from the
-/// first start to the last result, and the CPU milliseconds of the server and of NATS.
-fn drain(nats: &Nats, settings: &str, source: &str, jobs: usize, workers: usize, slots: &str) -> (f64, [f64; 2]) {
+struct Drained {
+    /// From the first start to the last result.
+    seconds: f64,
+    in_programs: f64,
+    /// Of the server, and of NATS.
+    cpu_millis: [f64; 2],
+}
+
+/// Queues wrong answers, which need no confirming, and then starts the workers.
+fn drain(nats: &Nats, settings: &str, source: &str, jobs: usize, workers: usize, slots: &str) -> Drained {
     let site = site(settings, &["--nats", &nats.url(), "--jobs", "0"]);
     let players: Vec<Client> = (0..DISPATCH_PLAYERS.min(jobs)).map(|seat| site.join(&format!("seat{seat}"))).collect();
     let ids: Vec<u64> = players.iter().cycle().take(jobs).map(|player| player.submit(source)).collect();
@@ -76,5 +89,6 @@ fn drain(nats: &Nats, settings: &str, source: &str, jobs: usize, workers: usize,
     });
     players[0].await_entry(ids[0], |entry| entry["status"] != "queued");
     let seconds = millis_of(|| await_judged(&site, jobs)) / 1e3;
-    (seconds, [0, 1].map(|at| cpu()[at] - before[at]))
+    let total = site.database().query_row("SELECT total(card ->> 'wall_ms') / 1000 FROM results", [], |row| row.get(0));
+    Drained { seconds, in_programs: total.unwrap(), cpu_millis: [0, 1].map(|at| cpu()[at] - before[at]) }
 }

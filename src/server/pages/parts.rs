@@ -85,13 +85,13 @@ pub fn entries(programme: &Programme, user: &User, entries: &[EntryView], is_who
     let shows_authors = is_whole && user.is_organiser;
     html! { div.scroll { table {
         thead { tr {
-            th { "entry" } @if shows_authors { th { "player" } } @if is_whole { th.roomy { "challenge" } } th { "verdict" }
+            th { "entry" } @if shows_authors { th { "player" } } @if is_whole { th.roomy[shows_authors] { "challenge" } } th { "verdict" }
             th.number { "bytes" } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } }
         } }
         tbody { @for entry in entries { tr {
             td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
             @if shows_authors { td { (entry.author) } }
-            @if is_whole { td.roomy { (challenge_link(programme, &entry.challenge)) } }
+            @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(programme, &entry.challenge)) } }
             td.wrap { (status(entry)) }
             td.number { (entry.bytes) }
             td.number.roomy { @if let Some(card) = &entry.result { (card.passed) "/" (card.total) } }

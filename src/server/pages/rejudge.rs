@@ -44,7 +44,7 @@ fn changes(preview: &Preview) -> Markup {
     html! {
         h2 { "Who gains and loses" }
         @if preview.places.is_empty() { p.empty { "Nobody's place changes." } } @else {
-            table.narrow.board {
+            table.narrow {
                 thead { tr { th { "player" } th { "now" } th { "after" } th {} } }
                 tbody { @for change in &preview.places { tr {
                     td { span.name { (change.author) } } td { (parts::rank(change.before)) } td { (parts::rank(change.after)) }

@@ -3,7 +3,7 @@
 use super::console;
 use crate::judge::Judge;
 use crate::remote::{Access, Desk};
-use crate::round::crew::{Crew, Hired};
+use crate::round::crew::{Crew, Hired, Terms};
 use crate::sandbox::Isolation;
 use anyhow::{Result, anyhow, bail};
 use std::time::{Duration, Instant};
@@ -39,16 +39,10 @@ pub fn log(message: &str) {
 }
 
 impl Sending {
-    /// `demanded` is the isolation that was asked for, which the workers must have too.
-    pub fn open(
-        &self,
-        judge: &mut Judge,
-        demanded: Option<Isolation>,
-        patience: Duration,
-    ) -> Result<Option<Box<dyn Crew>>> {
+    pub fn open(&self, judge: &mut Judge, terms: Terms) -> Result<Option<Box<dyn Crew>>> {
         let Some(url) = &self.nats else { return Ok(None) };
         judge.hide(&self.access.secret_files());
-        let desk = Desk::open(url, &self.access, judge, demanded.unwrap_or(Isolation::Restricted), patience, log);
+        let desk = Desk::open(url, &self.access, judge, terms, log);
         Ok(Some(Box::new(desk.map_err(|error| anyhow!(error))?)))
     }
 }
@@ -56,7 +50,7 @@ impl Sending {
 impl Hiring {
     /// With `is_timed`, figures decide something, so one class judges everything.
     pub fn hire(&self, judge: &mut Judge, demanded: Option<Isolation>, is_timed: bool) -> Result<Option<Hired>> {
-        let Some(crew) = self.sending.open(judge, demanded, self.nats_wait)? else { return Ok(None) };
+        let Some(crew) = self.sending.open(judge, Terms::new(demanded, self.nats_wait))? else { return Ok(None) };
         let (started, mut is_said) = (Instant::now(), false);
         let whom = self.class.as_ref().map_or("worker".into(), |class| format!("worker of the class {class}"));
         while crew.roster().slots(&[], self.class.as_deref()) == 0 {

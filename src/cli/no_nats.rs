@@ -1,7 +1,7 @@
 //! Stands in for `nats` in a build without the feature `remote`: no option, and so never a crew.
 
 use crate::judge::Judge;
-use crate::round::crew::{Crew, Hired};
+use crate::round::crew::{Crew, Hired, Terms};
 use crate::sandbox::Isolation;
 use anyhow::Result;
 
@@ -12,7 +12,7 @@ pub struct Sending {}
 pub struct Hiring {}
 
 impl Sending {
-    pub fn open(&self, _: &mut Judge, _: Option<Isolation>, _: std::time::Duration) -> Result<Option<Box<dyn Crew>>> {
+    pub fn open(&self, _: &mut Judge, _: Terms) -> Result<Option<Box<dyn Crew>>> {
         Ok(None)
     }
 }

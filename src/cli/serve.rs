@@ -4,6 +4,7 @@ use super::{Status, console};
 use crate::contest::{Contest, Hands};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
+use crate::round::crew::Terms;
 use crate::sandbox::Isolation;
 use crate::{files, machine, server, text::visible};
 use anyhow::ensure;
@@ -64,7 +65,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let hands = Hands {
         local_slots: args.jobs.map_or_else(machine::cores, usize::from),
         local_class: args.class.clone().unwrap_or_else(machine::class),
-        crew: args.sending.open(&mut judge, demanded, PATIENCE)?,
+        crew: args.sending.open(&mut judge, Terms { outlasts_nats: true, ..Terms::new(demanded, PATIENCE) })?,
     };
     ensure!(
         hands.local_slots > 0 || hands.crew.is_some(),

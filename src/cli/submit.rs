@@ -14,6 +14,8 @@ use ureq::tls::{RootCerts, TlsConfig};
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// So that a restart of the server is waited out.
 const FAILED_POLLS: u32 = 60;
+const UNTRUSTED: &str = "\nTo trust a private certificate, set SSL_CERT_FILE to a readable file that holds its authority's. \
+    One that signs itself must be made with basicConstraints=CA:FALSE.";
 
 /// Send a solution to a contest, and wait for its verdict
 #[derive(clap::Args)]
@@ -110,7 +112,10 @@ impl Api {
                 .send(body.to_string()),
             None => self.agent.get(url).header("Authorization", &self.authorization).call(),
         };
-        let mut response = response.map_err(|error| anyhow!("cannot reach {}: {error}", self.base))?;
+        let mut response = response.map_err(|error| {
+            let hint = if error.to_string().contains("certificate") { UNTRUSTED } else { "" };
+            anyhow!("cannot reach {}: {error}{hint}", self.base)
+        })?;
         let status = response.status();
         if let Some(elsewhere) = response.headers().get("location") {
             bail!(
@@ -118,8 +123,11 @@ impl Api {
                     .help("name that site with --server")
             );
         }
-        let answer: Value = serde_json::from_reader(response.body_mut().as_reader())
-            .map_err(|_| self.not_a_contest().context(status))?;
+        let answer: Value =
+            serde_json::from_reader(response.body_mut().as_reader()).map_err(|_| match status.as_u16() {
+                502..=504 => anyhow!("the server behind {} is down or restarting ({status}); try again", self.base),
+                _ => self.not_a_contest().context(status),
+            })?;
         match answer["error"].as_str() {
             _ if status.is_success() => Ok(answer),
             Some(reason) if status.is_client_error() => bail!(Diagnostic::new(reason)),

@@ -1,12 +1,13 @@
 //! Queues the boards' chores and does them, a short step at a time, and watches the clock.
 
-use super::chores::Chore;
+use super::chores::{self, Chore};
 use super::queue::{Owner, Place, Task, Work};
 use super::shortlist::Contender;
-use super::work::{Post, Setback};
+use super::work::{Post, Setback, Subject};
 use super::{Contest, Event, lock};
+use crate::judge::Scorecard;
 use crate::round::confirm;
-use crate::store::Judged;
+use crate::store::{self, Judged};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -76,38 +77,80 @@ impl Contest {
     }
 
     pub(super) fn do_chore(&self, id: i64, chore: Chore, task: &mut Task, post: &Post) -> Result<(), Setback> {
-        let Some(mut subject) = self.subject(id)? else { return Ok(()) };
-        let (result, programme, edition) = (subject.entry.result.take(), &subject.programme, &subject.edition);
-        let is_due = |judged: &Judged| {
-            let card = crate::judge::Scorecard { untimed: programme.is_untimed(&judged.card), ..judged.card.clone() };
-            chore.is_due(&card) && !programme.is_stale(edition, judged)
-        };
-        let Some(mut judged) = result.filter(is_due) else { return Ok(()) };
+        let Some((subject, mut judged)) = self.current_result(id)? else { return Ok(()) };
         let card = &mut judged.card;
+        if !chore.is_due(&Scorecard { untimed: subject.programme.is_untimed(card), ..card.clone() }) {
+            return Ok(());
+        }
+        let mut rivals = Vec::new();
         if let Chore::Confirm { passes, .. } = chore {
             let passes = passes.min(card.confirmed + confirm::passes_within(card, CONFIRM_STEP));
             self.confirm(&subject, card, passes, task, post)?;
+        } else if self.sample(&subject, card, task, post)? {
+            rivals = settled_neighbours(&subject, card);
         } else {
-            let again = self.attempt(edition, &subject.job(&edition.cases, true), task, post)?;
-            let mut queue = lock(&self.queue);
-            if !again.is_accepted() {
-                confirm::demote(card, again, &edition.challenge.id, None);
-            } else if post.place == Place::Local && queue.undisturbed().is_none() {
-                // A player's program started beside it, so the figures say nothing.
-                return Ok(());
-            } else {
-                queue.untimed_since = None;
-                card.add_sample(&again);
-            }
+            return Ok(());
         }
         // The entry keeps its verdict, and stays provisional, unless going on would cost more workers.
         if !card.verdict.is_earned() && !task.is_lethal {
             return Err(Setback { pause: AFTER_FAULT, fault: card.message.take() });
         }
-        card.tally(&edition.challenge);
-        self.store.amend(id, judged)?;
-        self.refresh_board(&edition.challenge.id, subject.entry.user)?;
-        self.announce(Event::Submission { id, user: subject.entry.user });
+        self.amend(&subject, judged)?;
+        // A machine's speed drifts, so rivals that were timed earlier trade an old sample for one from now.
+        for rival in rivals {
+            let Some((subject, mut judged)) = self.current_result(rival)? else { continue };
+            let card = &mut judged.card;
+            card.samples.drain(..card.samples.len().min(1));
+            if card.is_accepted()
+                && self.sample(&subject, card, task, post).unwrap_or(false)
+                && card.verdict.is_earned()
+            {
+                self.amend(&subject, judged)?;
+            }
+        }
         Ok(())
     }
+
+    /// `None` if it is stale.
+    fn current_result(&self, id: i64) -> store::Result<Option<(Subject, Judged)>> {
+        let Some(mut subject) = self.subject(id)? else { return Ok(None) };
+        let result = subject.entry.result.take().filter(|judged| !subject.programme.is_stale(&subject.edition, judged));
+        Ok(result.map(|judged| (subject, judged)))
+    }
+
+    /// Gives whether the card has changed. It has not if a player's program started beside the run.
+    fn sample(&self, subject: &Subject, card: &mut Scorecard, task: &mut Task, post: &Post) -> Result<bool, Setback> {
+        let edition = &subject.edition;
+        let is_disturbed = || post.place == Place::Local && lock(&self.queue).undisturbed().is_none();
+        if is_disturbed() {
+            return Ok(false);
+        }
+        let again = self.attempt(edition, &subject.job(&edition.cases, true), task, post)?;
+        if !again.is_accepted() {
+            confirm::demote(card, again, &edition.challenge.id, None);
+        } else if is_disturbed() {
+            return Ok(false);
+        } else {
+            lock(&self.queue).untimed_since = None;
+            card.add_sample(&again);
+        }
+        Ok(true)
+    }
+
+    fn amend(&self, Subject { edition, entry, .. }: &Subject, mut judged: Judged) -> store::Result<()> {
+        judged.card.tally(&edition.challenge);
+        self.store.amend(entry.id, judged)?;
+        self.refresh_board(&entry.challenge, entry.user)?;
+        self.announce(Event::Submission { id: entry.id, user: entry.user });
+        Ok(())
+    }
+}
+
+/// Those with chores of their own are left out, since they take their turns anyway.
+fn settled_neighbours(Subject { programme, edition, entry, .. }: &Subject, card: &Scorecard) -> Vec<i64> {
+    let table = programme.table(edition, None);
+    let busy = table.chores(programme, edition);
+    let settled =
+        table.contenders().filter(|other| other.id != entry.id && !other.is_stale && !busy.contains_key(&other.id));
+    chores::neighbours(card, settled.map(|other| (other.id, &other.card)), &edition.challenge.rank)
 }

@@ -55,3 +55,18 @@ pub fn due(cards: &[&Scorecard], keys: &[RankKey], settings: &Settings) -> Vec<O
     };
     cards.iter().enumerate().map(next).collect()
 }
+
+/// Of the close rivals among `others`, the nearest that is better and the nearest that is not.
+pub fn neighbours<'a>(
+    own: &Scorecard,
+    others: impl Iterator<Item = (i64, &'a Scorecard)>,
+    keys: &[RankKey],
+) -> Vec<i64> {
+    let Some(&key) = keys.iter().find(|key| key.is_measured()) else { return Vec::new() };
+    let is_close = |other: &Scorecard| {
+        rank::decided_by_measurement(&[own, other], keys).first().is_some_and(|(_, is_close)| *is_close)
+    };
+    let rivals = others.filter(|(_, other)| is_close(other)).map(|(id, other)| (other.figures().get(key), id));
+    let (better, worse): (Vec<_>, Vec<_>) = rivals.partition(|(figure, _)| *figure < own.figures().get(key));
+    better.into_iter().max().into_iter().chain(worse.into_iter().min()).map(|(_, id)| id).collect()
+}

@@ -6,11 +6,13 @@ use super::{Contest, Event, lock};
 use crate::store;
 use jiff::Timestamp;
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Workers come and go, and retries fall due, without anybody saying so.
 const LOOK_AGAIN: Duration = Duration::from_millis(200);
+const AFTER_PANIC: Duration = Duration::from_secs(60);
 
 impl Contest {
     pub(super) fn enqueue(&self, task: Task) {
@@ -69,7 +71,7 @@ impl Contest {
             }
         };
         tell_its_player();
-        let done = match &mut task.work {
+        let work = AssertUnwindSafe(|| match &mut task.work {
             &mut Work::Judge(id) => self.judge_entry(id, false, &mut task, post),
             &mut Work::Rejudge(id) => self.judge_entry(id, true, &mut task, post),
             &mut Work::Chore(id, chore) => self.do_chore(id, chore, &mut task, post),
@@ -77,7 +79,10 @@ impl Contest {
                 self.run_trial(trial, post);
                 Ok(())
             }
-        };
+        });
+        // A bug in one task must not cost the contest a slot.
+        let done = catch_unwind(work)
+            .unwrap_or_else(|_| Err(Setback { pause: AFTER_PANIC, fault: Some("the judge panicked".into()) }));
         if let Err(Setback { fault: Some(fault), .. }) = &done {
             self.note_fault(&label, fault);
         }

@@ -212,7 +212,7 @@ impl Contest {
     /// For the organiser.
     pub fn warnings(&self) -> Vec<String> {
         let reopened = (self.phase() != Phase::Ended && self.was_seed_shown())
-            .then(|| "the seed was shown when this contest ended, so its random cases are public; a new round needs a new --data".into());
+            .then(|| "the seed was shown when this contest ended, so its random cases are public, as are any revealed solutions; a new round needs a new --data".into());
         reopened.into_iter().chain(self.programme().warnings.iter().cloned()).collect()
     }
 

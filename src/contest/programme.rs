@@ -17,6 +17,8 @@ pub struct Programme {
     pub course: Course,
     pub editions: BTreeMap<String, Arc<Edition>>,
     pub(super) warnings: Vec<String>,
+    /// Changes with anything that a page shows of the course, so that an open one knows to load again.
+    pub stamp: String,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
     recipes: HashMap<String, String>,
@@ -57,7 +59,14 @@ impl Programme {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }
         let local_versions = if hands.local_slots > 0 { judge.versions() } else { HashMap::new() };
+        let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
+        let shown = editions.values().map(|edition: &Arc<Edition>| {
+            let Challenge { id, title, statement, figures, rank, .. } = &edition.challenge;
+            (id, title, statement, figures, rank, &edition.digest)
+        });
+        let stamp = crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into();
         Ok(Self {
+            stamp,
             course: course.clone(),
             editions,
             warnings,

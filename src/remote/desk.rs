@@ -11,8 +11,7 @@ use super::{Result, lock};
 use crate::judge::{Judge, Scorecard};
 use crate::language::Languages;
 use crate::round::Job;
-use crate::round::crew::{Crew, MOST_DEATHS, Roster, Routing, Unjudged};
-use crate::sandbox::Isolation;
+use crate::round::crew::{Crew, MOST_DEATHS, Roster, Routing, Terms, Unjudged};
 use async_nats::{Client, Subscriber};
 use futures_util::StreamExt;
 use std::collections::{HashMap, HashSet};
@@ -52,23 +51,17 @@ struct Shipment {
 }
 
 impl Desk {
-    /// Workers with weaker isolation than `weakest` are refused.
-    pub fn open(
-        url: &str,
-        access: &Access,
-        judge: &Judge,
-        weakest: Isolation,
-        patience: Duration,
-        log: fn(&str),
-    ) -> Result<Self> {
+    pub fn open(url: &str, access: &Access, judge: &Judge, terms: Terms, log: fn(&str)) -> Result<Self> {
         let runtime = super::runtime()?;
         let inner = runtime.block_on(async {
-            let (client, address) =
-                (access.connect(url, log).await?, format!("{}.{}", protocol::DESKS, super::unique_name()));
+            let (client, address) = (
+                access.connect(url, terms.outlasts_nats, log).await?,
+                format!("{}.{}", protocol::DESKS, super::unique_name()),
+            );
             let (outbox, post) = (Outbox::open(client.clone()).await?, client.subscribe(format!("{address}.*")).await?);
 
             let inner = Arc::new(Inner {
-                roll: Roll::new(client.clone(), weakest, patience, log),
+                roll: Roll::new(client.clone(), terms.weakest, terms.patience, log),
                 client,
                 outbox,
                 address,

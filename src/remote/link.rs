@@ -1,7 +1,7 @@
 //! The connection to NATS. No message from here holds a credential.
 
 use super::Result;
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, path::PathBuf, time::Duration};
 
@@ -27,25 +27,39 @@ impl Access {
         self.nats_creds.iter().chain(&self.nats_key).cloned().collect()
     }
 
-    /// `urls` are a cluster's, with commas between them. Once made, the connection mends itself.
-    pub(super) async fn connect(&self, urls: &str, log: fn(&str)) -> Result<Client> {
+    /// `urls` are a cluster's, with commas between them. Once made, the connection mends itself. With
+    /// `may_be_away`, a NATS that does not answer is no error: the client connects when it does.
+    pub(super) async fn connect(&self, urls: &str, may_be_away: bool, log: fn(&str)) -> Result<Client> {
         let servers =
             urls.split(',').map(|url| url.trim().parse()).collect::<std::result::Result<Vec<ServerAddr>, _>>();
         let servers = servers.map_err(|_| "--nats takes an address such as nats://host:4222 or tls://host:4222")?;
         let place =
             servers.iter().map(|server| format!("{}:{}", server.host(), server.port())).collect::<Vec<_>>().join(", ");
-        let was_lost = AtomicBool::new(false);
-        let options = self.options(&servers[0]).await?.event_callback(move |event| {
-            match event {
-                Event::Disconnected if !was_lost.swap(true, Ordering::Relaxed) => {
-                    log("lost NATS; trying again until it is back")
+        let options = async |is_lost: bool| {
+            let was_lost = AtomicBool::new(is_lost);
+            Result::Ok(self.options(&servers[0]).await?.event_callback(move |event| {
+                match event {
+                    Event::Disconnected if !was_lost.swap(true, Ordering::Relaxed) => {
+                        log("lost NATS; trying again until it is back")
+                    }
+                    Event::Connected if was_lost.swap(false, Ordering::Relaxed) => log("NATS is back"),
+                    _ => {}
                 }
-                Event::Connected if was_lost.swap(false, Ordering::Relaxed) => log("NATS is back"),
-                _ => {}
-            }
-            std::future::ready(())
-        });
-        Ok(options.connect(servers).await.map_err(|error| format!("cannot connect to NATS at {place}: {error}"))?)
+                std::future::ready(())
+            }))
+        };
+        let error = match options(false).await?.connect(servers.clone()).await {
+            Ok(client) => return Ok(client),
+            Err(error) => error,
+        };
+        let complaint = format!("cannot connect to NATS at {place}: {error}");
+        if !may_be_away
+            || !matches!(error.kind(), ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns)
+        {
+            return Err(complaint.into());
+        }
+        log(&format!("{complaint}; trying again until it is there"));
+        Ok(options(true).await?.retry_on_initial_connect().connect(servers.clone()).await?)
     }
 
     async fn options(&self, server: &ServerAddr) -> Result<ConnectOptions> {

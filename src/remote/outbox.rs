@@ -40,10 +40,11 @@ impl Cargo {
 }
 
 impl Outbox {
-    /// Finds out at once whether JetStream can be used.
+    /// Finds out at once whether JetStream can be used, if NATS is there.
     pub async fn open(client: async_nats::Client) -> Result<Self> {
         let outbox = Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() };
-        let provided = outbox.provide_stream().await;
+        let is_connected = outbox.jetstream().client().connection_state() == async_nats::connection::State::Connected;
+        let provided = if is_connected { outbox.provide_stream().await } else { Ok(()) };
         provided.map_err(|error| format!("cannot use JetStream, which nats-server has with `-js`: {error}"))?;
         Ok(outbox)
     }

@@ -3,9 +3,10 @@
 use super::{Job, Progress};
 use crate::judge::{Judge, Scorecard};
 use crate::language::Languages;
-use crate::verdict::Verdict;
+use crate::{sandbox::Isolation, verdict::Verdict};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 /// A job is given up when this many workers have taken it and never come back.
 pub const MOST_DEATHS: u32 = 3;
@@ -18,6 +19,24 @@ pub trait Crew: Send + Sync {
     /// Asks the workers which of these languages they have, from now on.
     fn ask_for(&self, languages: &Languages);
     fn roster(&self) -> Roster;
+}
+
+/// On which a crew is taken on.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    /// Workers with weaker isolation are refused.
+    pub weakest: Isolation,
+    /// How long a job waits while no worker could take it.
+    pub patience: Duration,
+    /// It starts even while the queue is away.
+    pub outlasts_nats: bool,
+}
+
+impl Terms {
+    /// `demanded` is the isolation that was asked for, which the workers must have too.
+    pub fn new(demanded: Option<Isolation>, patience: Duration) -> Self {
+        Self { weakest: demanded.unwrap_or(Isolation::Restricted), patience, outlasts_nats: false }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

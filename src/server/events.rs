@@ -24,7 +24,7 @@ pub fn stream(visit: &Visit) -> Result<Response> {
     });
     let for_this_viewer = stream::iter([Event::Contest]).chain(all).filter_map(move |event| {
         std::future::ready(match event {
-            Event::Contest => Some(("contest", json!({"phase": contest.phase()}))),
+            Event::Contest => Some(("contest", json!({"phase": contest.phase(), "course": contest.programme().stamp}))),
             Event::Board { challenge, is_public } => {
                 let may_know =
                     is_organiser(user.as_ref()) || (is_public && contest.programme_for(user.as_ref()).is_ok());

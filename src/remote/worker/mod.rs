@@ -58,7 +58,7 @@ pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) 
     let runtime = super::runtime()?;
     runtime.block_on(async {
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        let client = access.connect(url, log).await?;
+        let client = access.connect(url, false, log).await?;
         let objects = Outbox::open(client.clone()).await?.objects;
         tokio::spawn(trim(judge.cache.clone()));
         let hand = Arc::new(Hand {

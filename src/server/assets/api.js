@@ -14,7 +14,8 @@ export async function send(method, path, body) {
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `the server answered with status ${response.status}`);
+  const guess = response.status > 500 ? "the server is down or restarting; try again" : "the request was refused";
+  throw new Error(error ?? `${guess} (status ${response.status})`);
 }
 
 /**

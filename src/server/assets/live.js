@@ -71,7 +71,11 @@ function listen() {
   events.addEventListener("error", () => (offline.hidden = events.readyState === EventSource.CLOSED));
   events.addEventListener("submission", refresh);
   // Every stream starts with this one, which also catches up after a gap.
-  events.addEventListener("contest", ({ data }) => (JSON.parse(data).phase === page.phase ? refresh() : location.reload()));
+  events.addEventListener("contest", ({ data }) => {
+    const { phase, course } = JSON.parse(data);
+    if (phase === page.phase && course === page.course) refresh();
+    else location.reload();
+  });
   events.addEventListener("board", ({ data }) => {
     if (isBoardDue || !["boards", `board:${JSON.parse(data).challenge}`].includes(page.follows ?? "")) return;
     isBoardDue = true;

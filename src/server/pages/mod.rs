@@ -56,7 +56,7 @@ fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<R
                 link rel="stylesheet" href="/assets/site.css";
                 script type="module" src="/assets/site.js" {}
             }
-            body data-follows=(follows) data-phase=(visit.contest.phase()) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
+            body data-follows=(follows) data-phase=(visit.contest.phase()) data-course=(programme.stamp) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
                 a.skip href="#main" { "Skip to the content" }
                 header.top { div {
                     a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }

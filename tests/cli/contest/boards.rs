@@ -68,6 +68,20 @@ fn entries_are_timed_before_time_decides() {
 }
 
 #[test]
+fn a_close_rival_is_timed_again_beside_a_newcomer() {
+    let course = echo_course("");
+    write_challenge(&course, "rank = ['wall']\nlimits.wall = '30s'", "");
+    let site = Site::start(course, &[]);
+    let (ann, bob) = (site.join("ann"), site.join("bob"));
+    let earlier = ann.scores("sleep 1; cat", "accepted");
+    ann.settled_board();
+    let before = ann.result(earlier)["samples"].take();
+    bob.scores("sleep 1; cat", "accepted");
+    let after = ann.await_entry(earlier, |entry| entry["result"]["samples"] != before);
+    assert_eq!(after["result"]["samples"].as_array().unwrap().len(), before.as_array().unwrap().len());
+}
+
+#[test]
 fn a_lucky_record_falls_and_the_export_replays_everything() {
     let mut site = Site::start(coin_course("[contest]\njoin_code = 'sesame'"), &[]);
     let organiser = site.organiser();

@@ -82,3 +82,15 @@ fn an_organiser_rules_and_rejudges_from_the_pages() {
     organiser.await_text("#ruling", "Reinstate");
     assert_eq!(organiser.complaints(), json!([]));
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_corrected_statement_reaches_an_open_page_and_keeps_the_draft() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let player = at_the_editor(&site);
+    player.type_in(SOURCE, "cat");
+    super::write_challenge(&site.course, "statement = 'Every line, that is.'", "");
+    site.organiser().send("POST /api/v1/organiser/reload", json!({})).is(200);
+    player.await_text(".statement", "Every line");
+    player.await_text("#count", "3 bytes");
+}

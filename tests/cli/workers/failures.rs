@@ -114,13 +114,20 @@ fn a_job_that_waits_in_a_lost_store_is_sent_again() {
 #[test]
 #[ignore = "needs nats-server"]
 fn the_server_restarts_with_jobs_out() {
-    let nats = Nats::start("");
+    let mut nats = Nats::start("");
     let (mut site, _worker, mut calls) = (site_on(&nats, "", ""), nats.worker("one", &[]), nats.tap(CALLS));
     let ann = site.join("ann");
     let ids = [&*slow(2), "cat", "cat #"].map(|source| ann.submit(source));
     await_start(&mut calls);
     site.restart();
     assert_each_counted_once(&site, &ann.with_token(&ann.token), &ids);
+
+    nats.server.kill();
+    site.restart();
+    let ann = ann.with_token(&ann.token);
+    let during_the_outage = ann.submit("cat ##");
+    nats.restart(true);
+    assert_each_counted_once(&site, &ann, &[&ids[..], &[during_the_outage]].concat());
 }
 
 #[test]

@@ -11,10 +11,24 @@ pub mod similarity;
 use crate::challenge::Challenge;
 use crate::judge::{Error, Judge, Scorecard};
 use crate::round::{self, Heat, Plan, Progress};
+use crate::verdict::Verdict;
 use growth::Growth;
 use intake::Candidate;
 
 pub use anonymous::hide_names;
+
+/// A project with one of these may build by it, so failing to build without it is no zero.
+const BUILD_FILES: [&str; 9] = [
+    "Cargo.toml",
+    "go.mod",
+    "Makefile",
+    "makefile",
+    "CMakeLists.txt",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "stack.yaml",
+];
 
 pub struct Grades {
     pub challenge: Challenge,
@@ -53,10 +67,12 @@ pub fn grade(
     let languages = &judge.course.languages;
     let (mut grades, mut entered, mut submissions) = (Vec::new(), Vec::new(), Vec::new());
     for Candidate { name, files } in candidates {
+        let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
+        let build_file = files.iter().flatten().map(|file| &file.name).find(is_build_file).cloned();
         match files.and_then(|files| entry_point::assemble(&name, files, &challenge.id, languages)) {
             Ok((submission, listings)) => {
                 submissions.push(submission);
-                entered.push((name, listings));
+                entered.push((name, listings, build_file));
             }
             Err(reason) => grades.push(Grade { name, work: Err(reason) }),
         }
@@ -64,10 +80,16 @@ pub fn grade(
     let mut heat = Heat { challenge, submissions, keys: Vec::new() };
     let cards = round::cards(judge, std::slice::from_ref(&heat), plan, progress)?.remove(0);
     let growths = growth::climb_all(judge, &mut heat, &cards, plan, progress)?;
-    let worked = entered.into_iter().zip(cards).zip(growths);
-    grades.extend(
-        worked.map(|(((name, listings), card), growth)| Grade { name, work: Ok(Work { card, growth, listings }) }),
-    );
+    for (((name, listings, build_file), card), growth) in entered.into_iter().zip(cards).zip(growths) {
+        let said = card.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
+        let work = match build_file.filter(|_| card.verdict == Verdict::CompileError) {
+            Some(file) => {
+                Err(format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default()))
+            }
+            None => Ok(Work { card, growth, listings }),
+        };
+        grades.push(Grade { name, work });
+    }
     let mut grades = Grades { challenge: heat.challenge, seed: plan.seed, candidates: grades, pairs: Vec::new() };
     grades.arrange();
     Ok(grades)

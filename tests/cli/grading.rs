@@ -355,3 +355,15 @@ fn programs_of_known_growth_are_recognised() {
     );
     assert!(page(&course, "send/lists.html").contains("far longer than the age of the universe"));
 }
+
+#[test]
+fn a_project_that_needs_its_build_file_gets_no_zero() {
+    let course = doubling();
+    let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", FACTOR * n); }";
+    answer(&course, "made/main.c", source);
+    answer(&course, "made/Makefile", "CFLAGS = -DFACTOR=2\nmain:");
+    answer(&course, "bare.c", source);
+    let rows = grade(&course, &[]);
+    assert_eq!([&rows["made"]["score"], &rows["bare"]["score"]], ["", "0"]);
+    assert!(page(&course, "candidates/made.html").contains("without its Makefile"));
+}

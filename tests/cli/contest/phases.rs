@@ -56,9 +56,9 @@ fn the_freeze_leaks_no_later_result_until_the_end() {
     let mut organisers_events = organiser.events();
     let record = bob.scores("cat", "accepted");
     let no_record = bob.scores("cat # longer still", "accepted");
-    assert_eq!(bobs_events.next().unwrap(), "submission");
+    assert_eq!(bobs_events.find(|name| name != "contest").unwrap(), "submission");
     assert!([record, no_record].iter().all(|id| bob.read(&format!("submissions/{id}"))["provisional"] == true));
-    assert_eq!(organisers_events.next().unwrap(), "board");
+    assert_eq!(organisers_events.find(|name| name != "contest").unwrap(), "board");
     assert_eq!(visible(), before);
     assert_eq!(places(&bob.board("")), ["1 ann"]);
     assert_eq!(places(&organiser.board("")), ["1 bob", "2 ann"]);

@@ -2,12 +2,13 @@
 //!
 //! Nothing depends on it: a damaged entry is a miss, and an unwritable folder keeps entries in memory.
 
+use crate::files::make_private;
+use crate::sync::lock;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{env, fs};
 
 pub const BUILDS: &str = "builds";
@@ -50,7 +51,7 @@ impl Cache {
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
-        let held = self.unwritten.lock().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let held = lock(&self.unwritten).get(&key).cloned();
         let entry = held.or_else(|| fs::read(self.path(key)?).ok())?;
         let (checksum, body) = entry.split_first_chunk()?;
         (blake3::hash(body) == *checksum).then(|| postcard::from_bytes(body).ok())?
@@ -60,7 +61,7 @@ impl Cache {
         let Ok(body) = postcard::to_stdvec(value) else { return };
         let entry = [blake3::hash(&body).as_bytes(), &body[..]].concat();
         if self.path(key).is_none_or(|path| store(&path, &entry).is_err()) {
-            let mut unwritten = self.unwritten.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut unwritten = lock(&self.unwritten);
             if unwritten.values().map(Vec::len).sum::<usize>() > MAX_UNWRITTEN {
                 unwritten.clear();
             }
@@ -85,10 +86,6 @@ impl Cache {
     fn path(&self, key: Key) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(key.shelf).join(key.digest.to_hex().as_str()))
     }
-}
-
-pub fn make_private(folder: &Path) -> io::Result<()> {
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
 /// No fsync: the checksum catches what a crash leaves behind.

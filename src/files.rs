@@ -2,7 +2,7 @@
 
 use crate::units::show_size;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::{fs, path::Path};
 
 /// In a course: what underpar keeps there for this machine alone.
@@ -49,6 +49,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Makes a folder that only its owner can enter, unless it exists.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+pub fn digest_of(path: &Path) -> io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(fs::File::open(path)?)?.finalize())
 }
 
 /// A folder's entries by name. A folder that does not exist is empty.

@@ -33,6 +33,7 @@ mod server;
 mod store;
 mod style;
 mod submission;
+mod sync;
 mod text;
 mod toml_file;
 mod units;

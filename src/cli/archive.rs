@@ -62,7 +62,7 @@ pub fn backup(course: &Path, args: &BackupArgs) -> anyhow::Result<Status> {
         Diagnostic::new(format!("{} exists already", target.display())).help("name a new folder")
     );
     let copy = || {
-        crate::cache::make_private(&args.out)?;
+        crate::files::make_private(&args.out)?;
         let draft = tempfile::NamedTempFile::new_in(&args.out)?;
         store.copy_into(draft.path())?;
         draft.as_file().sync_all()?;

@@ -37,8 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         slots: args.jobs.map_or_else(machine::cores, usize::from),
         folder: judge.cache.folder().unwrap_or(spare.path()).join("challenges"),
     };
-    let mut languages: Vec<String> = judge.versions().into_keys().collect();
-    languages.sort();
+    let languages: Vec<String> = judge.versions().into_keys().collect();
     let (slots, languages) = (crate::units::count(post.slots, "job"), languages.join(", "));
     log(&format!(
         "{}: class {}, {slots} at once, isolation {}; has {languages}",

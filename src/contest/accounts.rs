@@ -1,8 +1,9 @@
 //! Joining, signing in, passwords and tokens.
 
 use super::limiter::{Limiter, Rate};
-use super::{Contest, Rejection, Result, lock};
+use super::{Contest, Rejection, Result};
 use crate::store::User;
+use crate::sync::lock;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};

@@ -4,10 +4,11 @@ use super::chores::{self, Chore};
 use super::queue::{Owner, Place, Task, Work};
 use super::shortlist::Contender;
 use super::work::{Post, Setback, Subject};
-use super::{Contest, Event, lock};
+use super::{Contest, Event};
 use crate::judge::Scorecard;
 use crate::round::confirm;
 use crate::store::{self, Judged};
+use crate::sync::lock;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 

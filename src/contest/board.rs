@@ -3,11 +3,12 @@
 use super::programme::{Edition, Programme};
 use super::shortlist::{Contender, shortlist};
 use super::table::{Ranking, Table};
-use super::{Contest, Rejection, Result, Viewer, is_organiser, lock};
+use super::{Contest, Rejection, Result, Viewer, is_organiser};
 use crate::challenge::RankKey;
 use crate::course::contest::Phase;
 use crate::rank::standings::{Standing, standings};
 use crate::store::{self, Entry};
+use crate::sync::lock;
 use jiff::Timestamp;
 use std::{collections::BTreeMap, sync::Arc};
 

@@ -2,8 +2,9 @@
 
 use super::queue::{Kind, Owner, Task, Work};
 use super::work::{Post, Setback};
-use super::{Contest, Event, lock};
+use super::{Contest, Event};
 use crate::store;
+use crate::sync::lock;
 use jiff::Timestamp;
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -3,7 +3,7 @@
 use super::limiter::Rate;
 use super::programme::{Edition, Programme};
 use super::queue::{Owner, Task, Trial, Work};
-use super::{Contest, Event, Rejection, Result, lock};
+use super::{Contest, Event, Rejection, Result};
 use crate::challenge::{Case, Data};
 use crate::course::contest::Phase;
 use crate::judge::Redacted;
@@ -11,6 +11,7 @@ use crate::language::{Content, Language, Languages};
 use crate::store::{NewEntry, User};
 use crate::style::Style;
 use crate::submission::Submission;
+use crate::sync::lock;
 use crate::text::quote;
 use crate::units::{KIB, show_size};
 use jiff::Timestamp;

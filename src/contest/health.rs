@@ -1,8 +1,9 @@
 //! How the queue and the machines are doing.
 
+use super::Contest;
 use super::queue::{Kind, Label, Owner, Totals};
-use super::{Contest, lock};
 use crate::round::crew::Roster;
+use crate::sync::lock;
 use serde::Serialize;
 
 const TASKS_SHOWN: usize = 50;

@@ -1,6 +1,6 @@
 //! A rate limit for each key: a burst at once, and then a steady pace.
 
-use super::lock;
+use crate::sync::lock;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Mutex;

@@ -26,10 +26,11 @@ use crate::diagnostic::Diagnostic;
 use crate::judge::{self, Judge};
 use crate::round::crew::Crew;
 use crate::store::{self, Store, User};
+use crate::sync::lock;
 use jiff::Timestamp;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::{fs, time::Duration};
 use tokio::sync::broadcast;
 
@@ -247,13 +248,9 @@ pub fn is_organiser(viewer: Viewer) -> bool {
     viewer.is_some_and(|user| user.is_organiser)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Makes the folder, and keeps a second server out of it.
 fn claim(folder: &Path) -> std::result::Result<fs::File, Diagnostic> {
-    let file = crate::cache::make_private(folder)
+    let file = crate::files::make_private(folder)
         .and_then(|()| fs::File::create(folder.join("lock")))
         .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", folder.display())))?;
     match file.try_lock() {

@@ -1,7 +1,7 @@
 //! The course as the contest runs it: a snapshot, which an edit cannot change under a run.
 
 use super::board::Tables;
-use super::{Hands, Rejection, Result, lock, shipped};
+use super::{Hands, Rejection, Result, shipped};
 use crate::challenge::{Case, Challenge};
 use crate::course::{Course, contest::ContestSettings};
 use crate::diagnostic::Diagnostic;
@@ -9,6 +9,7 @@ use crate::judge::{Error, Judge, Scorecard};
 use crate::language::Language;
 use crate::round::Dealer;
 use crate::store::Judged;
+use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -23,7 +24,7 @@ pub struct Programme {
     pub timing_class: OnceLock<String>,
     recipes: HashMap<String, String>,
     /// The toolchains here, by language. Empty if nothing is judged here.
-    local_versions: HashMap<String, String>,
+    local_versions: BTreeMap<String, String>,
     has_crew: bool,
 }
 
@@ -58,7 +59,7 @@ impl Programme {
         if editions.is_empty() {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }
-        let local_versions = if hands.local_slots > 0 { judge.versions() } else { HashMap::new() };
+        let local_versions = if hands.local_slots > 0 { judge.versions() } else { BTreeMap::new() };
         let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
         let shown = editions.values().map(|edition: &Arc<Edition>| {
             let Challenge { id, title, statement, figures, rank, .. } = &edition.challenge;
@@ -122,7 +123,7 @@ impl Programme {
 
 impl Edition {
     fn load(base: &Judge, id: &str, snapshots: &Path, seed: u64, hands: &Hands) -> std::result::Result<Self, Error> {
-        let snapshot = crate::cache::make_private(snapshots)
+        let snapshot = crate::files::make_private(snapshots)
             .and_then(|()| tempfile::tempdir_in(snapshots))
             .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", snapshots.display())))?;
         base.course.copy_files(&base.course.files_of(&base.course.challenge(id)?)?, snapshot.path())?;

@@ -2,8 +2,9 @@
 
 use super::programme::{Edition, Programme};
 use super::table::Table;
-use super::{Contest, Event, Line, Rejection, Result, lock};
+use super::{Contest, Event, Line, Rejection, Result};
 use crate::store::{self, Entry};
+use crate::sync::lock;
 use crate::verdict::Verdict;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};

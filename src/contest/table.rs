@@ -2,10 +2,11 @@
 
 use super::chores::{self, Chore};
 use super::programme::{Edition, Programme};
-use super::{lock, shortlist::Contender};
+use super::shortlist::Contender;
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
 use crate::rank::{self, Mark, Placing};
+use crate::sync::lock;
 use crate::{style::Style, units::Time, verdict::Verdict};
 use jiff::Timestamp;
 use serde::Serialize;

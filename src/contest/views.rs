@@ -2,11 +2,12 @@
 
 use super::programme::Programme;
 use super::queue::{Kind, Owner};
-use super::{Contest, Rejection, Result, Viewer, is_organiser, lock};
+use super::{Contest, Rejection, Result, Viewer, is_organiser};
 use crate::course::contest::Phase;
 use crate::judge::Redacted;
 use crate::store::{Entry, Search, User};
 use crate::style::Style;
+use crate::sync::lock;
 use jiff::Timestamp;
 use serde::Serialize;
 

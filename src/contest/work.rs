@@ -2,13 +2,14 @@
 
 use super::programme::{Edition, Programme};
 use super::queue::{Class, Label, Place, Task, Trial};
-use super::{Contest, export, lock};
+use super::{Contest, export};
 use crate::challenge::Case;
 use crate::judge::{self, Redacted, Scorecard};
 use crate::round::crew::{Routing, Unjudged};
 use crate::round::{self, Dealer, Job, Silent, confirm};
 use crate::store::{self, Entry, Judged};
 use crate::submission::Submission;
+use crate::sync::lock;
 use crate::verdict::Verdict;
 use std::{ops::Range, sync::Arc, time::Duration};
 

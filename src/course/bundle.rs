@@ -3,8 +3,9 @@
 use super::{Course, settings};
 use crate::challenge::{Challenge, CourseFile};
 use crate::diagnostic::Diagnostic;
+use crate::files;
 use std::collections::BTreeSet;
-use std::{fs, io, path::Path};
+use std::{fs, path::Path};
 use toml::de::{DeTable, DeValue};
 
 /// The keys of a challenge that change no verdict.
@@ -43,10 +44,8 @@ impl Course {
         let mut names = self.with_companions(challenge.programs())?;
         names.extend(challenge.case_files().into_iter().map(String::from));
         for name in names {
-            let content = || {
-                io::Result::Ok(blake3::Hasher::new().update_reader(fs::File::open(self.root.join(&name))?)?.finalize())
-            };
-            let content = content().map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
+            let content = files::digest_of(&self.root.join(&name))
+                .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
             hasher.update(format!("{name:?}{content}").as_bytes());
         }
         Ok(hasher.finalize().to_hex()[..32].into())

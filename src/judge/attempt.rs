@@ -2,13 +2,13 @@
 //! the scorecard is the one that a single thread, going in order, would have made.
 
 use super::runner::{Program, Runner};
-use super::scorecard::{CaseResult, Evidence, Scorecard};
+use super::scorecard::{CaseResult, Evidence, Sample, Scorecard};
 use super::{Error, Judge, Referee, Refusal};
 use super::{clues, decide::decide};
 use crate::challenge::{Case, Challenge};
 use crate::diagnostic::Diagnostic;
 use crate::submission::Submission;
-use crate::units::Time;
+use crate::sync::lock;
 use crate::{text, verdict::Verdict};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -85,7 +85,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 
     /// Cases are taken in order, so the time-outs recorded so far are all earlier ones.
@@ -166,13 +166,14 @@ impl<'a> Attempt<'a> {
             );
             cases = self.cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect();
         }
+        let Sample { cpu, wall, memory_kib } = Sample::over(cases.iter());
         let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
         Scorecard {
             passed,
             total: self.cases.len(),
-            cpu: Time(cases.iter().map(|case| case.cpu.0).sum()),
-            wall: Time(cases.iter().map(|case| case.wall.0).sum()),
-            memory_kib: cases.iter().map(|case| case.memory_kib).max().unwrap_or(0),
+            cpu,
+            wall,
+            memory_kib,
             toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
             message,
             cases,

@@ -17,9 +17,10 @@ use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Language, Toolchain};
 use crate::sandbox::{Execution, Fault, Isolation};
+use crate::sync::lock;
 use crate::units::Time;
 use crate::verdict::Verdict;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
@@ -129,7 +130,7 @@ impl Judge {
     }
 
     /// The version of each toolchain that is here, by language. The probes run side by side.
-    pub fn versions(&self) -> HashMap<String, String> {
+    pub fn versions(&self) -> BTreeMap<String, String> {
         std::thread::scope(|scope| {
             let probe = |language: &Language| Some((language.id.clone(), self.toolchain(language).ok()?.version));
             let probes: Vec<_> =
@@ -165,7 +166,7 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     fn get(&self, key: &str, compute: impl FnOnce() -> T) -> T {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_default().clone();
+        let cell = lock(&self.0).entry(key.into()).or_default().clone();
         cell.get_or_init(compute).clone()
     }
 }

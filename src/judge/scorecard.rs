@@ -96,6 +96,15 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The times summed, and the memory's peak.
+    pub fn over<'a>(cases: impl Iterator<Item = &'a CaseResult> + Clone) -> Self {
+        Self {
+            cpu: Time(cases.clone().map(|case| case.cpu.0).sum()),
+            wall: Time(cases.clone().map(|case| case.wall.0).sum()),
+            memory_kib: cases.map(|case| case.memory_kib).max().unwrap_or(0),
+        }
+    }
+
     /// `key` is a measured one.
     pub fn get(&self, key: RankKey) -> u64 {
         match key {
@@ -250,10 +259,8 @@ impl Scorecard {
     /// For a failing entry, which could spell a hidden input out in the memory or time that it uses.
     pub fn keep_only_visible_figures(&mut self) {
         if !self.is_accepted() {
-            let visible = || self.cases.iter().filter(|case| !case.hidden);
-            self.cpu = Time(visible().map(|case| case.cpu.0).sum());
-            self.wall = Time(visible().map(|case| case.wall.0).sum());
-            self.memory_kib = visible().map(|case| case.memory_kib).max().unwrap_or(0);
+            let visible = Sample::over(self.cases.iter().filter(|case| !case.hidden));
+            (self.cpu, self.wall, self.memory_kib) = (visible.cpu, visible.wall, visible.memory_kib);
             self.samples.clear();
         }
     }

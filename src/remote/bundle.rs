@@ -15,7 +15,7 @@ impl Bundle {
     pub fn new(root: &Path, names: BTreeSet<String>) -> io::Result<Self> {
         let mut whole = blake3::Hasher::new();
         for name in &names {
-            let content = blake3::Hasher::new().update_reader(File::open(root.join(name))?)?.finalize();
+            let content = crate::files::digest_of(&root.join(name))?;
             whole.update(name.as_bytes()).update(&[0]).update(content.as_bytes());
         }
         Ok(Self { root: root.into(), names, digest: whole.finalize().to_hex().to_string() })

@@ -1,5 +1,6 @@
 //! The sending side: calls the roll, hands out jobs, and waits for each one's first result.
 
+use super::Result;
 use super::bundle::Bundle;
 use super::link::Access;
 use super::objects::Parcel;
@@ -7,11 +8,11 @@ use super::order::{self, Order};
 use super::outbox::{Cargo, Outbox};
 use super::protocol::{self, BEAT, Call, Lane, News, RollCall, Ticket, VERSION, encode};
 use super::roll::Roll;
-use super::{Result, lock};
 use crate::judge::{Judge, Scorecard};
 use crate::language::Languages;
 use crate::round::Job;
 use crate::round::crew::{Crew, MOST_DEATHS, Roster, Routing, Terms, Unjudged};
+use crate::sync::lock;
 use async_nats::{Client, Subscriber};
 use futures_util::StreamExt;
 use std::collections::{HashMap, HashSet};

@@ -19,10 +19,6 @@ pub use link::Access;
 type Error = async_nats::Error;
 type Result<T> = std::result::Result<T, Error>;
 
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
 /// A name that no other process has.
 fn unique_name() -> String {
     format!("{:016x}", getrandom::u64().expect("the system has randomness"))

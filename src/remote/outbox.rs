@@ -1,9 +1,10 @@
 //! Puts in NATS what a job needs there: the stream, its lane's consumer, its objects and its message.
 
+use super::Result;
 use super::bundle::Bundle;
 use super::objects::{self, Objects, Parcel};
 use super::protocol::{self, BUCKET, JOBS, LEASE, Lane, SHELF_LIFE, STREAM};
-use super::{Result, lock};
+use crate::sync::lock;
 use async_nats::jetstream::{self, consumer, object_store, stream};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

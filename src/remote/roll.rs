@@ -1,9 +1,9 @@
 //! Which workers are there, as far as one desk has heard.
 
-use super::lock;
 use super::protocol::{self, Lane, Presence, SILENCE, VERSION};
 use crate::round::crew::{Roster, Worker};
 use crate::sandbox::Isolation;
+use crate::sync::lock;
 use async_nats::{Client, connection::State};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;

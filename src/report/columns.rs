@@ -121,7 +121,7 @@ impl Part<'_> {
 }
 
 fn prizes(placing: &Placing) -> String {
-    let marks = placing.marks.iter().map(|mark| format!("{mark:?}").to_lowercase());
+    let marks = placing.marks.iter().map(ToString::to_string);
     let others = [
         placing.frontier.then(|| "frontier".into()),
         placing.card.award.clone(),

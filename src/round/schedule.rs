@@ -5,8 +5,9 @@ use super::Progress;
 use crate::challenge::{Case, Challenge};
 use crate::judge::{Attempt, Judge, Scorecard};
 use crate::submission::Submission;
+use crate::sync::lock;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
@@ -27,16 +28,16 @@ struct Queue<'a> {
 /// The scorecards, in the order of `jobs`.
 pub fn judge_all(judge: &Judge, jobs: &[Job], threads: usize, progress: &dyn Progress) -> Vec<Scorecard> {
     let cases = jobs.iter().map(|job| job.cases.len()).sum();
-    let queue = Mutex::new(Queue::default());
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-    let take = || lock().take(judge, jobs);
+    let shared = Mutex::new(Queue::default());
+    let queue = || lock(&shared);
+    let take = || queue().take(judge, jobs);
     let work = || {
         while let Some((index, attempt)) = take() {
             attempt.work(&|| progress.step());
-            drop(lock().under_way.remove(&index));
+            drop(queue().under_way.remove(&index));
             // Whoever leaves an attempt last closes it, which also frees its built program.
             if let Some(card) = Arc::into_inner(attempt).map(Attempt::finish) {
-                lock().finished.insert(index, card);
+                queue().finished.insert(index, card);
             }
         }
     };
@@ -46,7 +47,7 @@ pub fn judge_all(judge: &Judge, jobs: &[Job], threads: usize, progress: &dyn Pro
         }
         work();
     });
-    std::mem::take(&mut lock().finished).into_values().collect()
+    std::mem::take(&mut queue().finished).into_values().collect()
 }
 
 impl<'a> Queue<'a> {

@@ -1,8 +1,9 @@
 //! Limits how many things one address or one player holds at once.
 
+use crate::sync::lock;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct Seats<K> {
     each: usize,
@@ -18,7 +19,7 @@ impl<K: Hash + Eq + Copy> Seats<K> {
     }
 
     pub fn take(self: &Arc<Self>, key: K) -> Option<Seat<K>> {
-        let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = lock(&self.taken);
         let count = Some(taken.entry(key).or_default()).filter(|count| **count < self.each)?;
         *count += 1;
         Some(Seat(self.clone(), key))
@@ -27,7 +28,7 @@ impl<K: Hash + Eq + Copy> Seats<K> {
 
 impl<K: Hash + Eq> Drop for Seat<K> {
     fn drop(&mut self) {
-        let mut taken = self.0.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = lock(&self.0.taken);
         match taken.get_mut(&self.1) {
             Some(count @ 2..) => *count -= 1,
             _ => drop(taken.remove(&self.1)),

@@ -5,11 +5,12 @@ mod submissions;
 mod users;
 
 use crate::diagnostic::Diagnostic;
+use crate::sync::lock;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{fs, time::Duration};
 
 pub use results::Judged;
@@ -86,7 +87,7 @@ impl Store {
     }
 
     fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let idle = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.readers);
         let spare = idle().pop();
         let reader = spare.map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
         let answer = query(&reader);
@@ -98,7 +99,7 @@ impl Store {
     }
 
     fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = lock(&self.writer);
         let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let answer = change(&transaction)?;
         transaction.commit()?;

@@ -3,10 +3,11 @@
 use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::judge::Judge;
+use crate::remote::Result;
 use crate::remote::bundle::Bundle;
 use crate::remote::objects::{Objects, Parcel};
 use crate::remote::order::{self, Order};
-use crate::remote::{Result, lock};
+use crate::sync::lock;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -78,8 +79,7 @@ impl Depot {
             let mut course = self.base.course.clone();
             course.languages = postcard::from_bytes(&self.objects.fetch(table).await?)?;
             let judge = self.base.over(&course);
-            let mut languages: Vec<String> = spawn_blocking(move || judge.versions()).await?.into_keys().collect();
-            languages.sort();
+            let languages: Vec<String> = spawn_blocking(move || judge.versions()).await?.into_keys().collect();
             Ok(Kit { course, languages })
         };
         self.kits.get(table, make).await
@@ -118,7 +118,7 @@ impl Depot {
         let root = self.folder.join(&digest);
         let (folder, wanted) = (root.clone(), digest.clone());
         if !spawn_blocking(move || Bundle::is_in(&folder, &wanted)).await? {
-            crate::cache::make_private(&self.folder)?;
+            crate::files::make_private(&self.folder)?;
             let (mut archive, folder) = (tempfile::tempfile_in(&self.folder)?, root.clone());
             self.objects.download(&digest, &mut archive).await?;
             spawn_blocking(move || Bundle::unpack(archive, &digest, &folder)).await??;

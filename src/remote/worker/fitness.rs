@@ -1,6 +1,6 @@
 //! Keeps a broken worker from the queue. Its jobs fail at once, so it would otherwise take nearly all of them.
 
-use crate::remote::lock;
+use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

@@ -4,11 +4,12 @@ mod depot;
 mod fitness;
 mod job;
 
+use super::Result;
 use super::link::Access;
 use super::objects::Objects;
 use super::outbox::Outbox;
 use super::protocol::{self, BEAT, Lane, Presence, RollCall, STREAM, VERSION};
-use super::{Result, lock};
+use crate::sync::lock;
 use crate::{cache::Cache, judge::Judge, round::crew::Worker, sandbox::Isolation};
 use async_nats::Client;
 use async_nats::jetstream::{self, consumer::PullConsumer};

@@ -72,7 +72,7 @@ pub fn table(visit: &Visit, programme: &Programme, ranking: &Ranking, most: Opti
             td.wrap {
                 @if may_open || is_own(line) { a.name href={ "/submissions/" (line.id) } { (line.author) } } @else { span.name { (line.author) } }
                 @if !is_accepted { " " (badge(line.verdict)) " " (line.passed) "/" (line.total) }
-                @if most.is_none() { @for mark in &line.marks { " " span.tag { (format!("{mark:?}").to_lowercase()) } } }
+                @if most.is_none() { @for mark in &line.marks { " " span.tag { (mark) } } }
                 @if let Some(award) = &line.award { " " span.tag { (award) } }
                 (parts::flags(line.provisional, line.stale, line.disqualified.as_deref()))
             }

@@ -2,34 +2,70 @@
 //!
 //! Nothing depends on it: a damaged entry is a miss, and an unwritable folder keeps entries in memory.
 
-use crate::files::make_private;
+use crate::files::{self, make_private};
 use crate::sync::lock;
+use crate::units::{GIB, KIB, MIB};
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
-pub const BUILDS: &str = "builds";
-const MAX_KEPT_BUILDS: u64 = 2 << 30;
 const MAX_UNWRITTEN: usize = 256 << 20;
+/// What the smallest file takes on disk.
+const BLOCK: u64 = 4 * KIB;
+/// A section is pruned by a write this long after it last was, or once a process has written this share of its limit.
+const PRUNE_EVERY: Duration = Duration::from_secs(60);
+const PRUNE_SHARE: u64 = 8;
+/// A folder that was used this lately may have a job running on it.
+const FOLDER_GRACE: Duration = Duration::from_secs(3600);
 
 pub struct Cache {
     folder: Option<PathBuf>,
     unwritten: Mutex<HashMap<Key, Vec<u8>>>,
+    written_since_pruning: Mutex<HashMap<Section, u64>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Section {
+    Toolchains,
+    Builds,
+    Answers,
+    /// A worker's copies, each a folder.
+    Challenges,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
-    shelf: &'static str,
+    section: Section,
     digest: blake3::Hash,
+}
+
+impl Section {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Toolchains => "toolchains",
+            Self::Builds => "builds",
+            Self::Answers => "answers",
+            Self::Challenges => "challenges",
+        }
+    }
+
+    fn limit(self) -> u64 {
+        match self {
+            Self::Toolchains => 4 * MIB,
+            Self::Answers => 512 * MIB,
+            Self::Builds | Self::Challenges => 2 * GIB,
+        }
+    }
 }
 
 impl Key {
     /// `inputs` is everything that the entry depends on.
-    pub fn new(shelf: &'static str, inputs: &impl Serialize) -> Self {
-        Self { shelf, digest: digest(&(env!("CARGO_PKG_VERSION"), inputs)) }
+    pub fn new(section: Section, inputs: &impl Serialize) -> Self {
+        Self { section, digest: digest(&(env!("CARGO_PKG_VERSION"), inputs)) }
     }
 }
 
@@ -42,7 +78,8 @@ impl Cache {
         let named = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let base = named("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let folder = named("UNDERPAR_CACHE").or_else(|| Some(base?.join("underpar")));
-        Self { folder: folder.and_then(|folder| std::path::absolute(folder).ok()), unwritten: Mutex::default() }
+        let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
+        Self { folder, unwritten: Mutex::default(), written_since_pruning: Mutex::default() }
     }
 
     /// Makes the folder if need be. `None` if that cannot be done.
@@ -52,7 +89,8 @@ impl Cache {
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         let held = lock(&self.unwritten).get(&key).cloned();
-        let entry = held.or_else(|| fs::read(self.path(key)?).ok())?;
+        let entry =
+            held.or_else(|| self.path(key).inspect(|path| mark_used(path)).and_then(|path| fs::read(path).ok()))?;
         let (checksum, body) = entry.split_first_chunk()?;
         (blake3::hash(body) == *checksum).then(|| postcard::from_bytes(body).ok())?
     }
@@ -60,7 +98,9 @@ impl Cache {
     pub fn put(&self, key: Key, value: &impl Serialize) {
         let Ok(body) = postcard::to_stdvec(value) else { return };
         let entry = [blake3::hash(&body).as_bytes(), &body[..]].concat();
-        if self.path(key).is_none_or(|path| store(&path, &entry).is_err()) {
+        if self.path(key).is_some_and(|path| store(&path, &entry).is_ok()) {
+            self.note_write(key.section, entry.len() as u64);
+        } else {
             let mut unwritten = lock(&self.unwritten);
             if unwritten.values().map(Vec::len).sum::<usize>() > MAX_UNWRITTEN {
                 unwritten.clear();
@@ -69,30 +109,58 @@ impl Cache {
         }
     }
 
-    /// For a process that builds strangers' programs for days: drops the oldest builds past a size.
-    pub fn trim_builds(&self) {
-        let listing = self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(BUILDS))).flatten().flatten();
-        let mut entries: Vec<_> = listing.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
-        entries.sort_by_key(|(found, _)| std::cmp::Reverse(found.modified().ok()));
-        let mut total = 0;
-        for (found, path) in entries {
-            total += found.len();
-            if total > MAX_KEPT_BUILDS {
-                let _ = fs::remove_file(path);
-            }
+    /// Keeps a section within its limit, without listing it at every write.
+    pub fn note_write(&self, section: Section, bytes: u64) {
+        let Some(folder) = &self.folder else { return };
+        let mark = folder.join(format!("{}.pruned", section.name()));
+        let is_recent = mark.metadata().is_ok_and(|found| age(&found) < PRUNE_EVERY);
+        let mut all_written = lock(&self.written_since_pruning);
+        let written = all_written.entry(section).or_default();
+        *written += bytes.max(BLOCK);
+        if !is_recent || *written > section.limit() / PRUNE_SHARE {
+            *written = 0;
+            let _ = fs::write(mark, b"");
+            drop(all_written);
+            prune(&folder.join(section.name()), section.limit());
         }
     }
 
     fn path(&self, key: Key) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(key.shelf).join(key.digest.to_hex().as_str()))
+        Some(self.folder.as_ref()?.join(key.section.name()).join(key.digest.to_hex().as_str()))
+    }
+}
+
+/// Pruning goes by an entry's modification time.
+pub fn mark_used(entry: &Path) {
+    let _ = fs::File::open(entry).and_then(|file| file.set_modified(SystemTime::now()));
+}
+
+fn age(found: &fs::Metadata) -> Duration {
+    found.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}
+
+/// Drops what has gone unused for longest.
+fn prune(folder: &Path, limit: u64) {
+    let paths = files::sorted_entries(folder).unwrap_or_default().into_iter();
+    let mut entries: Vec<_> = paths.filter_map(|path| Some((path.symlink_metadata().ok()?, path))).collect();
+    entries.sort_by_key(|(found, _)| std::cmp::Reverse(found.modified().ok()));
+    let mut total = 0;
+    for (found, path) in entries {
+        let size_inside = || files::walk(&path).iter().flat_map(fs::symlink_metadata).map(|file| file.len()).sum();
+        total += if found.is_dir() { size_inside() } else { found.len() }.max(BLOCK);
+        if total > limit && !found.is_dir() {
+            let _ = fs::remove_file(path);
+        } else if total > limit && age(&found) > FOLDER_GRACE {
+            let _ = fs::remove_dir_all(path);
+        }
     }
 }
 
 /// No fsync: the checksum catches what a crash leaves behind.
 fn store(path: &Path, entry: &[u8]) -> io::Result<()> {
-    let shelf = path.parent().unwrap_or(path);
-    make_private(shelf)?;
-    let mut draft = tempfile::NamedTempFile::new_in(shelf)?;
+    let section = path.parent().unwrap_or(path);
+    make_private(section)?;
+    let mut draft = tempfile::NamedTempFile::new_in(section)?;
     draft.write_all(entry)?;
     draft.persist(path).map(drop).map_err(|failed| failed.error)
 }

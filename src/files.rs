@@ -1,12 +1,17 @@
 //! Reading within a limit, and writing all or nothing.
 
 use crate::units::show_size;
+use std::fs;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::{fs, path::Path};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
 /// In a course: what underpar keeps there for this machine alone.
 pub const PRIVATE_FOLDER: &str = ".underpar";
+
+const DRAFT_PREFIX: &str = ".underpar-draft-";
 
 pub fn keep_private_folder_from_git(course: &Path) -> io::Result<()> {
     write_atomically(&course.join(PRIVATE_FOLDER).join(".gitignore"), b"*\n")
@@ -42,13 +47,55 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}
+
+/// What [`write_atomically`] left in a folder when it was interrupted.
+pub fn abandoned_drafts(folder: &Path) -> Vec<PathBuf> {
+    let paths = sorted_entries(folder).unwrap_or_default().into_iter();
+    paths.filter(|path| name_of(path).starts_with(DRAFT_PREFIX) && path.is_file()).collect()
+}
+
+/// A folder in which something is put together. It is removed however this process ends, even by SIGKILL.
+pub struct DraftFolder {
+    folder: tempfile::TempDir,
+    /// Waits for its input to close, which the end of this process does too.
+    remover: Child,
+}
+
+impl DraftFolder {
+    pub fn new_in(parent: &Path) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent)?;
+        let remover = Command::new("/bin/sh")
+            .args(["-c", r#"read -r _; rm -rf -- "$0""#])
+            .arg(folder.path())
+            .env("PATH", "/usr/bin:/bin")
+            .stdin(Stdio::piped())
+            // Out of the reach of Ctrl-C.
+            .process_group(0)
+            .spawn()?;
+        Ok(Self { folder, remover })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Drop for DraftFolder {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        let _ = self.remover.wait();
+    }
 }
 
 /// Makes a folder that only its owner can enter, unless it exists.
@@ -61,13 +108,35 @@ pub fn digest_of(path: &Path) -> io::Result<blake3::Hash> {
 }
 
 /// A folder's entries by name. A folder that does not exist is empty.
-pub fn sorted_entries(folder: &Path) -> io::Result<Vec<std::path::PathBuf>> {
+pub fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         listing => listing?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?,
     };
     paths.sort();
     Ok(paths)
+}
+
+/// `top`, or everything under it that is not a folder. Of links, only `top` is followed.
+pub fn walk(top: &Path) -> Vec<PathBuf> {
+    if !top.is_dir() {
+        return vec![top.into()];
+    }
+    let under = |path: PathBuf| if path.is_symlink() { vec![path] } else { walk(&path) };
+    sorted_entries(top).unwrap_or_default().into_iter().flat_map(under).collect()
+}
+
+/// Takes each `..` out, with the name before it, without asking the system.
+pub fn without_parents(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == std::path::Component::ParentDir && plain.file_name().is_some() {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
 }
 
 pub fn name_of(path: &Path) -> String {

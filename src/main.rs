@@ -29,6 +29,7 @@ mod round;
 mod sandbox;
 #[cfg(feature = "server")]
 mod server;
+mod stderr;
 #[cfg(feature = "server")]
 mod store;
 mod style;

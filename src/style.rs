@@ -1,5 +1,6 @@
 //! How an answer is given its input, and how its result is taken back.
 
+use crate::sandbox::Invocation;
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, fmt};
 
@@ -22,9 +23,9 @@ pub struct Feed<'a> {
     pub stdin: Cow<'a, [u8]>,
 }
 
-impl<'a> Feed<'a> {
-    pub fn stdin(input: &'a [u8]) -> Self {
-        Self { arguments: Vec::new(), stdin: input.into() }
+impl Feed<'_> {
+    pub fn invocation(&self) -> Invocation<'_> {
+        Invocation { arguments: &self.arguments, stdin: &self.stdin, ..Invocation::default() }
     }
 }
 
@@ -51,7 +52,7 @@ impl Style {
         let typed = |field: &[u8]| integer(field).map_or_else(|| string(field), |digits| format!("i{digits}\n"));
         let for_wrapper = |lines: String| Feed { arguments: Vec::new(), stdin: lines.into_bytes().into() };
         match self {
-            Self::Stdin => Feed::stdin(input),
+            Self::Stdin => Feed { arguments: Vec::new(), stdin: input.into() },
             Self::Args => Feed { arguments: fields(whole, separator.as_bytes()), stdin: Cow::Borrowed(&[]) },
             Self::Fn => for_wrapper(fields(whole, separator.as_bytes()).into_iter().map(typed).collect()),
             Self::Fnstr => for_wrapper(string(whole)),

@@ -1,4 +1,4 @@
-//! A submission: an immutable snapshot, so that the bytes counted are the bytes run.
+//! A submission: an immutable snapshot, so that an edit cannot come between counting and running it.
 
 use crate::language::{Language, Languages};
 use crate::sandbox::File;
@@ -79,11 +79,11 @@ impl Submission {
     }
 
     /// What a file's name, or else its `start`, says: the name proper, the style and the language.
-    pub fn identify<'a>(
-        name: &'a str,
+    pub fn identify<'n, 'a>(
+        name: &'n str,
         start: impl FnOnce() -> Vec<u8>,
         languages: &'a Languages,
-    ) -> Option<(&'a str, Style, &'a Arc<Language>)> {
+    ) -> Option<(&'n str, Style, &'a Arc<Language>)> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         if let Some(language) = languages.by_extension(extension) {
             let (name, style) = Style::from_stem(stem);
@@ -122,8 +122,8 @@ impl Submission {
     }
 
     /// The source without what an editor added and an interpreter would trip on. Those bytes still count.
-    pub fn runnable_source(&self) -> Arc<[u8]> {
-        let source = self.source.strip_prefix(text::BOM).unwrap_or(&self.source);
+    pub fn runnable_source(&self, runtime: &Language) -> Arc<[u8]> {
+        let source = self.source.strip_prefix(text::BOM).filter(|_| !runtime.keep_bom).unwrap_or(&self.source);
         let is_all_crlf = || {
             source.split_inclusive(|&byte| byte == b'\n').all(|line| !line.ends_with(b"\n") || line.ends_with(b"\r\n"))
         };

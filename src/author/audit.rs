@@ -91,10 +91,8 @@ fn constant_output(challenge: &Challenge, cases: &[Case]) -> Result<Option<Strin
             |output| if challenge.compare.accepts(output, constant) { Verdict::Accepted } else { Verdict::WrongAnswer };
         let results: Vec<CaseResult> =
             cases.iter().zip(&outputs).map(|(case, output)| CaseResult::not_run(case, verdict(output))).collect();
-        (
-            score::total(&score::by_group(&challenge.groups, &results)),
-            results.iter().filter(|case| case.verdict == Verdict::Accepted).count(),
-        )
+        let score = score::Score::of(&challenge.groups, &results);
+        ((score.earned, score.possible), results.iter().filter(|case| case.verdict == Verdict::Accepted).count())
     };
     let best = commonest
         .iter()

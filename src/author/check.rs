@@ -26,6 +26,7 @@ pub enum Kind {
     JudgeError,
     Regression,
     OutsideAuthor,
+    NotJudged,
 }
 
 impl Problem {
@@ -34,11 +35,20 @@ impl Problem {
     }
 }
 
-pub fn unmet_expectation(challenge: &Challenge, card: &Scorecard, allows_unavailable: bool) -> Option<Problem> {
+/// `allows_unavailable` never covers an entry that `is_changed`.
+pub fn unmet_expectation(
+    challenge: &Challenge,
+    card: &Scorecard,
+    allows_unavailable: bool,
+    is_changed: bool,
+) -> Option<Problem> {
     let expected = challenge.expect.get(challenge.name_of(&card.path)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
     let reason = card.message.as_deref().unwrap_or_default();
     let (kind, message) = match card.verdict {
         verdict if expected.contains(&verdict) => return None,
+        Verdict::Unavailable if is_changed => {
+            (Kind::Unavailable, format!("it has changed, and was not judged: {reason}"))
+        }
         Verdict::Unavailable if allows_unavailable => return None,
         Verdict::Unavailable => {
             (Kind::Unavailable, format!("unavailable: {reason} (or set `allow_unavailable = true` in underpar.toml)"))

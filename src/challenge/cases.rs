@@ -42,6 +42,11 @@ impl Case {
             group,
         }
     }
+
+    pub fn bytes_in_memory(&self) -> u64 {
+        let size = |data: &Data| if let Data::Inline(bytes) = data { bytes.len() as u64 } else { 0 };
+        self.output.iter().chain([&self.input]).map(size).sum()
+    }
 }
 
 /// Files are read when they are needed: together they can be larger than memory.
@@ -126,7 +131,10 @@ pub fn validate(raw: &[Spanned<raw::Case>], terms: &Terms, context: &mut Context
 }
 
 fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagnostic> {
+    let no_input = case.get_ref().no_input.as_ref().filter(|is_set| *is_set.get_ref());
     match (&case.get_ref().input, &case.get_ref().input_file) {
+        (None, None) if no_input.is_some() => Ok(Data::Inline([].into())),
+        _ if no_input.is_some() => Err(context.file.error(case.span(), "this case has both an input and `no_input`")),
         (Some(text), None) => Ok(Data::lines(text.get_ref())),
         (None, Some(name)) => {
             let file = context.existing_file(name, MAX_CASE_FILE)?;
@@ -146,7 +154,7 @@ fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagn
         (None, None) => Err(context
             .file
             .error(case.span(), "this case has no input")
-            .help("add `input = \"…\"`, which may be empty")),
+            .help("add `input = \"…\"`, or `no_input = true`")),
     }
 }
 

@@ -22,8 +22,9 @@ use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
 pub use comparing::{Checker, Protocol};
+pub use figures::MAX_FIGURES;
 pub use grading::{Group, Ladder, Pitfall, Scoring};
-pub use random::{Maker, Random};
+pub use random::{MAX_RANDOM_BYTES, Maker, Random, too_much_random_data};
 pub use rules::Rules;
 pub use schema::schema;
 pub use validate::load;

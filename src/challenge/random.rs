@@ -5,10 +5,18 @@ use super::validate::Context;
 use super::{CourseFile, raw};
 use crate::diagnostic::Diagnostic;
 use crate::language::template;
+use crate::units::{GIB, show_size};
 use std::collections::BTreeMap;
 use toml::Spanned;
 
 const DEFAULT_COUNT: usize = 20;
+
+/// Of the inputs and answers that are made in one run, which are held in memory.
+pub const MAX_RANDOM_BYTES: u64 = GIB;
+
+pub fn too_much_random_data() -> String {
+    format!("a challenge's random cases may take {} together, and these would take more", show_size(MAX_RANDOM_BYTES))
+}
 
 pub struct Random {
     pub count: usize,
@@ -29,7 +37,9 @@ pub fn validate(
     has_reference: bool,
     context: &Context,
 ) -> Result<Vec<Random>, Diagnostic> {
-    let (mut total, mut all) = (fixed_cases, Vec::new());
+    let mut total = fixed_cases;
+    let mut bytes = 0;
+    let mut all = Vec::new();
     for table in tables {
         let mistake = |message: &str| context.file.error(table.span(), message);
         let count = table.get_ref().count.unwrap_or(DEFAULT_COUNT);
@@ -40,6 +50,10 @@ pub fn validate(
         }
         if count == 0 || total > MAX_CASES {
             return Err(mistake(&format!("`count` is at least 1, and a challenge holds at most {MAX_CASES} cases")));
+        }
+        bytes += table.get_ref().input.as_ref().map_or(0, |input| (input.get_ref().len() * count) as u64);
+        if bytes > MAX_RANDOM_BYTES {
+            return Err(mistake(&too_much_random_data()).help("lower `count`"));
         }
         all.push(Random {
             count,

@@ -161,6 +161,9 @@ pub struct Case {
     /// Used byte for byte.
     #[schemars(with = "Option<String>")]
     pub input_file: Option<Text>,
+    /// Not even the newline that `input = ""` gives.
+    #[schemars(with = "Option<bool>")]
+    pub no_input: Option<Spanned<bool>>,
     #[schemars(with = "Option<String>")]
     pub output: Option<Text>,
     #[schemars(with = "Option<String>")]
@@ -266,7 +269,7 @@ fn point_home(mistake: Diagnostic) -> Diagnostic {
             "above the first [table]"
         }
         "time" | "wall" | "memory" | "processes" => "under [limits]",
-        "input" | "input_file" | "output_file" => "under a [[case]]",
+        "input" | "input_file" | "no_input" | "output_file" => "under a [[case]]",
         "languages" | "max_bytes" | "other_programs" => "under [rules]",
         _ => return mistake,
     };

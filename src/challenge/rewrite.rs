@@ -51,7 +51,8 @@ pub fn with_outputs(
             return Err(cannot_inline("has no final newline, which `output` would add"));
         }
         let value = literal(output);
-        let input = case.input.as_ref().or(case.input_file.as_ref()).map_or(span.clone(), |input| input.span());
+        let input = case.input.as_ref().or(case.input_file.as_ref()).map(|input| input.span());
+        let input = input.or(case.no_input.as_ref().map(|flag| flag.span())).unwrap_or(span.clone());
         edits.push(match &case.output {
             Some(old) => (old.span(), value),
             None if file.text[span].starts_with('{') => (input.end..input.end, format!(", output = {value}")),
@@ -85,7 +86,12 @@ pub fn with_case(file: &TomlFile, case: &super::Case) -> Result<Vec<u8>, Diagnos
             .map_err(|_| Diagnostic::new("the case is not UTF-8, so it needs files of its own"))?;
         Ok::<_, Diagnostic>(literal(&text))
     };
-    let mut table = format!("\n[[case]]\nname = {}\ninput = {}\n", literal(&case.name), as_text(&case.input)?);
+    let input = if case.input.read()?.is_empty() {
+        "no_input = true".into()
+    } else {
+        format!("input = {}", as_text(&case.input)?)
+    };
+    let mut table = format!("\n[[case]]\nname = {}\n{input}\n", literal(&case.name));
     table.extend(case.output.as_ref().map(as_text).transpose()?.map(|output| format!("output = {output}\n")));
     table.extend(case.group.as_ref().map(|group| format!("group = {}\n", toml::Value::from(group.as_str()))));
     let end = file.text.len();

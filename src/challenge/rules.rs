@@ -7,7 +7,11 @@ use crate::style::Style;
 use crate::submission::Submission;
 use crate::text::{self, quote};
 use crate::toml_file::TomlFile;
-use regex::bytes::Regex;
+use crate::units::{MIB, show_size};
+use regex_automata::{meta::Regex, util::syntax};
+
+/// For all of a challenge's patterns, once compiled.
+const MAX_PATTERN_BYTES: u64 = 64 * MIB;
 
 pub struct Rules {
     pub styles: Vec<Style>,
@@ -15,9 +19,45 @@ pub struct Rules {
     max_bytes: Option<u64>,
     allowed_chars: Option<String>,
     forbidden_chars: String,
-    /// As written, and anchored at both ends.
-    allowed_pattern: Option<(String, Regex)>,
-    forbidden_patterns: Vec<Regex>,
+    /// Anchored at both ends.
+    allowed_pattern: Option<Pattern>,
+    forbidden_patterns: Vec<Pattern>,
+}
+
+struct Pattern {
+    written: String,
+    regex: Regex,
+}
+
+impl Pattern {
+    /// `room` is what is left for the challenge's patterns.
+    fn compile(written: &raw::Text, pattern: &str, room: &mut u64, file: &TomlFile) -> Result<Self, Diagnostic> {
+        let too_large = |message: String| {
+            file.error(written.span(), message)
+                .help(r"`\w` and `\d` cover all of Unicode; after `(?-u)` they are ASCII, and small")
+        };
+        // A source need not be UTF-8.
+        let built = Regex::builder()
+            .syntax(syntax::Config::new().utf8(false))
+            .configure(Regex::config().utf8_empty(false))
+            .build(pattern);
+        let regex = built.map_err(|error| match error.syntax_error() {
+            Some(error) => file.error(written.span(), format!("this is not a regular expression\n{error}")),
+            None => too_large("this pattern is too large once it is compiled".into()),
+        })?;
+        *room = room.checked_sub(regex.memory_usage() as u64).ok_or_else(|| {
+            too_large(format!(
+                "with this one, the patterns are past the limit of {} once compiled",
+                show_size(MAX_PATTERN_BYTES)
+            ))
+        })?;
+        Ok(Self { written: written.to_string(), regex })
+    }
+
+    /// With its offset.
+    fn find<'a>(&self, source: &'a [u8]) -> Option<(usize, &'a [u8])> {
+        self.regex.find(source).map(|hit| (hit.start(), &source[hit.range()]))
+    }
 }
 
 impl Rules {
@@ -30,13 +70,10 @@ impl Rules {
         if let Some(styles) = challenge.styles.as_ref().filter(|styles| styles.get_ref().is_empty()) {
             return Err(file.error(styles.span(), "with no style, nothing could be submitted"));
         }
-        let compile = |written: &raw::Text, pattern: &str| {
-            Regex::new(pattern)
-                .map_err(|error| file.error(written.span(), format!("this is not a regular expression\n{error}")))
-        };
+        let mut room = MAX_PATTERN_BYTES;
         let anchored = |written: &raw::Text| {
-            compile(written, written.get_ref())?;
-            Ok((written.to_string(), compile(written, &format!(r"\A(?:{written})\z"))?))
+            Pattern::compile(written, written.get_ref(), &mut room, file)?;
+            Pattern::compile(written, &format!(r"\A(?:{written})\z"), &mut room, file)
         };
         Ok(Self {
             styles: challenge.styles.as_ref().map_or(Style::ALL.into(), |styles| styles.get_ref().clone()),
@@ -48,7 +85,7 @@ impl Rules {
             forbidden_patterns: raw
                 .forbidden_patterns
                 .iter()
-                .map(|written| compile(written, written.get_ref()))
+                .map(|written| Pattern::compile(written, written.get_ref(), &mut room, file))
                 .collect::<Result<_, _>>()?,
         })
     }
@@ -76,14 +113,14 @@ impl Rules {
             return Some(found(at, piece));
         }
         // What is run can differ from the file by its CRs and byte order mark, and must pass as well.
-        let runnable = submission.runnable_source();
-        if let Some(hit) =
+        let runnable = submission.runnable_source(&submission.language);
+        if let Some((at, piece)) =
             self.forbidden_patterns.iter().find_map(|pattern| pattern.find(source).or(pattern.find(&runnable)))
         {
-            return Some(found(hit.start(), hit.as_bytes()));
+            return Some(found(at, piece));
         }
-        let unmatched = self.allowed_pattern.as_ref().filter(|(_, pattern)| !pattern.is_match(source));
-        unmatched.map(|(written, _)| format!("the source as a whole does not match {}", quote(written.as_bytes())))
+        let unmatched = self.allowed_pattern.as_ref().filter(|pattern| !pattern.regex.is_match(source));
+        unmatched.map(|pattern| format!("the source as a whole does not match {}", quote(pattern.written.as_bytes())))
     }
 
     fn first_bad_character<'a>(&self, source: &'a [u8]) -> Option<(usize, &'a [u8])> {
@@ -111,8 +148,10 @@ impl Rules {
         rules.extend(
             (!self.forbidden_chars.is_empty()).then(|| format!("none of the characters `{}`", self.forbidden_chars)),
         );
-        rules.extend(self.allowed_pattern.as_ref().map(|(written, _)| format!("matches `{written}`")));
-        rules.extend(self.forbidden_patterns.iter().map(|pattern| format!("nothing that matches `{pattern}`")));
+        rules.extend(self.allowed_pattern.as_ref().map(|pattern| format!("matches `{}`", pattern.written)));
+        rules.extend(
+            self.forbidden_patterns.iter().map(|pattern| format!("nothing that matches `{}`", pattern.written)),
+        );
         rules
     }
 }

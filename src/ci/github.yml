@@ -19,19 +19,19 @@ jobs:
     timeout-minutes: 60
     steps:
       - name: Check out the exam
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.base.sha || github.sha }}
           path: trusted
           persist-credentials: false
       - name: Check out the submissions
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           path: proposed
           fetch-depth: 0
           persist-credentials: false
       - name: Cache underpar and the builds
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: |
             ~/.underpar-install
@@ -52,12 +52,12 @@ jobs:
           BASE: ${{ github.event.pull_request.base.sha }}
         # Add --one-author after --since to keep a pull request to one author's entries.
         run: |
-          "$HOME/.underpar-install/bin/underpar" -C trusted check --submissions proposed \
+          "$HOME/.underpar-install/bin/underpar" -C trusted@FOLDER@ check --submissions proposed@FOLDER@ \
             ${BASE:+--since "$BASE"} --isolation restricted --deny-unavailable \
             --format table --format github --format junit=underpar-junit.xml
       - name: Keep the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: underpar-junit
           path: underpar-junit.xml

@@ -31,7 +31,7 @@ underpar:
       fi
       TRUSTED=$(mktemp -d)
       git archive "${BASE:-HEAD}" | tar -x -C "$TRUSTED"
-      .underpar-ci/install/bin/underpar -C "$TRUSTED" check --submissions . \
+      .underpar-ci/install/bin/underpar -C "$TRUSTED"@FOLDER@ check --submissions .@FOLDER@ \
         ${BASE:+--since "$BASE"} --isolation restricted --deny-unavailable \
         --format table --format junit=underpar-junit.xml
   artifacts:

@@ -2,7 +2,9 @@
 
 pub mod baseline;
 pub mod changes;
+pub mod git;
 pub mod pipeline;
+pub mod unjudged;
 
 use serde::{Deserialize, Serialize};
 

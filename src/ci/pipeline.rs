@@ -1,7 +1,10 @@
 //! The pipelines that `init --ci` writes.
 
+use super::git;
 use crate::author::scaffold::Files;
 use crate::diagnostic::Diagnostic;
+use crate::text::shell_word;
+use std::path::Path;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Platform {
@@ -9,7 +12,8 @@ pub enum Platform {
     Gitlab,
 }
 
-pub fn files(platform: Platform, git_url: &str) -> Result<Files, Diagnostic> {
+/// Each platform looks only at the top of the repository, which may be above `course`.
+pub fn files(platform: Platform, git_url: &str, course: &Path) -> Result<Files, Diagnostic> {
     // It is written into YAML, and from there reaches a shell.
     if !git_url.contains("://") || !git_url.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/@%+".contains(c)) {
         return Err(Diagnostic::new(format!("`{git_url}` is not a git URL that cargo can install from"))
@@ -19,5 +23,10 @@ pub fn files(platform: Platform, git_url: &str) -> Result<Files, Diagnostic> {
         Platform::Github => (".github/workflows/underpar.yml", include_str!("github.yml")),
         Platform::Gitlab => (".gitlab-ci.yml", include_str!("gitlab.yml")),
     };
-    Ok(vec![(path.into(), template.replace("@GIT_URL@", git_url).into())])
+    let (top, below) = git::locate(course).filter(|(_, below)| !below.is_empty()).unwrap_or_default();
+    if below.contains(char::is_control) || below.contains("${{") {
+        return Err(Diagnostic::new(format!("a pipeline cannot name the folder {below}")).help("rename it"));
+    }
+    let folder = below.strip_suffix('/').map(|below| shell_word(&format!("/{below}"))).unwrap_or_default();
+    Ok(vec![(top.join(path), template.replace("@GIT_URL@", git_url).replace("@FOLDER@", &folder).into())])
 }

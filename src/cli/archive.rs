@@ -63,7 +63,8 @@ pub fn backup(course: &Path, args: &BackupArgs) -> anyhow::Result<Status> {
     );
     let copy = || {
         crate::files::make_private(&args.out)?;
-        let draft = tempfile::NamedTempFile::new_in(&args.out)?;
+        let folder = crate::files::DraftFolder::new_in(&args.out)?;
+        let draft = tempfile::NamedTempFile::new_in(folder.path())?;
         store.copy_into(draft.path())?;
         draft.as_file().sync_all()?;
         draft.persist_noclobber(&target)?;

@@ -6,11 +6,12 @@ use super::output::Reporting;
 use crate::author::check::{self, Kind, Problem};
 use crate::author::vectors;
 use crate::challenge::Challenge;
-use crate::ci::{Shard, baseline, changes::Changes};
+use crate::ci::{Shard, baseline, changes::Changes, git, unjudged};
 use crate::course::Course;
 use crate::judge::{Error, Judge};
 use crate::report::Report;
 use crate::round::{self, Heat, Plan};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// So that a run in CI can be repeated.
@@ -58,22 +59,31 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let earlier = args.baseline.as_deref().map(super::report::read).transpose()?;
     let changes = args.since.as_ref().map(|revision| Changes::since(revision, &course.entries_root)).transpose()?;
     let challenges = options::load_challenges(course, args.challenge.as_deref())?;
-    options::announce_strays(course)?;
+    let ids = course.challenge_ids()?;
+    let mut skipped = course.strays(&ids);
+    let changed: BTreeSet<String> = match &changes {
+        Some(changes) => changes.paths().cloned().collect(),
+        None if args.submissions.is_some() => unjudged::differing(course).into_iter().collect(),
+        None => BTreeSet::new(),
+    };
+    let is_all_changed = changes.as_ref().is_none_or(|changes| changes.touches_settings(course));
+    let in_scope: BTreeSet<String> = challenges.iter().map(|challenge| challenge.id.clone()).collect();
+    let mut found = BTreeSet::new();
     let mut judge = args.running.sandboxing.judge(course)?;
     let (shard, allows_unavailable) =
         (args.shard.unwrap_or(Shard::WHOLE), course.settings.allow_unavailable && !args.deny_unavailable);
 
     let (mut problems, mut heats) = (Vec::new(), Vec::new());
     if let (Some(author), Some(changes), 1) = (&args.one_author, &changes, shard.index) {
-        problems.extend(changes.beyond_one_author(author.as_deref(), &course.challenge_ids()?, &course.languages));
+        problems.extend(changes.beyond_one_author(author.as_deref(), &ids, &course.languages));
     }
     for challenge in challenges {
-        let is_changed = changes.as_ref().is_none_or(|changes| changes.touches_challenge(&challenge));
-        let mut heat = Heat {
-            submissions: options::announce(course.entries(&challenge.id)),
-            keys: challenge.rank.clone(),
-            challenge,
-        };
+        let is_changed =
+            is_all_changed || changes.as_ref().is_some_and(|changes| changes.touches_challenge(&challenge));
+        let entries = course.entries(&challenge.id);
+        skipped.extend(entries.skipped);
+        found.extend(entries.submissions.iter().map(|entry| entry.path.clone()));
+        let mut heat = Heat { submissions: entries.submissions, keys: challenge.rank.clone(), challenge };
         if shard.holds(&heat.challenge.id) {
             options::warn_of_idle_rulings(&heat);
             problems.extend(check::missing_submissions(&heat.challenge, &heat.submissions));
@@ -81,15 +91,14 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
                 problems.extend(check_vectors(&judge, &heat.challenge, allows_unavailable)?);
             }
         }
-        let is_due = |entry: &_| {
-            is_changed || changes.as_ref().is_some_and(|changes| changes.touches(entry, &course.entries_root))
-        };
-        heat.submissions.retain(|entry| is_due(entry) && shard.holds(&entry.path));
+        let is_due = |path: &str| is_changed || changes.as_ref().is_some_and(|changes| changes.touches(path));
+        heat.submissions.retain(|entry| is_due(&entry.path) && shard.holds(&entry.path));
         // A missing output is among the problems, and leaves nothing to judge against.
         if heat.challenge.ensure_blessed().is_ok() && (is_changed || !heat.submissions.is_empty()) {
             heats.push(heat);
         }
     }
+    skipped.iter().for_each(|reason| console::say("skipped", reason));
 
     let plan = Plan {
         crew: args.nats.hire(&mut judge, args.running.sandboxing.demanded(course), false)?,
@@ -98,19 +107,28 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
     let mut records = Vec::new();
     for (Heat { challenge, .. }, board) in heats.iter().zip(&boards) {
-        problems.extend(
-            board.iter().filter_map(|placing| check::unmet_expectation(challenge, &placing.card, allows_unavailable)),
-        );
+        problems.extend(board.iter().filter_map(|placing| {
+            check::unmet_expectation(challenge, &placing.card, allows_unavailable, changed.contains(&placing.card.path))
+        }));
         if let Some(then) = earlier.iter().flat_map(|report| &report.challenges).find(|then| then.id == challenge.id) {
             problems.extend(baseline::regressions(&challenge.id, &then.results, board));
             records.extend(baseline::records(&challenge.id, &then.results, board));
         }
     }
+    let own_changes = changed.iter().filter(|path| shard.holds(path));
+    problems.extend(unjudged::problems(own_changes, &found, course, &ids, |id| in_scope.contains(id)));
     let status =
         |problem: &Problem| if problem.kind == Kind::JudgeError { Status::JudgeFailed } else { Status::Failing };
     let status = problems.iter().map(status).max().unwrap_or(Status::Done);
     let report = Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &heats, boards);
-    args.reporting.write(Report { problems: Some(problems), records, shard: args.shard, ..report })?;
+    args.reporting.write(Report {
+        problems: Some(problems),
+        records,
+        skipped,
+        folder: git::folder_of(&course.entries_root),
+        shard: args.shard,
+        ..report
+    })?;
     Ok(status)
 }
 

@@ -53,14 +53,15 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 
     let written = grades::files(&graded, key);
     let manifest: String = written.iter().map(|(name, _)| format!("{name}\n")).collect();
-    for (name, content) in
-        [(MANIFEST, &manifest)].into_iter().chain(written.iter().map(|(name, content)| (name.as_str(), content)))
-    {
+    // First, while the manifest still lists them: they may name those whom this grading hides.
+    let folders = FOLDERS.iter().map(|folder| args.out.join(folder)).chain([args.out.clone()]);
+    let drafts = folders.flat_map(|folder| files::abandoned_drafts(&folder));
+    for path in earlier.iter().map(|name| args.out.join(name)).chain(drafts).filter(|path| path.exists()) {
+        std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+    }
+    for (name, content) in [(MANIFEST.into(), manifest)].iter().chain(&written) {
         files::write_atomically(&args.out.join(name), content.as_bytes())
             .with_context(|| format!("cannot write {name}"))?;
-    }
-    for stale in earlier.iter().filter(|name| !manifest.lines().any(|kept| kept == *name)) {
-        let _ = std::fs::remove_file(args.out.join(stale));
     }
     console::print(&format!(
         "{}\nopen {}\n",
@@ -84,7 +85,7 @@ fn earlier_files(out: &Path) -> Result<Vec<String>, Diagnostic> {
         };
     };
     let is_ours = |name: &&str| {
-        *name == KEY
+        [KEY, TABLE, OVERVIEW].contains(name)
             || name.split_once('/').is_some_and(|(folder, page)| FOLDERS.contains(&folder) && !page.contains('/'))
     };
     Ok(manifest.lines().filter(is_ours).map(String::from).collect())

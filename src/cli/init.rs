@@ -36,7 +36,7 @@ pub fn init(start: &Path, args: &InitArgs) -> anyhow::Result<Status> {
     let pipeline = args
         .ci
         .zip(args.git_url.as_deref())
-        .map(|(platform, url)| pipeline::files(platform, url))
+        .map(|(platform, url)| pipeline::files(platform, url, &root))
         .transpose()?
         .unwrap_or_default();
     let is_adding_ci = args.ci.is_some() && root.join("challenges").is_dir();

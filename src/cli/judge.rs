@@ -4,6 +4,7 @@ use super::nats::Hiring;
 use super::options::{self, Running};
 use super::output::Reporting;
 use crate::challenge::RankKey;
+use crate::ci::git;
 use crate::course::{Course, settings::Replay};
 use crate::report::Report;
 use crate::round::{self, Heat, Plan};
@@ -36,7 +37,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         let entries = if args.paths.is_empty() {
             course.entries(&challenge.id)
         } else {
-            course.entries_at(&challenge.id, &args.paths)?
+            course.entries_at(&challenge.id, &args.paths).or_else(|mistake| {
+                args.reporting.write_nothing_to_judge(&mistake)?;
+                Err(anyhow::Error::from(mistake))
+            })?
         };
         let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
         heats.push(Heat { challenge, submissions: options::announce(entries), keys });
@@ -61,7 +65,8 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         follow(replay, args.running.seed, &mut plan, &mut heats);
     }
     let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
-    args.reporting.write(Report::new(Some(plan.seed), judge.isolation, &heats, boards))?;
+    let report = Report::new(Some(plan.seed), judge.isolation, &heats, boards);
+    args.reporting.write(Report { folder: git::folder_of(&course.root), ..report })?;
     Ok(Status::Done)
 }
 

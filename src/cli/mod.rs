@@ -14,6 +14,7 @@ mod grade;
 mod import;
 mod init;
 mod judge;
+mod log;
 #[cfg_attr(not(feature = "remote"), path = "no_nats.rs")]
 mod nats;
 mod options;
@@ -102,6 +103,7 @@ impl Status {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    log::init();
     ExitCode::from(run(cli).unwrap_or_else(|error| console::report(&error)) as u8)
 }
 

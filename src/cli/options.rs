@@ -95,13 +95,14 @@ pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Chal
 
 /// The named challenge, or else all of them. Every broken one is reported, not only the first.
 pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
-    let ids = wanted.map_or_else(|| course.challenge_ids(), |id| Ok(vec![id.into()]))?;
-    if ids.is_empty() {
+    let loaded = wanted.map_or_else(|| course.challenges(), |id| Ok(vec![course.challenge(id)]))?;
+    if loaded.is_empty() {
         bail!(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`"));
     }
-    let (mut challenges, mut mistakes) = (Vec::new(), Vec::new());
-    for id in &ids {
-        course.challenge(id).map_or_else(|mistake| mistakes.push(mistake), |challenge| challenges.push(challenge));
+    let mut challenges = Vec::new();
+    let mut mistakes = Vec::new();
+    for challenge in loaded {
+        challenge.map_or_else(|mistake| mistakes.push(mistake), |challenge| challenges.push(challenge));
     }
     if !mistakes.is_empty() {
         bail!(Mistakes(mistakes));

@@ -3,7 +3,7 @@
 use super::console;
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::report::{self, Report, ci};
+use crate::report::{self, Report, ci, gradescope};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use std::io::Write;
@@ -86,28 +86,26 @@ impl Reporting {
         })
     }
 
+    /// Gradescope shows a student nothing but an error of its own unless it gets its file.
+    pub fn write_nothing_to_judge(&self, reason: &Diagnostic) -> Result<()> {
+        let mut targets = self.targets()?.into_iter().filter(|(format, _)| *format == Format::Gradescope);
+        targets.try_for_each(|(format, path)| put(&gradescope::nothing_to_judge(reason.message()), format, path))
+    }
+
     pub fn write(&self, report: Report) -> Result<()> {
         let report = &report.revealing(self.reveal);
         for (format, path) in self.targets()? {
             let text = match format {
                 Format::Table => report::board::render(report, self.per_language),
                 Format::Json => report::json(report),
-                Format::Markdown => report::markdown::render(report, self.per_language),
-                Format::Html => report::html::board::render(report, self.per_language),
-                Format::Csv => report::csv::boards(report),
+                Format::Markdown => report::markdown::render(&report.for_publishing(), self.per_language),
+                Format::Html => report::html::board::render(&report.for_publishing(), self.per_language),
+                Format::Csv => report::csv::boards(&report.for_publishing()),
                 Format::Junit => ci::junit(report),
                 Format::Github => ci::github_annotations(report),
-                Format::Gradescope => ci::gradescope(report),
+                Format::Gradescope => gradescope::render(&report.for_publishing()),
             };
-            match path {
-                Some(path) => {
-                    let plain = anstream::adapter::strip_str(&text).to_string();
-                    files::write_atomically(path, plain.as_bytes())
-                        .with_context(|| format!("cannot write {}", path.display()))?;
-                }
-                None if format == Format::Github => console::print_commands(&text)?,
-                None => console::print(&text)?,
-            }
+            put(&text, format, path)?;
             if let Some(summary) =
                 std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| format == Format::Github && !path.is_empty())
             {
@@ -117,5 +115,14 @@ impl Reporting {
             }
         }
         Ok(())
+    }
+}
+
+fn put(text: &str, format: Format, path: Option<&PathBuf>) -> Result<()> {
+    match path {
+        Some(path) => files::write_atomically(path, report::terminal::plain(text).as_bytes())
+            .with_context(|| format!("cannot write {}", path.display())),
+        None if format == Format::Github => Ok(console::print_commands(text)?),
+        None => Ok(console::print(text)?),
     }
 }

@@ -3,11 +3,13 @@
 use super::Status;
 use super::console::{self, Bar};
 use super::test::{Args, judge_and_show};
+use crate::challenge::Challenge;
+use crate::course::{Course, settings};
 use crate::judge::Judge;
 use crate::report::golf;
 use crate::round::{self, Heat, Plan};
 use crate::submission::Submission;
-use crate::{files, text::visible};
+use crate::{cache, files, text::visible};
 use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
@@ -15,11 +17,13 @@ use std::time::Duration;
 /// Reading the files again sees a save however the editor makes it, and on any file system.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn run(judge: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> {
-    let best = best_entry(judge, &heat, args)?;
+pub fn run(base: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> {
+    let best = best_entry(base, &heat, args)?;
     let mut last_seen: HashMap<String, Submission> = HashMap::new();
+    let mut judge = base.over(&base.course);
     loop {
-        match judge_and_show(judge, &heat, args) {
+        let exam = exam_stamp(&judge.course, &heat.challenge);
+        match judge_and_show(&judge, &heat, args) {
             Err(error) => _ = console::report(&error),
             Ok(judged) => {
                 for (submission, card) in judged {
@@ -37,11 +41,21 @@ pub fn run(judge: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status>
         }
         last_seen.extend(heat.submissions.drain(..).map(|submission| (submission.path.clone(), submission)));
         console::say("watching:", "save to judge again; Ctrl-C stops");
-        heat.submissions = next_saves(judge, &heat.challenge.id, args, &last_seen);
-        judge
-            .course
-            .challenge(&args.challenge)
-            .map_or_else(|mistake| _ = console::report(&mistake.into()), |challenge| heat.challenge = challenge);
+        heat.submissions = next_saves(&judge.course, &heat.challenge, args, &last_seen, exam);
+        // A judge remembers its checker and its toolchains, so each round has a new one.
+        let reloaded =
+            Course::at(&base.course.root).and_then(|course| Ok((course.challenge(&args.challenge)?, course)));
+        match reloaded {
+            Ok((challenge, course)) => {
+                heat.challenge = challenge;
+                judge = base.over(&course);
+            }
+            Err(mistake) => _ = console::report(&mistake.into()),
+        }
+        for submission in &mut heat.submissions {
+            submission.language =
+                judge.course.languages.get(&submission.language.id).unwrap_or(&submission.language).clone();
+        }
         console::print("\n")?;
     }
 }
@@ -66,17 +80,40 @@ fn best_entry(judge: &Judge, own: &Heat, args: &Args) -> anyhow::Result<Option<(
     Ok(None)
 }
 
+/// Changes when a file that the challenge's verdicts rest on is saved.
+fn exam_stamp(course: &Course, challenge: &Challenge) -> blake3::Hash {
+    let folders = challenge.programs().into_iter().filter_map(|name| Path::new(name).parent());
+    let beside =
+        folders.filter(|folder| *folder != "").flat_map(|folder| files::sorted_entries(&course.root.join(folder)));
+    let named =
+        challenge.files.iter().map(String::as_str).chain([settings::FILE_NAME]).map(|name| course.root.join(name));
+    let support =
+        course.languages.all().flat_map(|language| language.support_names()).map(|name| course.root.join(name));
+    let paths = beside.flatten().filter(|path| !files::name_of(path).starts_with('.')).chain(named).chain(support);
+    let stamps = paths.map(|path| path.metadata().ok().map(|found| (found.len(), found.modified().ok())));
+    cache::digest(&stamps.collect::<Vec<_>>())
+}
+
 /// Waits for files that have changed and then stayed the same for a moment, since a save takes steps.
-fn next_saves(judge: &Judge, id: &str, args: &Args, last_seen: &HashMap<String, Submission>) -> Vec<Submission> {
-    let mut before: Vec<Submission> = Vec::new();
+/// Gives the solutions that have changed, or all of them if the challenge has.
+fn next_saves(
+    course: &Course,
+    challenge: &Challenge,
+    args: &Args,
+    last_seen: &HashMap<String, Submission>,
+    exam: blake3::Hash,
+) -> Vec<Submission> {
+    let mut before = (exam, Vec::new());
     loop {
         std::thread::sleep(POLL_INTERVAL);
-        let mut changed = judge.course.entries_at(id, &args.files).unwrap_or_default().submissions;
-        changed.retain(|now| last_seen.get(&now.path).is_none_or(|last| last.source != now.source));
-        if !changed.is_empty() && changed.iter().map(|now| &now.source).eq(before.iter().map(|then| &then.source)) {
+        let exam_now = exam_stamp(course, challenge);
+        let mut changed = course.entries_at(&challenge.id, &args.files).unwrap_or_default().submissions;
+        changed.retain(|now| exam_now != exam || last_seen.get(&now.path).is_none_or(|last| last.source != now.source));
+        let now = (exam_now, changed.iter().map(|now| now.source.clone()).collect());
+        if !changed.is_empty() && now == before {
             return changed;
         }
-        before = changed;
+        before = now;
     }
 }
 

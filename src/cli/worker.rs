@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         name: args.name.clone().unwrap_or_else(|| format!("{}-{}", machine::name(), std::process::id())),
         class: args.class.clone().unwrap_or_else(machine::class),
         slots: args.jobs.map_or_else(machine::cores, usize::from),
-        folder: judge.cache.folder().unwrap_or(spare.path()).join("challenges"),
+        folder: judge.cache.folder().unwrap_or(spare.path()).join(crate::cache::Section::Challenges.name()),
     };
     let languages: Vec<String> = judge.versions().into_keys().collect();
     let (slots, languages) = (crate::units::count(post.slots, "job"), languages.join(", "));

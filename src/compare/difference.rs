@@ -77,7 +77,8 @@ fn piece_remark(
     let digits = trim_end(wanted).len();
     let from = text::char_boundary(wanted, if shared > 40 { shared - 20 } else { 0 });
     let cut = if from > 0 { format!("from byte {}, ", from + 1) } else { String::new() };
-    let plain = format!("{cut}expected {}, got {}", quote(&wanted[from..]), quote(&printed[from..]));
+    let look_alikes = code_points(wanted, printed).map(|named| format!(" ({named})")).unwrap_or_default();
+    let plain = format!("{cut}expected {}, got {}{look_alikes}", quote(&wanted[from..]), quote(&printed[from..]));
     let remark = match (mode, number::parse(wanted), number::parse(printed)) {
         (Comparison::Float(_), Some((_, a)), Some((_, b))) => format!("{plain}, which is {:.1e} away", (a - b).abs()),
         (Comparison::Float(_), Some(_), None) => format!("{plain}, which is not a number"),
@@ -90,6 +91,25 @@ fn piece_remark(
         _ => plain,
     };
     if index == 0 && noun == "line" { remark } else { format!("{place}: {remark}") }
+}
+
+/// Names the first characters that differ, unless both are ASCII: others can look alike, or like nothing.
+pub(super) fn code_points(wanted: &[u8], printed: &[u8]) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let shared = wanted.iter().zip(printed).take_while(|(a, b)| a == b).count();
+    let start = text::char_boundary(wanted, shared);
+    let [wanted, printed] =
+        [wanted, printed].map(|piece| piece[start..].utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+    let same_end = wanted.chars().rev().zip(printed.chars().rev()).take_while(|(a, b)| a == b);
+    let same_end: usize = same_end.map(|(c, _)| c.len_utf8()).sum();
+    let name = |rest: &str| {
+        let differing = &rest[..rest.len() - same_end];
+        let mut names: Vec<_> = differing.chars().take(MOST_NAMED).map(|c| format!("U+{:04X}", c as u32)).collect();
+        names.extend(differing.chars().nth(MOST_NAMED).map(|_| "…".into()));
+        if names.is_empty() { "nothing".into() } else { names.join(" ") }
+    };
+    let is_plain = [wanted, printed].iter().all(|rest| rest.chars().next().is_none_or(|first| first.is_ascii()));
+    (!is_plain).then(|| format!("{} against {}", name(wanted), name(printed)))
 }
 
 /// The lines of one side near its mismatch.

@@ -98,7 +98,9 @@ fn unordered_difference(expected: &[u8], got: &[u8]) -> Option<Difference> {
         (_, extra) => format!("a line {} is one too many", quote(extra?.1)),
     };
     let diff = Difference::new(Comparison::Trim, &expected, &got, &mismatch).diff;
-    Some(Difference { summary: summary + " (in any order; shown sorted)", diff })
+    let look_alikes = mismatch.expected.zip(mismatch.got).and_then(|((_, a), (_, b))| difference::code_points(a, b));
+    let look_alikes = look_alikes.map(|named| format!("; {named}")).unwrap_or_default();
+    Some(Difference { summary: format!("{summary} (in any order; shown sorted{look_alikes})"), diff })
 }
 
 /// Space, tab, LF, VT, FF and CR.

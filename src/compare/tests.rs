@@ -93,7 +93,7 @@ proptest! {
     ) {
         let [expected, got] = [expected, got].map(|tail| [vec![b'7'; padding], tail].concat());
         for mode in [Trim, Exact, Tokens, Unordered, within(0.5, 0.0), kattis("float_tolerance 0.5"), kattis("space_change_sensitive")] {
-            prop_assert!(mode.accepts(&got, &got));
+            prop_assert!(mode.first_mismatch(&got, &got).is_none());
             let difference = mode.difference(&expected, &got);
             prop_assert_eq!(difference.is_none(), mode.accepts(&expected, &got), "{:?}", mode);
             if let Some(difference) = difference {

@@ -87,25 +87,26 @@ impl Contest {
 
     /// Ends their other sessions, and gives a new token.
     pub fn change_password(&self, user: &User, old: &str, new: &str, from: IpAddr) -> Result<String> {
-        self.verify(&user.handle, old, from)?;
-        self.store.set_password(user.id, &hash_password(new)?)?;
-        self.new_token(user)
+        let user = self.verify(&user.handle, old, from)?;
+        let password_hash = hash_password(new)?;
+        self.store.set_password(user.id, &password_hash, Some(&user.password_hash))?;
+        self.new_token(&User { password_hash, ..user })
     }
 
     /// Gives the new password, for the organiser to pass on.
     pub fn reset_password(&self, handle: &str) -> Result<String> {
         let (user, password) = (self.user_named(handle)?, secret::<9>());
-        self.store.set_password(user.id, &hash_password(&password)?)?;
+        self.store.set_password(user.id, &hash_password(&password)?, None)?;
         Ok(password)
     }
 
     /// Handles are on the boards, so how long this takes may tell that one exists.
     fn verify(&self, handle: &str, password: &str, from: IpAddr) -> Result<User> {
         const WRONG: Rejection = Rejection::SignIn("the handle or the password is wrong");
-        let (user, hash) = self.store.user_named(handle.trim())?.ok_or(WRONG)?;
+        let user = self.store.user_named(handle.trim())?.ok_or(WRONG)?;
         let limited = self.gate.by_handle.take((from, user.id), WRONG_PASSWORDS);
         limited.map_err(|wait| Rejection::TooFast("too many wrong passwords", wait))?;
-        let hash = PasswordHash::new(&hash).map_err(|_| WRONG)?;
+        let hash = PasswordHash::new(&user.password_hash).map_err(|_| WRONG)?;
         Argon2::default().verify_password(password.as_bytes(), &hash).map_err(|_| WRONG)?;
         self.gate.by_handle.forgive(&(from, user.id));
         Ok(user)
@@ -121,8 +122,8 @@ impl Contest {
     fn new_token(&self, user: &User) -> Result<String> {
         // The prefix keeps a token from looking like a flag, and lets a secret scanner know it.
         let token = format!("up_{}", secret::<32>());
-        self.store.add_token(user.id, digest(&token).as_bytes())?;
-        Ok(token)
+        let is_added = self.store.add_token(user, digest(&token).as_bytes())?;
+        is_added.then_some(token).ok_or(Rejection::SignIn("the password has just been changed"))
     }
 
     pub fn sign_out(&self, token: &str) -> Result<()> {
@@ -134,7 +135,7 @@ impl Contest {
     }
 
     pub fn user_named(&self, handle: &str) -> Result<User> {
-        Ok(self.store.user_named(handle)?.ok_or(Rejection::NotFound("player"))?.0)
+        self.store.user_named(handle)?.ok_or(Rejection::NotFound("player"))
     }
 
     pub fn users(&self) -> Result<Vec<User>> {

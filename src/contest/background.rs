@@ -13,7 +13,6 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(250);
-const TRIM_EVERY: Duration = Duration::from_secs(60);
 /// Working out the chores ranks every board, so it rests this many times as long as it took.
 const REST_FACTOR: u32 = 4;
 /// Confirming goes in steps about this long, so that no player waits behind it.
@@ -30,7 +29,7 @@ impl Contest {
 
     /// Runs for ever.
     pub(super) fn tend(self: &Arc<Self>) {
-        let (mut phase, mut trimmed, mut announced) = (self.phase(), Instant::now(), Instant::now());
+        let (mut phase, mut announced) = (self.phase(), Instant::now());
         loop {
             let waited =
                 self.chores_outdated.wait_timeout_while(lock(&self.are_chores_outdated), TICK, |outdated| !*outdated);
@@ -51,10 +50,6 @@ impl Contest {
                     .into_iter()
                     .for_each(|(challenge, is_public)| self.announce(Event::Board { challenge, is_public }));
                 announced = Instant::now();
-            }
-            if trimmed.elapsed() > TRIM_EVERY {
-                self.judge.cache.trim_builds();
-                trimmed = Instant::now();
             }
         }
     }

@@ -8,6 +8,7 @@ use crate::sync::lock;
 use jiff::Timestamp;
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -57,7 +58,18 @@ impl Contest {
                 && let Some((turn, task, place)) = queue.take(fleet.slots(), |queue, task| fleet.place(queue, task))
             {
                 let (contest, class) = (self.clone(), fleet.class(&task.label.needs).map(Into::into));
-                std::thread::spawn(move || contest.see_through(task, &Post { turn, place, class }));
+                // The task follows its thread, so that it is not lost if there is none to be had.
+                let (sender, receiver) = std::sync::mpsc::channel();
+                let work = move || receiver.recv().map(|task| contest.see_through(task, &Post { turn, place, class }));
+                let started = std::thread::Builder::new().spawn(work);
+                self.is_dispatching.store(started.is_ok(), Ordering::Relaxed);
+                if started.is_ok() {
+                    let _ = sender.send(task);
+                } else {
+                    queue.finish(turn);
+                    queue.push_first(task);
+                    break;
+                }
             }
             drop(fleet);
             queue = self.queue_changed.wait_timeout(queue, LOOK_AGAIN).unwrap_or_else(PoisonError::into_inner).0;

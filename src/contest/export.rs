@@ -47,7 +47,7 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
     }
     let out = std::path::absolute(out).map_err(cannot)?;
     let parent = out.parent().unwrap_or(&out);
-    let draft = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(cannot)?;
+    let draft = fs::create_dir_all(parent).and_then(|()| files::DraftFolder::new_in(parent)).map_err(cannot)?;
     let write = |name: &Path, content: &[u8]| {
         let path = draft.path().join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(&path, content)).map_err(cannot)
@@ -103,9 +103,7 @@ fn replay_settings(course: &Course, replay: &Replay) -> Result<String, Diagnosti
 }
 
 fn support_files(course: &Course) -> BTreeSet<String> {
-    let named = course.languages.all().flat_map(|language| {
-        language.support.iter().chain(language.function.iter().flat_map(|wrapper| &wrapper.support))
-    });
+    let named = course.languages.all().flat_map(|language| language.support_names());
     let is_inside = |name: &&String| {
         Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
     };

@@ -69,6 +69,12 @@ impl Contest {
         }
     }
 
+    /// Whether what is queued is being started.
+    pub fn is_judging(&self) -> bool {
+        self.is_dispatching.load(std::sync::atomic::Ordering::Relaxed)
+            && !lock(&self.duties).iter().any(|duty| duty.is_finished())
+    }
+
     /// Whether the database answers.
     pub fn is_well(&self) -> bool {
         self.store.fact(super::SEED).is_ok()

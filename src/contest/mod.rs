@@ -30,6 +30,7 @@ use crate::sync::lock;
 use jiff::Timestamp;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex};
 use std::{fs, time::Duration};
 use tokio::sync::broadcast;
@@ -65,6 +66,8 @@ pub struct Contest {
     pace: limiter::Limiter<(i64, bool)>,
     events: broadcast::Sender<Event>,
     log: fn(&str),
+    is_dispatching: AtomicBool,
+    duties: Mutex<Vec<std::thread::JoinHandle<()>>>,
     _only_server: fs::File,
 }
 
@@ -156,12 +159,14 @@ impl Contest {
             pace: limiter::Limiter::default(),
             events: broadcast::Sender::new(EVENT_BACKLOG),
             log,
+            is_dispatching: AtomicBool::new(true),
+            duties: Mutex::default(),
             _only_server: only_server,
         });
         contest.adopt(contest.programme()).map_err(unreadable)?;
         for duty in [Self::dispatch, Self::tend] {
-            let contest = contest.clone();
-            std::thread::spawn(move || duty(&contest));
+            let own = contest.clone();
+            lock(&contest.duties).push(std::thread::spawn(move || duty(&own)));
         }
         Ok(contest)
     }

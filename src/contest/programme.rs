@@ -22,7 +22,7 @@ pub struct Programme {
     pub stamp: String,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
-    recipes: HashMap<String, String>,
+    recipes: HashMap<String, [String; 2]>,
     /// The toolchains here, by language. Empty if nothing is judged here.
     local_versions: BTreeMap<String, String>,
     has_crew: bool,
@@ -72,7 +72,11 @@ impl Programme {
             editions,
             warnings,
             timing_class: OnceLock::new(),
-            recipes: course.languages.all().map(|language| (language.id.clone(), language.recipe())).collect(),
+            recipes: course
+                .languages
+                .all()
+                .map(|language| (language.id.clone(), [false, true].map(|is_function| language.recipe(is_function))))
+                .collect(),
             local_versions,
             has_crew: hands.crew.is_some(),
         })
@@ -107,8 +111,11 @@ impl Programme {
         card.class.as_ref() != self.timing_class.get()
     }
 
-    pub(super) fn recipe(&self, language: &str) -> String {
-        self.recipes.get(language).cloned().unwrap_or_default()
+    pub(super) fn recipe(&self, card: &Scorecard) -> String {
+        self.recipes
+            .get(&card.language)
+            .map(|both| both[usize::from(card.style.is_function())].clone())
+            .unwrap_or_default()
     }
 
     /// Whether the challenge, the language's table or this machine's toolchain has changed since.
@@ -116,7 +123,7 @@ impl Programme {
         let card = &judged.card;
         let now = self.local_versions.get(&card.language).filter(|now| !now.is_empty() && card.worker.is_none());
         judged.digest != edition.digest
-            || self.recipes.get(&card.language) != Some(&judged.recipe)
+            || self.recipe(card) != judged.recipe
             || now.zip(card.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
     }
 }
@@ -136,7 +143,11 @@ impl Edition {
         let cases = challenge.cases.iter().cloned().chain(Dealer::new(&judge, &challenge)?.deal(seed)?).collect();
         Ok(Self {
             digest: judge.course.digest(&challenge)?,
-            checker_language: challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.file)),
+            checker_language: challenge
+                .checker
+                .as_ref()
+                .and_then(|checker| judge.course.language_of(&checker.file))
+                .map(|language| language.id.clone()),
             challenge,
             cases,
             tables: Mutex::default(),

@@ -143,8 +143,7 @@ impl Contest {
         card.tally(&edition.challenge);
         // A fault never replaces a result.
         let is_kept = card.verdict.is_earned() || !is_proposal;
-        let judged =
-            Judged { revision: 0, digest: edition.digest.clone(), recipe: programme.recipe(&entry.language), card };
+        let judged = Judged { revision: 0, digest: edition.digest.clone(), recipe: programme.recipe(&card), card };
         let books = lock(&self.bookkeeping);
         if !Arc::ptr_eq(programme, &self.programme()) {
             return Err(Setback::default());

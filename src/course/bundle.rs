@@ -48,6 +48,13 @@ impl Course {
                 .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
             hasher.update(format!("{name:?}{content}").as_bytes());
         }
+        // A built-in table is left out, so that an upgrade does not outdate every result.
+        for name in challenge.programs() {
+            let language = self.language_of(&CourseFile { name: name.into(), path: self.root.join(name) });
+            if let Some(language) = language.filter(|language| !language.is_built_in) {
+                hasher.update(language.recipe(false).as_bytes());
+            }
+        }
         Ok(hasher.finalize().to_hex()[..32].into())
     }
 

@@ -67,10 +67,10 @@ impl Course {
         Ok(entries)
     }
 
-    /// What lies in submissions/ and belongs to no challenge, and what only looks like a challenge.
+    /// What lies in submissions/ and belongs to no challenge, and what only looks like a challenge. `ids` are sorted.
     pub fn strays(&self, ids: &[String]) -> Vec<String> {
         let paths = files::sorted_entries(&self.entries_root.join("submissions")).unwrap_or_default();
-        let strays = paths.iter().filter(|path| !ids.contains(&files::name_of(path)) && !is_for_git(path));
+        let strays = paths.iter().filter(|path| ids.binary_search(&files::name_of(path)).is_err() && !is_for_git(path));
         let strays = strays.map(|path| format!("{}: there is no challenge of that name", self.show(path)));
         let challenges = files::sorted_entries(&self.root.join("challenges")).unwrap_or_default();
         let misnamed = challenges.iter().filter(|path| files::name_of(path).to_lowercase().ends_with(".toml.txt"));

@@ -3,22 +3,18 @@
 mod bundle;
 pub mod contest;
 mod entries;
+mod programs;
 pub mod settings;
 
-use crate::challenge::{self, Challenge, CourseFile};
+use crate::challenge::{self, Challenge};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::language::Languages;
-use crate::sandbox::File;
-use crate::submission::{MAX_SOURCE, Submission};
 use crate::toml_file::TomlFile;
 use std::path::{Path, PathBuf};
 
 pub use entries::Entries;
 pub use settings::Settings;
-
-/// How much of what lies beside a trusted program is taken along with it.
-const MAX_COMPANION_BYTES: u64 = 4 * MAX_SOURCE;
 
 #[derive(Clone)]
 pub struct Course {
@@ -108,6 +104,11 @@ impl Course {
 
     /// `wanted` is an id, or a path that a shell has completed to the challenge or its submissions.
     pub fn challenge_file(&self, wanted: &str) -> Result<(String, TomlFile), Diagnostic> {
+        // Listing the folder for each of many challenges would take quadratic time.
+        let usual = format!("challenges/{wanted}.toml");
+        if !wanted.contains('/') && !wanted.starts_with('.') && !wanted.is_empty() && self.root.join(&usual).is_file() {
+            return Ok((wanted.into(), TomlFile::read(&self.root.join(&usual), &usual)?));
+        }
         let known = self.challenge_files()?;
         let last = files::name_of(Path::new(wanted));
         let Some((id, name)) =
@@ -123,6 +124,13 @@ impl Course {
         Ok((id.clone(), TomlFile::read(&self.root.join(name), name)?))
     }
 
+    /// Every challenge, or what is wrong with it.
+    pub fn challenges(&self) -> Result<Vec<Result<Challenge, Diagnostic>>, Diagnostic> {
+        let load =
+            |(id, name): (String, String)| self.load_challenge(&id, &TomlFile::read(&self.root.join(&name), &name)?);
+        Ok(self.challenge_files()?.into_iter().map(load).collect())
+    }
+
     pub fn challenge(&self, wanted: &str) -> Result<Challenge, Diagnostic> {
         let (id, file) = self.challenge_file(wanted)?;
         self.load_challenge(&id, &file)
@@ -130,31 +138,6 @@ impl Course {
 
     pub fn load_challenge(&self, id: &str, file: &TomlFile) -> Result<Challenge, Diagnostic> {
         challenge::load(file, id, &self.root, &self.languages)
-    }
-
-    /// A program of the course's own, with the files beside it, which it may include or import.
-    pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
-        let mut program = Submission::read(&file.path, file.name.clone(), None, &self.languages)
-            .ok_or_else(|| unknown_language(&file.name))?;
-        program.is_trusted = true;
-        let mut room = MAX_COMPANION_BYTES;
-        let folder = file.path.parent().filter(|folder| *folder != self.root);
-        for path in folder.and_then(|folder| files::sorted_entries(folder).ok()).unwrap_or_default() {
-            let name = files::name_of(&path);
-            if let (false, Ok(content)) =
-                (name.starts_with('.') || path == file.path, files::read_within(&path, room.min(MAX_SOURCE)))
-            {
-                room -= content.len() as u64;
-                program.companions.push(File { name, content: content.into() });
-            }
-        }
-        Ok(program)
-    }
-
-    pub fn language_of(&self, file: &CourseFile) -> Option<String> {
-        let name = files::name_of(&file.path);
-        Submission::identify(&name, || files::read_start(&file.path), &self.languages)
-            .map(|(.., language)| language.id.clone())
     }
 
     /// The folders that no submission may see, wherever links have put them.

@@ -1,7 +1,7 @@
 //! Takes each answer up a challenge's ladder of sizes, until it fails or meets the limit.
 
 use super::fit::{Fit, fit};
-use crate::challenge::{Case, Challenge, Data, Ladder};
+use crate::challenge::{Case, Challenge, Data, Ladder, MAX_RANDOM_BYTES};
 use crate::judge::{Answer, Error, Judge, Scorecard, Solver, Trusted};
 use crate::round::{Heat, Job, Plan, Progress};
 use crate::{units::Time, verdict::Verdict};
@@ -101,11 +101,12 @@ impl Growth {
     }
 }
 
-/// As far up as the reference can answer.
+/// As far up as the reference can answer, and as memory may hold.
 fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
     let mut generator = ladder.generator.as_ref().map(|file| Trusted::new(judge, file, challenge)).transpose()?;
     let mut rungs = Vec::new();
+    let mut bytes = 0;
     for size in ladder.sizes.iter().map(u64::to_string) {
         let input = match (&mut generator, ladder.input.as_deref().unwrap_or_default()) {
             (Some(generator), _) => {
@@ -115,6 +116,10 @@ fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Re
         };
         let Answer::Output(input) = input else { break };
         let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { break };
+        bytes += (input.len() + output.len()) as u64;
+        if bytes > MAX_RANDOM_BYTES {
+            break;
+        }
         rungs.push(Case::drawn(size, input, output, None));
     }
     Ok(rungs)

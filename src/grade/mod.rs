@@ -112,12 +112,8 @@ impl Grades {
 }
 
 impl Grade {
-    /// Earned and possible. `None` where the answer could not be judged, which is not a zero.
+    /// Earned and possible. `None` where the answer could not be judged, which is not a zero, or is disqualified.
     pub fn score(&self) -> Option<(f64, f64)> {
-        self.work
-            .as_ref()
-            .ok()
-            .filter(|work| work.card.verdict.is_earned())
-            .map(|work| (work.card.score, work.card.max_score))
+        self.work.as_ref().ok().filter(|work| work.card.is_ranked()).map(|work| (work.card.score, work.card.max_score))
     }
 }

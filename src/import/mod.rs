@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 16;
 
 pub struct Stage<'a> {
     target: &'a Course,
-    folder: tempfile::TempDir,
+    folder: files::DraftFolder,
     replaces: bool,
     /// What is imported. No link may lead out of it.
     source: PathBuf,
@@ -41,10 +41,8 @@ impl<'a> Stage<'a> {
             return Err(Diagnostic::new(format!("the challenge `{id}` exists already"))
                 .help("--force replaces it, and --id takes another name"));
         }
-        let folder = tempfile::Builder::new()
-            .prefix(".import-")
-            .tempdir_in(&target.root)
-            .map_err(|error| failed("write in", &target.root, error))?;
+        let folder =
+            files::DraftFolder::new_in(&target.root).map_err(|error| failed("write in", &target.root, error))?;
         let table = Table::from_iter([("format".into(), 1.into()), ("title".into(), id.as_str().into())]);
         Ok(Self { target, folder, replaces, source, id, table, notes: Vec::new() })
     }

@@ -5,11 +5,11 @@ use super::runner::{Program, Runner};
 use super::scorecard::{CaseResult, Evidence, Sample, Scorecard};
 use super::{Error, Judge, Referee, Refusal};
 use super::{clues, decide::decide};
-use crate::challenge::{Case, Challenge};
+use crate::challenge::{Case, Challenge, Group, Scoring};
 use crate::diagnostic::Diagnostic;
 use crate::submission::Submission;
 use crate::sync::lock;
-use crate::{text, verdict::Verdict};
+use crate::{stderr, text, verdict::Verdict};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -94,7 +94,7 @@ impl<'a> Attempt<'a> {
         let (index, case) = (ledger.results.len(), self.cases.get(ledger.results.len())?);
         ledger.results.push(CaseResult::not_run(case, Verdict::Skipped));
         let timeouts = ledger.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
-        Some((index, timeouts >= TIMEOUTS_BEFORE_SKIPPING || (self.stops_at_failure && ledger.has_failed)))
+        Some((index, is_given_up(self.challenge, case, timeouts) || (self.stops_at_failure && ledger.has_failed)))
     }
 
     fn run(
@@ -109,7 +109,7 @@ impl<'a> Attempt<'a> {
             case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?,
         );
         let style = self.submission.style;
-        let mut run = runner.run(self.judge, &style.feed(&input, &self.challenge.fields))?;
+        let mut run = runner.run(self.judge, style.feed(&input, &self.challenge.fields).invocation())?;
         run.stdout = style.answer(run.stdout);
         let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, || {
             if case.is_only_run { Ok(None) } else { referee.difference(case, &input, &expected, &run.stdout) }
@@ -119,7 +119,7 @@ impl<'a> Attempt<'a> {
                 input: text::excerpt(&input, EXCERPT),
                 expected: text::excerpt(&expected, EXCERPT),
                 stdout: text::excerpt(&run.stdout, if case.is_only_run { OWN_OUTPUT_EXCERPT } else { EXCERPT }),
-                stderr: text::excerpt(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
+                stderr: stderr::abridge(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
                 diff: decision.diff,
             });
         Ok(CaseResult {
@@ -136,7 +136,7 @@ impl<'a> Attempt<'a> {
     pub fn finish(self) -> Scorecard {
         let Self { judge, submission, .. } = self;
         let mut cases = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).results;
-        skip_after_timeouts(&mut cases, self.cases);
+        skip_after_timeouts(&mut cases, self.cases, self.challenge);
         let program = self.program.into_inner().unwrap_or_else(|| judge.admit(self.challenge, submission));
         let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
         let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
@@ -199,12 +199,19 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// Whether a case is skipped after so many time-outs in its group. Not where each case has points of its own.
+fn is_given_up(challenge: &Challenge, case: &Case, timeouts: usize) -> bool {
+    let has_own_points =
+        |group: &Group| case.group.as_ref() == Some(&group.name) && group.scoring == Scoring::Proportional;
+    timeouts >= TIMEOUTS_BEFORE_SKIPPING && !challenge.groups.iter().any(has_own_points)
+}
+
 /// Also skips the cases that another thread had started before the last time-out was known.
-fn skip_after_timeouts(results: &mut [CaseResult], cases: &[Case]) {
+fn skip_after_timeouts(results: &mut [CaseResult], cases: &[Case], challenge: &Challenge) {
     let mut timeouts: HashMap<Option<&str>, usize> = HashMap::new();
     for (result, case) in results.iter_mut().zip(cases) {
         let count = timeouts.entry(case.group.as_deref()).or_default();
-        if *count >= TIMEOUTS_BEFORE_SKIPPING {
+        if is_given_up(challenge, case, *count) {
             *result = CaseResult::not_run(case, Verdict::Skipped);
         }
         *count += usize::from(result.verdict == Verdict::TimeLimit);

@@ -2,10 +2,10 @@
 
 use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide};
-use crate::cache::{self, Key};
+use crate::cache::{self, Key, Section};
 use crate::challenge::Challenge;
 use crate::language::{Language, Toolchain, shebang::Shebang};
-use crate::sandbox::{self, Ending, File, Isolation, Limits, View};
+use crate::sandbox::{self, Ending, File, Invocation, Isolation, Limits, PRODUCT_DIR, View};
 use crate::submission::{Defect, Submission};
 use crate::units::{GIB, MIB};
 use crate::{text, verdict::Verdict};
@@ -52,7 +52,6 @@ impl Judge {
         let usual = language.source_name();
         let is_taken = submission.companions.iter().any(|file| file.name == placed(&usual));
         let source_name = placed(&if is_taken { usual.replacen("main", "entry_point", 1) } else { usual });
-        let source = File { name: source_name.clone(), content: submission.runnable_source() };
         let (support, compile, mut command) = match (submission.style.is_function(), &language.function) {
             (false, _) => (&language.support_files, &language.compile, language.run.clone()),
             (true, Some(wrapper)) => (&wrapper.support_files, &wrapper.compile, wrapper.run.clone()),
@@ -65,18 +64,18 @@ impl Judge {
         };
         let (mut runtime, mut toolchain) = (language.clone(), self.toolchain(language).map_err(unavailable)?);
         if let Some(at) = command.iter().position(|word| word == "{interpreter}") {
-            let shebang = Shebang::parse(&source.content)
+            let shebang = Shebang::parse(&submission.source)
                 .ok_or_else(|| Refusal::new(Verdict::CompileError, "the `#!` line names no interpreter"))?;
-            (runtime, toolchain) = self.interpreter(&shebang, language)?;
+            (runtime, toolchain) = self.interpreter(&shebang, submission)?;
             command.splice(at..=at, ["{toolchain}".into()].into_iter().chain(shebang.arguments));
         }
-        let mut files = vec![source];
+        let mut files = vec![File { name: source_name.clone(), content: submission.runnable_source(&runtime) }];
         add_files(&mut files, support.iter().chain(&submission.companions));
         let view = View::new(&toolchain.shown(&runtime, &self.hidden), &self.hidden);
+        let command = with_lists(&command, submission);
         let mut program = Program { source_name, files, command, view, runtime, toolchain, isolation: self.isolation };
         if !compile.is_empty() {
-            let mut files =
-                self.compile(Program { command: with_other_sources(compile, submission), ..program.clone() })?;
+            let mut files = self.compile(Program { command: with_lists(compile, submission), ..program.clone() })?;
             add_files(&mut files, &program.files);
             program.files = files;
         }
@@ -84,11 +83,12 @@ impl Judge {
     }
 
     /// A script picks among the known toolchains and the system's programs: it cannot have more shown.
-    fn interpreter(&self, shebang: &Shebang, script: &Arc<Language>) -> Result<(Arc<Language>, Toolchain), Refusal> {
-        let (name, known) = (shebang.program_name(), self.course.languages.by_program(shebang.program_name()));
+    fn interpreter(&self, shebang: &Shebang, script: &Submission) -> Result<(Arc<Language>, Toolchain), Refusal> {
+        let name = shebang.program_name();
+        let known = self.course.languages.for_program(script.is_trusted).by_program(name);
         let in_system = |path: &Path| {
             sandbox::is_system_program(path)
-                .then(|| (known.unwrap_or(script).clone(), Toolchain::at(path.into(), name.into())))
+                .then(|| (known.unwrap_or(&script.language).clone(), Toolchain::at(path.into(), name.into())))
         };
         let as_language = || known.and_then(|language| Some((language.clone(), self.toolchain(language).ok()?)));
         let on_path = || std::env::split_paths(sandbox::SYSTEM_PATH).find_map(|folder| in_system(&folder.join(name)));
@@ -101,13 +101,23 @@ impl Judge {
         })
     }
 
+    /// A digest of all that a program's behaviour depends on. The tier is there because a build with none can read anything.
+    pub(super) fn identity(&self, program: &Program) -> blake3::Hash {
+        let Program { files, command, runtime, toolchain, isolation, .. } = program;
+        let libraries = self.library_stamps.get(&runtime.key(), || Toolchain::stamp_of_paths(runtime));
+        cache::digest(&(files, command, &runtime.env, toolchain, libraries, isolation))
+    }
+
     fn compile(&self, compiler: Program) -> Result<Vec<File>, Refusal> {
-        let key = Key::new(cache::BUILDS, &compiler.identity());
+        let key = Key::new(Section::Builds, &self.identity(&compiler));
         if let Some(built) = self.cache.get(key) {
             return Ok(built);
         }
         let mut runner = Runner::new(&compiler, BUILD_LIMITS);
-        let (run, built) = self.with_fair_wall(|| runner.produce(&crate::style::Feed::stdin(&[]), &[]))?;
+        let run = runner.run(self, Invocation { products: &[PRODUCT_DIR], ..Invocation::default() })?;
+        let out_of_folder =
+            |file: &File| Some(File { name: file.name.split_once('/')?.1.into(), content: file.content.clone() });
+        let built: Vec<File> = run.products.iter().filter_map(out_of_folder).collect();
         if let Ending::NotStarted(reason) = &run.ending {
             return Err(unavailable(format!("the compiler does not start in the sandbox: {reason}")));
         }
@@ -130,9 +140,14 @@ impl Judge {
     }
 }
 
-fn with_other_sources(command: &[String], submission: &Submission) -> Vec<String> {
-    let others = || submission.other_sources.iter().map(|name| format!("{{dir}}/{name}")).collect();
-    command.iter().flat_map(|word| if word == "{other_sources}" { others() } else { vec![word.clone()] }).collect()
+/// Fills in the placeholders that stand for any number of words.
+fn with_lists(command: &[String], submission: &Submission) -> Vec<String> {
+    let words = |word: &String| match word.as_str() {
+        "{other_sources}" => submission.other_sources.iter().map(|name| format!("{{dir}}/{name}")).collect(),
+        "{flags}" => submission.language.flags_in(&submission.source),
+        _ => vec![word.clone()],
+    };
+    command.iter().flat_map(words).collect()
 }
 
 fn unavailable(message: String) -> Refusal {

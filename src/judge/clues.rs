@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 /// Longer outputs are only fingerprinted.
 const MAX_EXAMINED: usize = 1 << 16;
 
-/// A program that was on a core for less than one part in this of its time was waiting.
-const IDLE_FACTOR: u32 = 5;
+/// What a function's wrapper writes to stderr when it has had to guess.
+const GUESSED_FUNCTION: &str = "underpar: cannot tell which function is the answer";
 
 /// Most telling first: of those that explain every wrong answer, the first is named.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mistake {
+    UnclearFunction,
+    ProcessLimit,
     /// 0 for 1, or 1 for 0: a wrong decision, which is not to be called off by one.
     Flipped,
     Signed32,
@@ -43,20 +45,21 @@ const OF_NUMBERS: [Mistake; 10] =
 
 /// `end_of_input` is what the program's runtime says when it reads past the end.
 pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[String]) -> Option<Clues> {
-    let is_waiting = match verdict {
-        Verdict::WrongAnswer | Verdict::RuntimeError => {
-            end_of_input.iter().any(|words| String::from_utf8_lossy(&run.stderr).contains(words))
-        }
-        Verdict::TimeLimit => {
-            run.ending == Ending::Stopped(Breach::Wall) && run.usage.cpu * IDLE_FACTOR < run.usage.wall
-        }
-        _ => false,
-    };
-    let mut clues = (verdict == Verdict::WrongAnswer).then(|| Clues::of_wrong_answer(expected, &run.stdout));
-    if is_waiting {
-        clues.get_or_insert_default().mistakes.push(WaitsForInput);
+    if verdict == Verdict::Accepted {
+        return None;
     }
-    clues
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let is_waiting = match verdict {
+        Verdict::WrongAnswer | Verdict::RuntimeError => end_of_input.iter().any(|words| stderr.contains(words)),
+        _ => run.ending == Ending::Stopped(Breach::Wall) && run.usage.was_idle && !run.usage.met_process_limit,
+    };
+    let mut clues =
+        if verdict == Verdict::WrongAnswer { Clues::of_wrong_answer(expected, &run.stdout) } else { Clues::default() };
+    clues.mistakes.extend(stderr.contains(GUESSED_FUNCTION).then_some(UnclearFunction));
+    clues.mistakes.extend(run.usage.met_process_limit.then_some(ProcessLimit));
+    clues.mistakes.extend(is_waiting.then_some(WaitsForInput));
+    clues.mistakes.sort();
+    Some(clues)
 }
 
 impl Clues {
@@ -132,12 +135,19 @@ impl Mistake {
                 ),
                 None => is_near(1e-5),
             },
-            ExtraText | WaitsForInput => None,
+            UnclearFunction | ProcessLimit | ExtraText | WaitsForInput => None,
         }
     }
 
     pub fn id_and_hint(self) -> Option<(&'static str, &'static str)> {
         Some(match self {
+            UnclearFunction => (
+                "unclear-function",
+                "It cannot be known which of its functions is the answer, so the last was called. Put the answer last, or leave it unnamed.",
+            ),
+            ProcessLimit => {
+                ("process-limit", "It was refused a process or a thread, because it had as many as the limit allows.")
+            }
             Flipped => return None,
             Signed32 => (
                 "overflow-32",

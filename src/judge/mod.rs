@@ -37,6 +37,7 @@ pub struct Judge {
     /// What no sandbox shows.
     hidden: Vec<PathBuf>,
     toolchains: Memo<Result<Toolchain, String>>,
+    library_stamps: Memo<blake3::Hash>,
     sample_trials: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
     checkers: Memo<Result<runner::Program, Error>>,
@@ -113,6 +114,7 @@ impl Judge {
             cache,
             hidden,
             toolchains: Memo::default(),
+            library_stamps: Memo::default(),
             sample_trials: Memo::default(),
             startup_times: Memo::default(),
             checkers: Memo::default(),
@@ -126,7 +128,7 @@ impl Judge {
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Toolchain, String> {
-        self.toolchains.get(&language.id, || Toolchain::find(language, &self.cache))
+        self.toolchains.get(&language.key(), || Toolchain::find(language, &self.cache))
     }
 
     /// The version of each toolchain that is here, by language. The probes run side by side.
@@ -140,14 +142,11 @@ impl Judge {
     }
 
     /// Makes a run, and makes it again alone if a busy machine may have cost it the wall limit.
-    fn with_fair_wall<T>(
-        &self,
-        mut run: impl FnMut() -> Result<(Execution, T), Fault>,
-    ) -> Result<(Execution, T), Fault> {
+    fn with_fair_wall(&self, mut run: impl FnMut() -> Result<Execution, Fault>) -> Result<Execution, Fault> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let first = run()?;
         drop(shared);
-        if !first.0.usage.maybe_starved {
+        if !first.usage.maybe_starved {
             return Ok(first);
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);

@@ -2,8 +2,9 @@
 
 use super::Judge;
 use crate::language::{Language, Toolchain, template};
-use crate::sandbox::{Execution, Fault, File, Isolation, Jail, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, View};
-use crate::style::Feed;
+use crate::sandbox::{
+    Execution, Fault, File, Invocation, Isolation, Jail, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, View,
+};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -17,13 +18,6 @@ pub struct Program {
     pub runtime: Arc<Language>,
     pub toolchain: Toolchain,
     pub isolation: Isolation,
-}
-
-impl Program {
-    /// All that its behaviour depends on. The tier is there because a build with none can read anything.
-    pub fn identity(&self) -> impl serde::Serialize {
-        (&self.files, &self.command, &self.runtime.env, &self.toolchain, self.isolation)
-    }
 }
 
 pub struct Runner {
@@ -61,17 +55,11 @@ impl Runner {
         }
     }
 
-    pub fn run(&mut self, judge: &Judge, feed: &Feed) -> Result<Execution, Fault> {
-        let run = || {
-            let argv = self.argv(feed)?;
-            Ok((self.session.run(argv, &feed.stdin)?, ()))
-        };
-        Ok(judge.with_fair_wall(run)?.0)
-    }
-
-    pub fn produce(&mut self, feed: &Feed, files: &[File]) -> Result<(Execution, Vec<File>), Fault> {
-        let argv = self.argv(feed)?;
-        self.session.produce(argv, &feed.stdin, files)
+    pub fn run(&mut self, judge: &Judge, invocation: Invocation) -> Result<Execution, Fault> {
+        judge.with_fair_wall(|| {
+            let command = self.command()?;
+            self.session.run(&command, invocation)
+        })
     }
 
     /// A message of the program's, with its files named the same in every tier.
@@ -86,7 +74,7 @@ impl Runner {
         kept
     }
 
-    fn argv(&mut self, feed: &Feed) -> Result<Vec<Vec<u8>>, Fault> {
+    fn command(&mut self) -> Result<Vec<String>, Fault> {
         self.session.program_dir()?.clone_into(&mut self.program_dir);
         // Programs start in the scratch folder.
         let value_of = |name: &str| match name {
@@ -96,7 +84,6 @@ impl Runner {
             "out" => Some(PRODUCT_DIR.into()),
             _ => None,
         };
-        let command = self.command.iter().map(|word| template::fill(word, value_of).into_bytes());
-        Ok(command.chain(feed.arguments.iter().map(|word| word.to_vec())).collect())
+        Ok(self.command.iter().map(|word| template::fill(word, value_of)).collect())
     }
 }

@@ -4,8 +4,7 @@ use super::build::BUILD_LIMITS;
 use super::runner::Runner;
 use super::{Judge, Refusal, decide};
 use crate::language::Language;
-use crate::sandbox::Limits;
-use crate::style::Feed;
+use crate::sandbox::{Invocation, Limits};
 use crate::submission::Submission;
 use crate::text;
 use crate::units::{MIB, Time};
@@ -18,12 +17,14 @@ const STARTUP_RUNS: usize = 3;
 impl Judge {
     /// Whether the language's own sample builds and runs in the sandbox. If not, no entry could.
     pub fn try_sample(&self, language: &Arc<Language>, other_programs: bool) -> Result<(), String> {
-        self.sample_trials.get(&format!("{} {other_programs}", language.id), || {
+        self.sample_trials.get(&format!("{} {other_programs}", language.key()), || {
             let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
             let program = self.prepare(&sample).map_err(|refusal| refusal.message)?;
             // The sample of `#!` scripts starts another program, as such scripts do.
             let limits = Limits { other_programs: other_programs || language.recognise.is_some(), ..LIMITS };
-            let run = Runner::new(&program, limits).run(self, &Feed::stdin(INPUT)).map_err(|fault| fault.0)?;
+            let run = Runner::new(&program, limits)
+                .run(self, Invocation { stdin: INPUT, ..Invocation::default() })
+                .map_err(|fault| fault.0)?;
             match decide::mishap(&run, &limits, &[]) {
                 Some((_, what)) => Err(format!("it {what}: {}", text::excerpt(run.stderr.trim_ascii(), 500))),
                 None if run.stdout.trim_ascii() == INPUT.trim_ascii() => Ok(()),
@@ -35,11 +36,11 @@ impl Judge {
     /// The median CPU time of an empty program in the submission's language, if that has one.
     pub fn startup_time(&self, submission: &Submission) -> Option<Time> {
         let language = &submission.language;
-        self.startup_times.get(&language.id, || {
+        self.startup_times.get(&language.key(), || {
             let program = self.prepare(&own_program(language, language.empty.as_ref()?.as_bytes())).ok()?;
             let mut runner = Runner::new(&program, LIMITS);
             let mut times = (0..STARTUP_RUNS)
-                .map(|_| Some(runner.run(self, &Feed::stdin(&[])).ok()?.usage.cpu))
+                .map(|_| Some(runner.run(self, Invocation::default()).ok()?.usage.cpu))
                 .collect::<Option<Vec<_>>>()?;
             times.sort_unstable();
             Some(times[STARTUP_RUNS / 2].into())

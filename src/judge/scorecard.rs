@@ -251,7 +251,11 @@ impl Scorecard {
 
     pub fn apply_rulings(&mut self, challenge: &Challenge) {
         let ruling = |table: &BTreeMap<String, String>| {
-            table.get(challenge.name_of(&self.path)).or(table.get(&self.author)).cloned()
+            let in_folder = format!("{}/{}", self.author, self.path);
+            [challenge.name_of(&self.path), &in_folder, &self.author]
+                .into_iter()
+                .find_map(|name| table.get(name))
+                .cloned()
         };
         (self.disqualified, self.award) = (ruling(&challenge.disqualify), ruling(&challenge.award));
     }
@@ -266,8 +270,8 @@ impl Scorecard {
     }
 
     pub fn tally(&mut self, challenge: &Challenge) {
-        self.groups = score::by_group(&challenge.groups, &self.cases);
-        (self.score, self.max_score) = score::total(&self.groups);
+        let score = score::Score::of(&challenge.groups, &self.cases);
+        (self.score, self.max_score, self.groups) = (score.earned, score.possible, score.groups);
     }
 
     pub fn flakiness(&self) -> Option<String> {

@@ -1,17 +1,19 @@
 //! Asks a challenge's reference, built in or the course's own, for answers.
 
+use super::decide;
 use super::runner::{Program, Runner};
-use super::{Error, Judge, decide};
-use crate::cache::{self, Key};
+use super::{Error, Judge};
+use crate::cache::{Key, Section};
 use crate::challenge::{Challenge, CourseFile, Reference};
 use crate::reference::{self, Puzzle};
-use crate::sandbox::{Ending, Fault, Limits};
-use crate::style::Feed;
+use crate::sandbox::{Ending, Fault, Invocation, Limits};
+use crate::stderr;
 use crate::submission::Submission;
 use crate::units::{GIB, MIB};
-use crate::{diagnostic::Diagnostic, text, verdict::Verdict};
+use crate::{diagnostic::Diagnostic, verdict::Verdict};
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
 
 /// The least that a trusted program gets: it need not be as fast as an entry.
 pub(super) const TRUSTED_LIMITS: Limits = Limits {
@@ -43,7 +45,8 @@ pub enum Solver {
 /// A program of the course's own. Its failure is a fault of the course, not a verdict.
 pub struct Trusted {
     name: String,
-    identity: [u8; 32],
+    identity: blake3::Hash,
+    override_hint: String,
     limits: Limits,
     runner: Runner,
 }
@@ -64,9 +67,7 @@ impl Solver {
             Self::Program(program) => return program.remembered_answer(judge, &[], input),
             Self::Builtin(puzzle) => puzzle.name,
         };
-        // A built-in reference changes when this binary does.
-        let built = std::env::current_exe().and_then(|own| own.metadata()?.modified()).ok();
-        remember(judge, Key::new("answers", &(name, built, input)), WORTH_REMEMBERING, || self.answer(judge, input))
+        remember(judge, answer_key(&(name, input)), WORTH_REMEMBERING, || self.answer(judge, input))
     }
 
     pub fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
@@ -81,12 +82,24 @@ impl Solver {
 }
 
 impl Judge {
+    /// For a message about a program of the course's that failed under the course's own table of its language.
+    pub(super) fn override_hint(&self, file: &CourseFile) -> String {
+        let overridden = self.course.language_of(file).filter(|language| !language.is_built_in);
+        let hint =
+            |id: &str| format!(" (if [language.{id}] is meant for entries alone, add `entrants_only = true` to it)");
+        overridden.map(|language| hint(&language.id)).unwrap_or_default()
+    }
+
     pub(super) fn prepare_trusted(&self, file: &CourseFile, other_sources: &[String]) -> Result<Program, Error> {
         let source = Submission { other_sources: other_sources.to_vec(), ..self.course.trusted_program(file)? };
         self.prepare(&source).map_err(|refusal| match refusal.verdict {
-            Verdict::CompileError => {
-                Diagnostic::new(format!("{} does not compile\n{}", file.name, refusal.message)).into()
-            }
+            Verdict::CompileError => Diagnostic::new(format!(
+                "{} does not compile{}\n{}",
+                file.name,
+                self.override_hint(file),
+                refusal.message
+            ))
+            .into(),
             Verdict::Unavailable => Error::Unavailable(format!("cannot run {}: {}", file.name, refusal.message)),
             _ => Fault(refusal.message).into(),
         })
@@ -105,29 +118,39 @@ impl Trusted {
         };
         Ok(Self {
             name: file.name.clone(),
-            identity: cache::digest(&program.identity()).into(),
+            identity: judge.identity(&program),
+            override_hint: judge.override_hint(file),
             limits,
             runner: Runner::new(&program, limits),
         })
     }
 
     pub fn remembered_answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
-        remember(judge, Key::new("answers", &(self.identity, arguments, input)), Duration::ZERO, || {
+        remember(judge, answer_key(&(self.identity, self.limits, arguments, input)), Duration::ZERO, || {
             self.answer(judge, arguments, input)
         })
     }
 
     fn answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
-        let run = self
-            .runner
-            .run(judge, &Feed { arguments: arguments.iter().map(String::as_bytes).collect(), stdin: input.into() })?;
-        let said = text::excerpt(self.runner.without_paths(&run.stderr).trim_ascii(), 2000);
+        let arguments: Vec<&[u8]> = arguments.iter().map(String::as_bytes).collect();
+        let run =
+            self.runner.run(judge, Invocation { arguments: &arguments, stdin: input, ..Invocation::default() })?;
+        let said = stderr::abridge(self.runner.without_paths(&run.stderr).trim_ascii(), 2000);
         match decide::mishap(&run, &self.limits, &[]) {
             None => Ok(Answer::Output(run.stdout)),
             Some(_) if run.ending == Ending::Exited(REFUSED) => Ok(Answer::Refused(said)),
-            Some((_, what)) => Err(Diagnostic::new(format!("{} is broken: it {what}\n{said}", self.name)).into()),
+            Some((_, what)) => {
+                Err(Diagnostic::new(format!("{} is broken: it {what}{}\n{said}", self.name, self.override_hint)).into())
+            }
         }
     }
+}
+
+/// This binary holds the built-in references, and the sandbox in which the others run.
+fn answer_key(inputs: &impl Serialize) -> Key {
+    static BUILT: LazyLock<Option<SystemTime>> =
+        LazyLock::new(|| std::env::current_exe().and_then(|own| own.metadata()?.modified()).ok());
+    Key::new(Section::Answers, &(*BUILT, inputs))
 }
 
 fn remember(

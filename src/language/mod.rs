@@ -9,6 +9,7 @@ mod toolchain;
 use crate::sandbox::File;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 pub use table::Languages;
 pub use toolchain::Toolchain;
@@ -30,7 +31,9 @@ pub struct Language {
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
+    pub source_flags: Vec<String>,
     pub plain_newlines: bool,
+    pub keep_bom: bool,
     pub out_of_memory: Vec<String>,
     pub end_of_input: Vec<String>,
     pub comments: tokens::Comments,
@@ -40,8 +43,12 @@ pub struct Language {
     pub empty: Option<String>,
     pub code_page: Option<String>,
     pub function: Option<Wrapper>,
+    pub entrants_only: bool,
     #[serde(skip)]
     pub support_files: Vec<File>,
+    /// The course has no table for it.
+    #[serde(skip)]
+    pub is_built_in: bool,
 }
 
 /// How a function answer is built and run, in place of the language's own way.
@@ -107,10 +114,48 @@ impl Language {
         }
     }
 
-    /// Changes with anything in its table that could change a verdict or a score.
-    pub fn recipe(&self) -> String {
-        let essence = Self { name: String::new(), install: String::new(), ..self.clone() };
-        crate::cache::digest(&table::Whole::from(&essence)).to_hex()[..16].into()
+    /// Changes with what in its table decides the verdict or the score of an answer, or with `is_function` of a function.
+    pub fn recipe(&self, is_function: bool) -> String {
+        let (support, compile, run) = match self.function.as_ref().filter(|_| is_function) {
+            Some(wrapper) => (&wrapper.support_files, &wrapper.compile, &wrapper.run),
+            None => (&self.support_files, &self.compile, &self.run),
+        };
+        let source = (self.source_name(), self.plain_newlines, self.keep_bom, &self.source_flags, &self.code_page);
+        let running = (support, compile, run, &self.env, &self.out_of_memory);
+        crate::cache::digest(&(source, running, &self.programs, &self.locate, &self.paths)).to_hex()[..16].into()
+    }
+
+    /// Tells it from the built-in language that it may stand beside.
+    pub fn key(&self) -> String {
+        format!("{} {}", self.id, self.is_built_in)
+    }
+
+    /// The flags on the source's `#!` line, if that names this language's interpreter.
+    pub fn flags_in(&self, source: &[u8]) -> Vec<String> {
+        let shebang = shebang::Shebang::parse(source).filter(|shebang| self.is_run_by(shebang.program_name()));
+        shebang.map_or_else(Vec::new, |shebang| shebang.flags(&self.source_flags))
+    }
+
+    /// `python3.12`, `nawk`, `runghc` and `sh` count.
+    fn is_run_by(&self, program: &str) -> bool {
+        let plain = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
+        let own = self.programs.iter().filter_map(|path| path.rsplit('/').next()).chain([&*self.id]);
+        own.map(plain).any(|name| !name.is_empty() && plain(program).ends_with(&name))
+            || self.extensions.iter().any(|extension| extension == program)
+    }
+
+    /// The names of its support files, and of its wrapper's.
+    pub fn support_names(&self) -> impl Iterator<Item = &String> {
+        self.support.iter().chain(self.function.iter().flat_map(|wrapper| &wrapper.support))
+    }
+
+    /// The files and folders that its table names. A missing support file falls back to the built-in one.
+    pub fn named_paths(&self, course: &Path) -> Vec<PathBuf> {
+        let patterns = self.programs.iter().filter(|program| program.contains('/')).chain(&self.paths);
+        patterns
+            .flat_map(|pattern| toolchain::expand(pattern))
+            .chain(self.support_names().map(|name| course.join(name)))
+            .collect()
     }
 
     pub fn is_binary(&self) -> bool {

@@ -16,35 +16,33 @@ use toml::{Spanned, Table};
 
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
 
-/// A course's own come first, so that they win an extension.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "Vec<Whole>", into = "Vec<Whole>")]
-pub struct Languages(Vec<Arc<Language>>);
-
-/// A language with what its table does not hold: its id, its support files and its wrapper's.
-#[derive(Serialize, Deserialize)]
-pub struct Whole(Language, String, Vec<File>, Vec<File>);
-
-impl From<&Language> for Whole {
-    fn from(language: &Language) -> Self {
-        let of_wrapper = language.function.iter().flat_map(|wrapper| wrapper.support_files.clone()).collect();
-        Self(language.clone(), language.id.clone(), language.support_files.clone(), of_wrapper)
-    }
+pub struct Languages {
+    /// A course's own come first, so that they win an extension.
+    #[serde(with = "whole")]
+    list: Vec<Arc<Language>>,
+    /// The same without the tables that are for entrants only, if there are any.
+    for_course: Option<Box<Self>>,
 }
 
-impl From<Languages> for Vec<Whole> {
-    fn from(languages: Languages) -> Self {
-        languages.all().map(|language| Whole::from(&**language)).collect()
-    }
-}
+/// Serialises each language with what its table does not hold.
+mod whole {
+    use super::{Arc, Deserialize, File, Language, Wrapper};
 
-impl From<Vec<Whole>> for Languages {
-    fn from(wholes: Vec<Whole>) -> Self {
-        let join = |Whole(language, id, support_files, of_wrapper)| {
+    pub fn serialize<S: serde::Serializer>(list: &[Arc<Language>], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(list.iter().map(|language| {
+            let of_wrapper = language.function.as_ref().map_or(&[][..], |wrapper| &wrapper.support_files);
+            (language, &language.id, language.is_built_in, &language.support_files, of_wrapper)
+        }))
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Language>>, D::Error> {
+        type Whole = (Language, String, bool, Vec<File>, Vec<File>);
+        let join = |(language, id, is_built_in, support_files, of_wrapper): Whole| {
             let function = language.function.map(|wrapper| Wrapper { support_files: of_wrapper, ..wrapper });
-            Arc::new(Language { id, support_files, function, ..language })
+            Arc::new(Language { id, is_built_in, support_files, function, ..language })
         };
-        Self(wholes.into_iter().map(join).collect())
+        Ok(Vec::deserialize(deserializer)?.into_iter().map(join).collect())
     }
 }
 
@@ -58,23 +56,35 @@ impl Languages {
     /// `settings` is the course's underpar.toml, whose keys have been checked, and the course's folder.
     pub fn load(settings: Option<(&TomlFile, &Path)>) -> Result<Self, Diagnostic> {
         let built_in = TomlFile::from_bytes(include_bytes!("languages.toml").into(), "languages.toml")?;
-        let mut tables = built_in.parse::<Tables>(&[])?.language;
-        let mut languages = Vec::new();
+        let tables = built_in.parse::<Tables>(&[])?.language;
+        let mut own = Vec::new();
         if let Some((file, root)) = settings {
             for (id, changes) in file.parse::<Tables>(&[])?.language {
-                let mut table = tables.remove(&id).unwrap_or_default();
+                let mut table = tables.get(&id).cloned().unwrap_or_default();
                 table.extend(changes);
-                languages.push(complete(&id, table, file, Some(root))?);
+                own.push(complete(&id, table, file, Some(root))?);
             }
         }
-        for (id, table) in tables {
-            languages.push(complete(&id, table, &built_in, None)?);
-        }
-        Ok(Self(languages))
+        let stock = tables.into_iter().map(|(id, table)| complete(&id, table, &built_in, None));
+        let stock = stock.collect::<Result<Vec<_>, _>>()?;
+        let over_stock = |mut list: Vec<Arc<Language>>| {
+            let kept: Vec<_> =
+                stock.iter().filter(|stock| list.iter().all(|own| own.id != stock.id)).cloned().collect();
+            list.extend(kept);
+            Self { list, for_course: None }
+        };
+        let shared: Vec<_> = own.iter().filter(|language| !language.entrants_only).cloned().collect();
+        let for_course = (shared.len() < own.len()).then(|| over_stock(shared).into());
+        Ok(Self { for_course, ..over_stock(own) })
+    }
+
+    /// Those of an entry, or with `is_trusted` of the course's own references, generators, checkers and pitfalls.
+    pub fn for_program(&self, is_trusted: bool) -> &Self {
+        self.for_course.as_deref().filter(|_| is_trusted).unwrap_or(self)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
+        self.list.iter()
     }
 
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
@@ -109,6 +119,7 @@ fn complete(
     let mistake = |message: String| file.error(id.span(), format!("language `{id}`: {message}"));
     let mut language: Language = table.try_into().map_err(|error: toml::de::Error| mistake(error.message().into()))?;
     language.id = id.get_ref().clone();
+    language.is_built_in = root.is_none();
     if language.name.is_empty() {
         language.name = language.id.clone();
     }

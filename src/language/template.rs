@@ -2,10 +2,11 @@
 
 use crate::units::{KIB, MIB};
 
-pub const NAMES: [&str; 13] = [
+pub const NAMES: [&str; 14] = [
     "toolchain",
     "bin",
     "interpreter",
+    "flags",
     "source",
     "other_sources",
     "dir",

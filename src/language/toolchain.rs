@@ -1,9 +1,11 @@
 //! Finds a language's real program by running it, behind any shim, and what a sandbox must show of it.
 
 use super::Language;
-use crate::cache::{Cache, Key};
-use crate::{sandbox, text};
+use crate::cache::{Cache, Key, Section};
+use crate::{files, sandbox, text};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{Read, Seek};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -15,12 +17,12 @@ use wait_timeout::ChildExt;
 const PROBE_TIME: Duration = Duration::from_secs(60);
 
 /// What version managers go by. A probe is made again when any of them changes.
-const SELECTOR_VARIABLES: [&str; 7] =
-    ["PYENV_VERSION", "PYENV_ROOT", "RBENV_VERSION", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "GOROOT", "HOME"];
-const SELECTOR_FILES: [&str; 6] = [
+const SELECTOR_VARIABLE_ENDINGS: [&str; 5] = ["PATH", "HOME", "ROOT", "_VERSION", "TOOLCHAIN"];
+const SELECTOR_FILES: [&str; 7] = [
     "$PYENV_ROOT/version",
-    "~/.pyenv/version",
-    "~/.rbenv/version",
+    "$RBENV_ROOT/version",
+    "~/.*env/version",
+    "$RUSTUP_HOME/settings.toml",
     "~/.rustup/settings.toml",
     "~/.tool-versions",
     "~/.config/mise/config.toml",
@@ -49,8 +51,9 @@ impl Toolchain {
         let selectors = SELECTOR_FILES.iter().flat_map(|pattern| expand(pattern));
         let stamps: Vec<_> =
             candidates.iter().cloned().chain(selectors).map(|path| (stamp(&path), path.into_os_string())).collect();
-        let key =
-            Key::new("toolchains", &(&language.locate, &language.version, stamps, SELECTOR_VARIABLES.map(env::var_os)));
+        let selects = |name: &OsStr| SELECTOR_VARIABLE_ENDINGS.iter().any(|end| name.to_string_lossy().ends_with(end));
+        let variables: BTreeMap<_, _> = env::vars_os().filter(|(name, _)| selects(name)).collect();
+        let key = Key::new(Section::Toolchains, &(&language.locate, &language.version, stamps, variables));
         if let Some(known) = cache.get::<Self>(key).filter(|known| known.stamp == stamp(&known.program)) {
             return Ok(known);
         }
@@ -69,6 +72,12 @@ impl Toolchain {
         let wanted = &language.programs[0];
         let cause = first_failure.unwrap_or(format!("`{wanted}` was not found"));
         Err(format!("{cause}; install {}", if language.install.is_empty() { wanted } else { &language.install }))
+    }
+
+    /// Changes with any file in the language's `paths`, which a program may include or import.
+    pub fn stamp_of_paths(language: &Language) -> blake3::Hash {
+        let found = language.paths.iter().flat_map(|pattern| expand(pattern)).flat_map(|path| files::walk(&path));
+        crate::cache::digest(&found.map(|path| (stamp(&path), path.into_os_string())).collect::<Vec<_>>())
     }
 
     pub fn at(program: PathBuf, version: String) -> Self {
@@ -136,7 +145,7 @@ fn candidates(program: &str) -> Vec<PathBuf> {
 }
 
 /// The existing paths that match a pattern, which may start with `~` or `$VARIABLE`.
-fn expand(pattern: &str) -> Vec<PathBuf> {
+pub(super) fn expand(pattern: &str) -> Vec<PathBuf> {
     let (first, rest) = pattern.split_at(pattern.find('/').unwrap_or(pattern.len()));
     let start = match first.strip_prefix('$') {
         Some(variable) => env::var(variable).ok().filter(|value| value.starts_with('/')),

@@ -150,7 +150,13 @@ impl Inner {
             unknown => unknown.or_insert(Bundle::new(&course.root, course.files_of(job.challenge)?)?.into()).clone(),
         };
         let mut languages = vec![job.submission.language.id.clone()];
-        languages.extend(job.challenge.checker.as_ref().and_then(|checker| course.language_of(&checker.file)));
+        languages.extend(
+            job.challenge
+                .checker
+                .as_ref()
+                .and_then(|checker| course.language_of(&checker.file))
+                .map(|language| language.id.clone()),
+        );
         languages.dedup();
         let table = lock(&self.table).clone();
         let lane = Lane {

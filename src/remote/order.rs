@@ -39,6 +39,7 @@ impl Order {
     }
 
     pub fn into_submission(self, languages: &Languages) -> Result<Submission> {
+        let languages = languages.for_program(self.submission.is_trusted);
         let language = languages.get(&self.submission.language).ok_or("the order's language is not in its table")?;
         Ok(self.submission.with_language(language.clone()))
     }

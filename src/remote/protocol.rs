@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// Raise it, and the names below, with any change to what is sent or to what a verdict means.
-pub const VERSION: u32 = 1;
-pub const STREAM: &str = "underpar-1-jobs";
-pub const BUCKET: &str = "underpar-1";
-pub const JOBS: &str = "underpar.1.jobs";
+pub const VERSION: u32 = 2;
+pub const STREAM: &str = "underpar-2-jobs";
+pub const BUCKET: &str = "underpar-2";
+pub const JOBS: &str = "underpar.2.jobs";
 /// Says which lane has jobs, so that an idle worker need not poll them all.
-pub const BELL: &str = "underpar.1.bell";
+pub const BELL: &str = "underpar.2.bell";
 /// The same in every version, and in JSON, so that two versions can tell each other apart.
 pub const ROLL_CALL: &str = "underpar.roll-call";
 pub const DESKS: &str = "underpar.desk";

@@ -2,12 +2,12 @@
 
 use super::terminal::{self, BAD, FAINT, GOOD, STRONG, indent, labelled, paint};
 use crate::judge::{CaseResult, Redacted};
+use crate::stderr;
 use crate::text::{visible, visible_lines};
 use crate::units::show_size;
 use crate::verdict::Verdict;
 
 const LINES_OF_DATA: usize = 8;
-const LINES_OF_STDERR: usize = 16;
 
 pub fn render(card: &Redacted, tips: &[String]) -> String {
     let toolchain = card.toolchain.as_ref().unwrap_or(&card.language);
@@ -93,12 +93,16 @@ pub fn detail(case: &CaseResult) -> String {
         text += &labelled("stdout", &first_lines(&evidence.stdout, LINES_OF_DATA));
     }
     if !evidence.stderr.is_empty() {
-        text += &labelled("stderr", &first_lines(&evidence.stderr, LINES_OF_STDERR));
+        text += &labelled("stderr", &stderr::key_lines(&evidence.stderr));
     }
     text
 }
 
+/// Text that is all white space is drawn, so that it does not pass for nothing.
 pub fn first_lines(text: &str, count: usize) -> String {
+    if text.trim().is_empty() {
+        return visible(text).replace(' ', "·");
+    }
     let more = text.lines().nth(count).map(|_| "…");
     visible_lines(text.lines().take(count).chain(more).collect::<Vec<_>>().join("\n"))
 }

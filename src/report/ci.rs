@@ -1,15 +1,14 @@
-//! Reports for machines that run pipelines: JUnit, GitHub Actions and Gradescope.
+//! Reports for machines that run pipelines: JUnit and GitHub Actions.
 
-use super::{Board, Report, cases, markdown};
+use super::terminal::plain;
+use super::{Report, cases, markdown};
 use crate::author::check::{Kind, Problem};
-use crate::challenge::RankKey;
-use crate::judge::{CaseResult, Scorecard};
+use crate::judge::Scorecard;
 use crate::rank::Placing;
 use crate::text::{excerpt, visible};
 use crate::verdict::Verdict;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use serde_json::{Value, json};
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 /// GitHub shows this many errors for a step, and takes this much of a step summary.
 const MAX_ANNOTATIONS: usize = 10;
@@ -21,10 +20,6 @@ struct Failure {
     is_error: bool,
     message: String,
     body: String,
-}
-
-fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 impl Report {
@@ -42,6 +37,11 @@ impl Report {
         };
         let body = format!("{}\n{}", visible(&message), plain(&cases::first_failure(&self.redact(card))));
         (!message.is_empty()).then(|| Failure { is_error: !card.verdict.is_earned(), message: visible(message), body })
+    }
+
+    /// A path as the platform knows it: from the top of the repository.
+    fn in_repository(&self, path: &str) -> String {
+        crate::files::without_parents(&Path::new(&self.folder).join(path)).display().to_string()
     }
 
     fn cards(&self) -> impl Iterator<Item = &Scorecard> {
@@ -71,7 +71,7 @@ pub fn junit(report: &Report) -> String {
         case.set_classname(visible(class))
             .set_time(Duration::from_micros(micros))
             .extra
-            .insert("file".into(), visible(path).into());
+            .insert("file".into(), visible(report.in_repository(path)).into());
         case
     };
     let failed = |failure: Failure| {
@@ -91,7 +91,7 @@ pub fn junit(report: &Report) -> String {
             }
             suite.add_test_case(test(card.path.clone(), &board.id, &card.path, status, card.wall.0));
         }
-        junit.add_test_suite(suite);
+        junit.add_test_suites((!suite.test_cases.is_empty()).then_some(suite));
     }
     let mut course = TestSuite::new("course");
     for (at, (problem, failure)) in report.other_problems().enumerate() {
@@ -100,6 +100,16 @@ pub fn junit(report: &Report) -> String {
             "course",
             &problem.path,
             failed(failure),
+            0,
+        ));
+    }
+    // Jenkins fails a build whose report has no test.
+    if junit.test_suites.is_empty() && course.test_cases.is_empty() {
+        course.add_test_case(test(
+            "no submission was judged".into(),
+            "course",
+            "submissions",
+            TestCaseStatus::success(),
             0,
         ));
     }
@@ -117,7 +127,7 @@ pub fn github_annotations(report: &Report) -> String {
     let annotation = |(path, failure): &(&String, Failure)| {
         format!(
             "::error file={},line=1,title={}::{}\n",
-            property(path),
+            property(&report.in_repository(path)),
             property(&excerpt(failure.message.as_bytes(), 200)),
             data(excerpt(failure.body.as_bytes(), MAX_ANNOTATION).trim_end())
         )
@@ -130,56 +140,10 @@ pub fn github_annotations(report: &Report) -> String {
 }
 
 pub fn github_summary(report: &Report) -> String {
-    let mut summary = markdown::render(report, false);
+    let mut summary = markdown::render(&report.for_publishing(), false);
     if summary.len() > MAX_SUMMARY {
         summary.truncate(summary.as_bytes()[..MAX_SUMMARY].iter().rposition(|&byte| byte == b'\n').unwrap_or(0));
         summary += "\n\nCut short at GitHub's limit: the log has the rest.\n";
     }
     summary
-}
-
-/// Its results.json is of one student, so of each board this takes the best entry.
-pub fn gradescope(report: &Report) -> String {
-    let graded = || report.challenges.iter().filter_map(|board| Some((board, &board.results.first()?.card)));
-    let label = |board: &Board, name: &str| {
-        visible(if report.challenges.len() > 1 { format!("{}: {name}", board.id) } else { name.into() })
-    };
-    let status = |passed: bool| if passed { "passed" } else { "failed" };
-    let (mut tests, mut leaderboard, mut output) = (Vec::<Value>::new(), Vec::<Value>::new(), String::new());
-    for (board, card) in graded() {
-        let shown = report.redact(card);
-        output += &format!(
-            "{}: {}, {}/{} cases\n{}",
-            visible(&board.title),
-            card.verdict,
-            card.passed,
-            card.total,
-            plain(&cases::first_failure(&shown))
-        );
-        output.extend(card.diagnosis.as_ref().map(|diagnosis| visible(&diagnosis.hint) + "\n"));
-        tests.extend(card.groups.iter().map(|group| {
-            let passed = format!("{} of {} cases passed", group.passed, group.total);
-            json!({"name": label(board, &group.name), "score": group.earned, "max_score": group.points, "status": status(group.passed == group.total), "output": passed, "visibility": "visible"})
-        }));
-        let case = |case: &CaseResult| {
-            let (output, visibility) = (
-                format!("{}\n{}", case.verdict, plain(&cases::detail(case))),
-                if case.hidden { "hidden" } else { "visible" },
-            );
-            json!({"name": label(board, &case.name), "status": status(case.verdict == Verdict::Accepted), "output": output, "output_format": "text", "visibility": visibility})
-        };
-        tests.extend(shown.cases.iter().map(case));
-        leaderboard.extend(board.ranked_by.iter().filter(|_| card.is_accepted() && card.is_ranked()).map(|&key| {
-            let (unit, value) = match key {
-                RankKey::Bytes => ("", card.bytes as f64),
-                RankKey::Chars => ("", card.chars as f64),
-                RankKey::Memory => (" (KiB)", card.memory_kib as f64),
-                RankKey::Time | RankKey::Wall => (" (ms)", card.figures().get(key) as f64 / 1e3),
-            };
-            json!({"name": label(board, &format!("{key}{unit}")), "value": value, "order": "asc"})
-        }));
-    }
-    let score = graded().fold(0.0, |sum, (_, card)| sum + card.score);
-    let results = json!({"score": score, "output": output, "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden", "tests": tests, "leaderboard": leaderboard});
-    super::json(&results)
 }

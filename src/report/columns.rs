@@ -130,6 +130,13 @@ fn prizes(placing: &Placing) -> String {
     marks.chain(others.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
+/// For a reviewer: a ruling, what went wrong, and any reason to look again.
+pub fn remarks(card: &Scorecard) -> String {
+    let ruling = card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}"));
+    let failure = card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()).or(why_it_failed(card));
+    [ruling, card.suspicion.clone(), failure].into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
 pub fn why_it_failed(card: &Scorecard) -> Option<String> {
     if let Some(message) = &card.message {
         let line = message.lines().find(|line| line.contains("error")).or(message.lines().next())?;
@@ -143,7 +150,9 @@ pub fn why_it_failed(card: &Scorecard) -> Option<String> {
                 .as_ref()
                 .filter(|_| case.verdict == Verdict::RuntimeError)
                 .map_or("", |evidence| evidence.stderr.trim());
-            let telling = stderr.lines().rfind(|line| line.contains("Error")).or(stderr.lines().next());
+            // A program that gives up says why last. One that a signal ends has said nothing.
+            let last_words = stderr.lines().next_back().filter(|_| message.starts_with("exited"));
+            let telling = crate::stderr::cause(stderr).or(last_words);
             let said = telling.map(|line| format!(": {}", excerpt(line.trim().as_bytes(), 120))).unwrap_or_default();
             format!("\"{}\": {message}{said}", case.name)
         }
@@ -166,30 +175,25 @@ pub fn standings(report: &Report) -> Option<Sheet> {
 }
 
 pub fn footer(report: &Report) -> String {
-    format!(
-        "{}, isolation {}",
-        report.seed.map_or("a secret seed".into(), |seed| format!("seed {seed}")),
-        report.isolation
-    )
+    let seed = report.seed.map_or("a secret seed".into(), |seed| format!("seed {seed}"));
+    format!("{seed}, isolation {}", report.isolation)
 }
 
-/// The last line of `check`, and whether it passed.
+/// The last line of `check`, and whether it found no problem.
 pub fn check_summary(report: &Report) -> Option<(bool, String)> {
     let found = report.problems.as_ref()?.len();
     let placings = || report.challenges.iter().flat_map(|board| &board.results);
     let unjudged = placings().filter(|placing| !placing.card.verdict.is_earned()).count();
-    let unjudged = if unjudged > 0 { format!(" ({unjudged} not judged here)") } else { String::new() };
-    let scope = format!(
-        "{}, {}{unjudged}",
-        count(report.challenges.len(), "challenge"),
-        count(placings().count(), "submission")
-    );
-    Some((
-        found == 0,
-        if found == 0 {
-            format!("check passed: {scope}")
-        } else {
-            format!("check failed: {} in {scope}", count(found, "problem"))
-        },
-    ))
+    let mut scope =
+        format!("{}, {}", count(report.challenges.len(), "challenge"), count(placings().count(), "submission"));
+    scope.extend((unjudged > 0).then(|| format!(" ({unjudged} not judged here)")));
+    scope.extend((!report.skipped.is_empty()).then(|| format!(", {} skipped", count(report.skipped.len(), "path"))));
+    let is_idle = unjudged == placings().count();
+    let line = match (found, is_idle) {
+        (0, false) => format!("check passed: {scope}"),
+        (0, true) => format!("check judged nothing, and found no problem: {scope}"),
+        (_, false) => format!("check failed: {} in {scope}", count(found, "problem")),
+        (_, true) => format!("check failed, and judged nothing: {} in {scope}", count(found, "problem")),
+    };
+    Some((found == 0, line))
 }

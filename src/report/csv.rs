@@ -65,9 +65,10 @@ pub fn boards(report: &Report) -> String {
 pub fn grades(grades: &Grades) -> String {
     let groups = &grades.challenge.groups;
     let before = "candidate verdict score max_score passed total".split(' ').map(String::from);
-    let after = "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note"
-        .split(' ')
-        .map(String::from);
+    let after =
+        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion"
+            .split(' ')
+            .map(String::from);
     let header: Vec<String> =
         before.chain(groups.iter().map(|group| text(&format!("group: {}", group.name)))).chain(after).collect();
     let width = header.len();
@@ -81,8 +82,8 @@ pub fn grades(grades: &Grades) -> String {
             Ok(work) => (&work.card, work.growth.as_ref()),
             Err(reason) => {
                 row.push("not-graded".into());
-                row.resize(width - 1, String::new());
-                return [row, vec![text(reason)]].concat();
+                row.resize(width - 3, String::new());
+                return [row, vec![text(reason), String::new(), String::new()]].concat();
             }
         };
         let if_scored = |figure: f64| grade.score().map(|_| figure.to_string()).unwrap_or_default();
@@ -107,6 +108,8 @@ pub fn grades(grades: &Grades) -> String {
             climb.map(growth::shape),
             Some(alike[..alike.len().min(10)].join("; ")),
             super::columns::why_it_failed(card),
+            card.disqualified.clone(),
+            card.suspicion.clone(),
         ];
         row.extend(words.map(|cell| text(&cell.unwrap_or_default())));
         row

@@ -60,18 +60,11 @@ fn page_names(candidates: &[Grade]) -> Vec<String> {
 pub fn summary(grades: &Grades) -> String {
     let row = |grade: &Grade| {
         let (verdict, remark) = match &grade.work {
-            Ok(work) => (
-                terminal::verdict(work.card.verdict),
-                work.card
-                    .diagnosis
-                    .as_ref()
-                    .map(|diagnosis| diagnosis.hint.clone())
-                    .or(super::columns::why_it_failed(&work.card)),
-            ),
-            Err(reason) => (terminal::paint(terminal::CAUTION, "not graded"), Some(reason.clone())),
+            Ok(work) => (terminal::verdict(work.card.verdict), super::columns::remarks(&work.card)),
+            Err(reason) => (terminal::paint(terminal::CAUTION, "not graded"), reason.clone()),
         };
         let score = grade.score().map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));
-        vec![visible(&grade.name), score, verdict, visible(excerpt(remark.unwrap_or_default().as_bytes(), 110))]
+        vec![visible(&grade.name), score, verdict, visible(excerpt(remark.as_bytes(), 110))]
     };
     terminal::table(&["candidate", ">score", "verdict", ""], grades.candidates.iter().map(row)).join("\n") + "\n"
 }

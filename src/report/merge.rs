@@ -19,6 +19,7 @@ pub fn merge(mut reports: Vec<Report>) -> Result<Report, String> {
     for part in reports {
         whole.problems = [whole.problems, part.problems].into_iter().flatten().reduce(|a, b| [a, b].concat());
         whole.records.extend(part.records);
+        whole.skipped.extend(part.skipped);
         whole.isolation = whole.isolation.max(part.isolation);
         for board in part.challenges {
             match whole.challenges.iter_mut().find(|known| known.id == board.id) {
@@ -27,6 +28,8 @@ pub fn merge(mut reports: Vec<Report>) -> Result<Report, String> {
             }
         }
     }
+    whole.skipped.sort();
+    whole.skipped.dedup();
     whole.challenges.sort_by(|a, b| a.id.cmp(&b.id));
     whole.challenges.iter_mut().try_for_each(rank_again)?;
     Ok(Report { shard: None, standings: super::standings_of(&whole.challenges), ..whole })

@@ -8,10 +8,12 @@ mod columns;
 pub mod csv;
 pub mod golf;
 pub mod grades;
+pub mod gradescope;
 mod growth;
 pub mod html;
 pub mod markdown;
 pub mod merge;
+mod publish;
 pub mod terminal;
 
 use crate::author::check::Problem;
@@ -26,7 +28,7 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT: u32 = 1;
 
 /// The organiser's view of a run, and the shape of its JSON.
-#[derive(Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Report {
     pub format: u32,
     pub seed: Option<u64>,
@@ -41,12 +43,18 @@ pub struct Report {
     pub records: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<crate::ci::Shard>,
+    /// From `check`: a sentence for each file or folder among the submissions that was passed over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
+    /// Where the course lies in its git repository, with a last slash, unless that is the top.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
     /// Whoever is rendering it has asked to see hidden cases.
     #[serde(skip)]
     pub reveals_hidden: bool,
 }
 
-#[derive(Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Board {
     pub id: String,
     pub title: String,
@@ -85,6 +93,8 @@ impl Report {
             problems: None,
             records: Vec::new(),
             shard: None,
+            skipped: Vec::new(),
+            folder: String::new(),
             reveals_hidden: false,
         }
     }

@@ -55,3 +55,8 @@ pub fn labelled(label: &str, text: &str) -> String {
     let lines = text.lines().collect::<Vec<_>>().join(&format!("\n{:WIDTH$}", ""));
     format!("{}{lines}\n", paint(FAINT, format!("{label:WIDTH$}")))
 }
+
+/// Without colours.
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}

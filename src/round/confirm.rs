@@ -2,7 +2,7 @@
 
 use super::deal::{Dealer, derive_seed};
 use super::{Field, Job, Plan, Progress};
-use crate::challenge::Case;
+use crate::challenge::{Case, MAX_RANDOM_BYTES};
 use crate::judge::{Error, Flaky, Judge, Scorecard};
 use crate::rank::{self, Lead};
 use crate::text::shell_word;
@@ -23,6 +23,7 @@ struct Passes<'a> {
     dealer: Option<Dealer<'a>>,
     cases: Vec<Case>,
     dealing_time: Duration,
+    bytes: u64,
 }
 
 /// When a leader falls, the next one is confirmed, until every leader has been.
@@ -111,9 +112,14 @@ impl<'a> Passes<'a> {
             none => none.insert(Dealer::new(judge, challenge)?),
         };
         let budget = plan.confirm_budget.filter(|_| plan.passes.is_none());
-        while self.cases.len() < wanted * size && budget.is_none_or(|budget| self.dealing_time <= budget) {
+        while self.cases.len() < wanted * size
+            && self.bytes < MAX_RANDOM_BYTES
+            && budget.is_none_or(|budget| self.dealing_time <= budget)
+        {
             let (started, seed) = (Instant::now(), pass_seed(plan.seed, self.cases.len() / size));
-            self.cases.extend(challenge.cases.iter().cloned().chain(dealer.deal(seed)?));
+            let drawn = dealer.deal(seed)?;
+            self.bytes += drawn.iter().map(Case::bytes_in_memory).sum::<u64>();
+            self.cases.extend(challenge.cases.iter().cloned().chain(drawn));
             self.dealing_time += started.elapsed();
         }
         Ok(wanted.min(self.cases.len() / size))

@@ -1,6 +1,6 @@
 //! Draws a challenge's random cases from a seed, the same on every machine, and has the reference answer them.
 
-use crate::challenge::{Case, Challenge, Data, Maker};
+use crate::challenge::{Case, Challenge, Data, MAX_RANDOM_BYTES, Maker, too_much_random_data};
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Answer, Error, Judge, Solver, Trusted};
 use crate::language::template;
@@ -10,6 +10,9 @@ use std::collections::BTreeMap;
 
 /// How often one case is drawn before the reference is taken to refuse everything.
 const MAX_DRAWS: usize = 200;
+
+/// After so many, the cases to come are taken to be no smaller than the smallest so far.
+const CASES_BEFORE_ESTIMATING: usize = 20;
 
 /// Seeds are short enough to retype, and to be exact in every JSON reader.
 const SEED_BITS: u32 = 48;
@@ -48,7 +51,9 @@ impl<'a> Dealer<'a> {
 
     pub fn deal(&mut self, seed: u64) -> Result<Vec<Case>, Error> {
         let mut cases = Vec::new();
+        let mut bytes = 0;
         for (table, random) in self.challenge.random.iter().enumerate() {
+            let mut smallest = u64::MAX;
             for index in 0..random.count {
                 let name = format!("random {}", cases.len() + 1);
                 // A stream for each case, so that a redraw or a changed count moves no other case.
@@ -56,6 +61,15 @@ impl<'a> Dealer<'a> {
                 let (input, output) = self
                     .draw(table, index, &mut stream)
                     .map_err(|error| error.on(&format!("the case \"{name}\" of {}", self.challenge.id)))?;
+                let size = (input.len() + output.len()) as u64;
+                bytes += size;
+                smallest = smallest.min(size);
+                let to_come =
+                    if index < CASES_BEFORE_ESTIMATING { 0 } else { smallest * (random.count - 1 - index) as u64 };
+                if bytes + to_come > MAX_RANDOM_BYTES {
+                    let message = format!("challenges/{}.toml: {}", self.challenge.id, too_much_random_data());
+                    return Err(Diagnostic::new(message).help("lower `count` or `size`").into());
+                }
                 cases.push(Case::drawn(name, input, output, random.group.clone()));
             }
         }

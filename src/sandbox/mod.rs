@@ -17,10 +17,7 @@ pub use session::Session;
 pub use tier::Isolation;
 pub use view::{SYSTEM_PATH, View, is_system_program, resolve_links};
 
-/// How much of a program's stderr is kept.
-pub const STDERR_CAP: usize = 16 << 10;
-
-/// The folder, inside the scratch folder, whose files [`Session::produce`] brings back.
+/// A folder that is made in the scratch folder of a run that has [`Invocation::products`].
 pub const PRODUCT_DIR: &str = "out";
 
 /// What one run may use, over its whole process tree.
@@ -52,6 +49,17 @@ pub struct Jail {
     pub limits: Limits,
 }
 
+/// What differs from one run of a session to the next.
+#[derive(Clone, Copy, Default)]
+pub struct Invocation<'a> {
+    pub arguments: &'a [&'a [u8]],
+    pub stdin: &'a [u8],
+    /// Placed in the scratch folder.
+    pub files: &'a [File],
+    /// The files and folders of the scratch folder to bring back.
+    pub products: &'a [&'a str],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Breach {
     Cpu,
@@ -78,21 +86,32 @@ pub struct Usage {
     pub memory: u64,
     /// After a wall timeout: false if the program is known not to have waited for a core.
     pub maybe_starved: bool,
+    /// After a wall timeout: it was asleep then, and neither ran nor waited for a core for most of its time.
+    pub was_idle: bool,
+    /// It was refused a process or a thread.
+    pub met_process_limit: bool,
 }
 
-/// The facts of one run. `stdout` is whole unless the ending is `Stopped`.
+/// The facts of one run. `stdout` is whole unless the ending is `Stopped`; a long `stderr` loses its middle.
 #[derive(Clone, Debug)]
 pub struct Execution {
     pub ending: Ending,
     pub usage: Usage,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// The files that were asked for, by their paths in the scratch folder.
+    pub products: Vec<File>,
 }
 
 /// The sandbox itself failed: never the program's fault.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Fault(pub String);
+
+impl Usage {
+    /// A program that wanted a core for less than one part in this of its time was idle.
+    const IDLE_FACTOR: u32 = 5;
+}
 
 impl Limits {
     /// Each thread reserves this much too, and the kernel refuses a reservation larger than the machine.

@@ -24,7 +24,7 @@ pub struct Request {
     pub argv: Vec<Vec<u8>>,
     pub input_len: u64,
     pub files: Vec<(String, u64)>,
-    pub wants_products: bool,
+    pub products: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

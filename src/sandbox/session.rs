@@ -1,7 +1,7 @@
 //! The judge's side of a helper process.
 
 use super::protocol::{self, Reply, Request, Setup};
-use super::{Execution, Fault, File, Jail, helper};
+use super::{Execution, Fault, File, Invocation, Jail, helper};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::Shutdown;
 use std::os::{fd::OwnedFd, unix::net::UnixStream};
@@ -38,36 +38,23 @@ impl Session {
         Ok(&self.helper.insert(helper).program_dir)
     }
 
-    pub fn run(&mut self, argv: Vec<Vec<u8>>, input: &[u8]) -> Result<Execution, Fault> {
-        Ok(self.request(argv, input, &[], false)?.0)
-    }
-
-    /// Runs with `files` in the scratch folder, and brings back the regular files left in [`super::PRODUCT_DIR`].
-    pub fn produce(
-        &mut self,
-        argv: Vec<Vec<u8>>,
-        input: &[u8],
-        files: &[File],
-    ) -> Result<(Execution, Vec<File>), Fault> {
-        self.request(argv, input, files, true)
+    /// Runs `command`, followed by the invocation's arguments.
+    pub fn run(&mut self, command: &[String], invocation: Invocation) -> Result<Execution, Fault> {
+        let words = command.iter().map(String::as_bytes).chain(invocation.arguments.iter().copied());
+        let request = Request {
+            argv: words.map(Vec::from).collect(),
+            input_len: invocation.stdin.len() as u64,
+            files: names_and_sizes(invocation.files),
+            products: invocation.products.iter().map(ToString::to_string).collect(),
+        };
+        let mut helper = self.take_helper()?;
+        let (execution, spent) = helper.exchange(&request, invocation.stdin, invocation.files).map_err(fault)?;
+        self.helper = (!spent).then_some(helper);
+        Ok(execution)
     }
 
     fn take_helper(&mut self) -> Result<Helper, Fault> {
         self.helper.take().map_or_else(|| Helper::start(&self.jail).map_err(fault), Ok)
-    }
-
-    fn request(
-        &mut self,
-        argv: Vec<Vec<u8>>,
-        input: &[u8],
-        files: &[File],
-        wants_products: bool,
-    ) -> Result<(Execution, Vec<File>), Fault> {
-        let mut helper = self.take_helper()?;
-        let request = Request { argv, input_len: input.len() as u64, files: names_and_sizes(files), wants_products };
-        let (execution, products, spent) = helper.exchange(&request, input, files).map_err(fault)?;
-        self.helper = (!spent).then_some(helper);
-        Ok((execution, products))
     }
 }
 
@@ -101,12 +88,7 @@ impl Helper {
         Ok(helper)
     }
 
-    fn exchange(
-        &mut self,
-        request: &Request,
-        input: &[u8],
-        files: &[File],
-    ) -> io::Result<(Execution, Vec<File>, bool)> {
+    fn exchange(&mut self, request: &Request, input: &[u8], files: &[File]) -> io::Result<(Execution, bool)> {
         self.send(request, [input].into_iter().chain(files.iter().map(|file| &*file.content)))?;
         let (mut stdout, mut stderr, mut products) = (Vec::new(), Vec::new(), Vec::new());
         loop {
@@ -119,7 +101,7 @@ impl Helper {
                     products.push(File { name, content: content.into() });
                 }
                 Reply::Done { ending, usage, spent } => {
-                    return Ok((Execution { ending, usage, stdout, stderr }, products, spent));
+                    return Ok((Execution { ending, usage, stdout, stderr, products }, spent));
                 }
                 _ => return Err(io::Error::other("the helper spoke out of turn")),
             }

@@ -3,7 +3,8 @@
 //! Only the helper calls these, and it has a single thread wherever it forks.
 #![allow(unsafe_code)]
 
-use std::{io, mem::MaybeUninit, time::Duration};
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::{ffi::CStr, io, mem::MaybeUninit, time::Duration};
 
 fn checked<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
     if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -23,6 +24,11 @@ pub fn children_usage() -> io::Result<(Duration, u64)> {
     };
     let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Ok((span(usage.ru_utime) + span(usage.ru_stime), peak_bytes(&usage)))
+}
+
+pub fn make_fifo(folder: BorrowedFd, name: &CStr) -> io::Result<()> {
+    // SAFETY: the descriptor is open, and the pointer is to a C string.
+    checked(unsafe { libc::mkfifoat(folder.as_raw_fd(), name.as_ptr(), 0o600) }).map(drop)
 }
 
 /// Drops what the judge's own parent left open or ignored, which programs would inherit.
@@ -211,8 +217,19 @@ mod linux {
         ptrace(libc::PTRACE_CONT as _, task, 0, signal as usize)
     }
 
-    pub fn resume_until_return(task: i32) -> io::Result<()> {
-        ptrace(libc::PTRACE_SYSCALL as _, task, 0, 0)
+    /// Like [`resume`], but the task stops again when it next enters or leaves a system call.
+    pub fn resume_until_call(task: i32, signal: c_int) -> io::Result<()> {
+        ptrace(libc::PTRACE_SYSCALL as _, task, 0, signal as usize)
+    }
+
+    /// Of a task that has stopped after [`resume_until_call`].
+    pub fn is_entering_call(task: i32) -> io::Result<bool> {
+        const GET_SYSCALL_INFO: usize = 0x420e;
+        const ENTRY: u8 = 1;
+        // The first byte of `struct ptrace_syscall_info`. The kernel writes no more than it is given room for.
+        let mut kind = 0u8;
+        ptrace(GET_SYSCALL_INFO, task, size_of_val(&kind), &raw mut kind as usize)?;
+        Ok(kind == ENTRY)
     }
 
     /// The task that a fork event made, or that an exec event replaced.
@@ -321,15 +338,6 @@ mod linux {
         const ASK_VERSION: usize = 1;
         // SAFETY: asking for the version takes no pointer.
         checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) })
-    }
-
-    pub fn memory_file() -> io::Result<OwnedFd> {
-        let flags = (libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING) as usize;
-        // SAFETY: the name is a C string, and nothing else owns the new descriptor.
-        unsafe {
-            let descriptor = call_with_pass(libc::SYS_memfd_create, [c"input".as_ptr() as usize, flags, 0, 0, 0])?;
-            Ok(OwnedFd::from_raw_fd(descriptor as c_int))
-        }
     }
 
     pub fn mount_tmpfs(target: &CStr, options: &CStr) -> io::Result<()> {

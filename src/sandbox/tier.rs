@@ -1,6 +1,6 @@
 //! The isolation tiers, and finding out by trial which of them work here.
 
-use super::{Ending, Fault, Jail, Limits, Session, View};
+use super::{Ending, Fault, Invocation, Jail, Limits, Session, View};
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
 
@@ -44,7 +44,7 @@ impl Isolation {
         };
         let view = View::new(&[], &[]);
         let mut session = Session::new(Jail { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
-        let run = session.run(["/bin/sh", "-c", "echo ok"].map(Vec::from).into(), &[])?;
+        let run = session.run(&["/bin/sh", "-c", "echo ok"].map(String::from), Invocation::default())?;
         if run.ending == Ending::Exited(0) && run.stdout == b"ok\n" {
             return Ok(());
         }

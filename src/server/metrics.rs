@@ -8,12 +8,17 @@ use axum::response::{IntoResponse, Response};
 /// Without NATS it still takes submissions, so that is only `degraded`.
 pub fn health(visit: &Visit) -> Result<Response> {
     let (is_well, nats) = (visit.contest.is_well(), visit.contest.roster().map(|roster| roster.is_connected));
-    let (code, status) = match (is_well, nats) {
+    let is_judging = visit.contest.is_judging();
+    let (code, status) = match (is_well && is_judging, nats) {
         (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "failing"),
         (true, Some(false)) => (StatusCode::OK, "degraded"),
         (true, _) => (StatusCode::OK, "ok"),
     };
-    Ok((code, axum::Json(serde_json::json!({"status": status, "database": is_well, "nats": nats}))).into_response())
+    Ok((
+        code,
+        axum::Json(serde_json::json!({"status": status, "database": is_well, "judging": is_judging, "nats": nats})),
+    )
+        .into_response())
 }
 
 /// In Prometheus's text format.

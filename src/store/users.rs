@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, params};
 /// Signing in again and again must not fill the disk.
 const TOKENS_PER_USER: u32 = 100;
 pub const TOKEN_SECONDS: u32 = 90 * 24 * 3600;
-const COLUMNS: &str = "users.id, handle, is_organiser, disqualified";
+const COLUMNS: &str = "users.id, handle, is_organiser, disqualified, password_hash";
 
 #[derive(Clone, serde::Serialize)]
 pub struct User {
@@ -16,10 +16,19 @@ pub struct User {
     #[serde(rename = "organiser")]
     pub is_organiser: bool,
     pub disqualified: Option<String>,
+    /// As it was when they proved who they are. What they then do is refused if it has changed meanwhile.
+    #[serde(skip)]
+    pub password_hash: String,
 }
 
 fn user(row: &Row) -> Result<User> {
-    Ok(User { id: row.get(0)?, handle: row.get(1)?, is_organiser: row.get(2)?, disqualified: row.get(3)? })
+    Ok(User {
+        id: row.get(0)?,
+        handle: row.get(1)?,
+        is_organiser: row.get(2)?,
+        disqualified: row.get(3)?,
+        password_hash: row.get(4)?,
+    })
 }
 
 impl Store {
@@ -32,10 +41,9 @@ impl Store {
         })
     }
 
-    /// With the hash of their password.
-    pub fn user_named(&self, handle: &str) -> Result<Option<(User, String)>> {
-        let sql = format!("SELECT {COLUMNS}, password_hash FROM users WHERE folded_handle = ?");
-        self.read(|db| db.query_row(&sql, [handle.to_lowercase()], |row| Ok((user(row)?, row.get(4)?))).optional())
+    pub fn user_named(&self, handle: &str) -> Result<Option<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM users WHERE folded_handle = ?");
+        self.read(|db| db.query_row(&sql, [handle.to_lowercase()], user).optional())
     }
 
     pub fn users(&self) -> Result<Vec<User>> {
@@ -50,15 +58,15 @@ impl Store {
         self.read(|db| db.prepare_cached(&sql)?.query_row(params![digest, oldest], user).optional())
     }
 
-    pub fn add_token(&self, user: i64, digest: &[u8]) -> Result<()> {
+    /// Tells whether it was added, which it is not if their password has changed since `user` was read.
+    pub fn add_token(&self, user: &User, digest: &[u8]) -> Result<bool> {
         self.write(|db| {
-            db.execute(
-                "INSERT INTO tokens VALUES (?, ?, ?)",
-                params![digest, user, jiff::Timestamp::now().as_millisecond()],
-            )?;
+            let sql = "INSERT INTO tokens SELECT ?, id, ? FROM users WHERE id = ? AND password_hash = ?";
+            let now = jiff::Timestamp::now().as_millisecond();
+            let added = db.execute(sql, params![digest, now, user.id, user.password_hash])?;
             let oldest = "SELECT rowid FROM tokens WHERE user = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
-            db.execute(&format!("DELETE FROM tokens WHERE rowid IN ({oldest})"), params![user, TOKENS_PER_USER])
-                .map(drop)
+            db.execute(&format!("DELETE FROM tokens WHERE rowid IN ({oldest})"), params![user.id, TOKENS_PER_USER])?;
+            Ok(added > 0)
         })
     }
 
@@ -66,11 +74,14 @@ impl Store {
         self.write(|db| db.execute("DELETE FROM tokens WHERE digest = ?", [digest]).map(drop))
     }
 
-    /// Also ends every session of theirs.
-    pub fn set_password(&self, user: i64, password_hash: &str) -> Result<()> {
+    /// Also ends every session of theirs. With `replacing`, it does nothing unless that is still their hash.
+    pub fn set_password(&self, user: i64, password_hash: &str, replacing: Option<&str>) -> Result<()> {
         self.write(|db| {
-            db.execute("UPDATE users SET password_hash = ? WHERE id = ?", params![password_hash, user])?;
-            db.execute("DELETE FROM tokens WHERE user = ?", [user]).map(drop)
+            let sql = "UPDATE users SET password_hash = ? WHERE id = ? AND password_hash = coalesce(?, password_hash)";
+            if db.execute(sql, params![password_hash, user, replacing])? > 0 {
+                db.execute("DELETE FROM tokens WHERE user = ?", [user])?;
+            }
+            Ok(())
         })
     }
 

@@ -93,10 +93,116 @@ fn gradescope_gets_scores_visibility_and_a_leaderboard() {
         [&results["score"], &results["tests"][0]["max_score"], &results["leaderboard"][0]["value"]],
         [100.0, 100.0, 5.0]
     );
-    assert_eq!(
-        [&results["tests"][1]["visibility"], &results["tests"][2]["visibility"], &results["leaderboard"][0]["order"]],
-        ["visible", "hidden", "asc"]
+    assert_eq!(results["leaderboard"][0]["order"], "asc");
+    let failing = course().run(&["judge", "trial", "known.sh", "--reveal", "--format", "gradescope"]).json();
+    let tests = failing["tests"].as_array().unwrap();
+    assert_eq!(crate::course::column(tests, "visibility"), ["visible"; 3]);
+    assert!(
+        !tests[2]["output"].to_string().contains("MARKER") && tests[2]["extra_data"].to_string().contains("MARKER")
     );
+}
+
+#[test]
+fn gradescope_hears_of_a_missing_file_and_gets_no_score_for_a_fault() {
+    let course = course();
+    course.write("essay.docx", "");
+    let results = |file: &str, status| {
+        course.run(&["judge", "trial", file, "--format", "gradescope=results.json"]).exits(status);
+        serde_json::from_str::<Value>(&course.read("results.json")).unwrap()
+    };
+    for (file, reason) in [("lost.sh", "does not exist"), ("essay.docx", "no known language")] {
+        let results = results(file, 2);
+        assert!(results["score"] == 0.0 && results["output"].as_str().unwrap().contains(reason), "{results}");
+    }
+    course.write(
+        "challenges/trial.toml",
+        "title = 'T'\ncompare = { mode = 'checker', file = 'c.sh' }\n[[case]]\ninput = 1",
+    );
+    course.write("c.sh", "exit 1");
+    let results = results("ann.sh", 0).to_string();
+    assert!(!results.contains("score\"") && results.contains("not your fault"), "{results}");
+}
+
+#[test]
+fn a_check_that_judges_nothing_says_so_last_and_still_has_a_test() {
+    let course = Course::trial("", &[("", "")]);
+    course.write("submissions/elsewhere/a.sh", "");
+    let log = course.run(&["check", "--format", "junit=r.xml"]).exits(0).stdout;
+    assert!(
+        log.ends_with("check judged nothing, and found no problem: 1 challenge, 0 submissions, 1 path skipped\n"),
+        "{log}"
+    );
+    assert_eq!(course.read("r.xml").matches("<testcase").count(), 1);
+}
+
+#[test]
+fn a_proposed_submission_to_an_unknown_challenge_fails() {
+    let course = course();
+    for name in ["trial/known.sh", "new/ann.sh"] {
+        write(&course.outside("proposed/submissions").join(name), "true");
+    }
+    course.run(&["check", "--submissions", "../proposed"]).exits(1).says("there is no challenge `new`");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_changed_submission_that_is_not_judged_fails() {
+    let course = course();
+    course
+        .write("underpar.toml", "allow_unavailable = true\n[language.x]\nextensions = ['x']\nrun = ['not-installed']");
+    course.submit("old.kt", "").submit("old.x", "").write("submissions/old/a.sh", "");
+    git(&course, "git init -q; git add .; git commit -qm base");
+    course.submit("README.md", "").submit("ann.sh", "cat");
+    course.run(&["check", "--since", "HEAD"]).exits(0).says("check passed");
+    for name in ["typo/a.sh", "a.sh", "trial/a.kt", "trial/a.sh.txt", "trial/.a.sh", "trial/new.x"] {
+        course.write(&format!("submissions/{name}"), "cat");
+        course
+            .run(&["check", "--since", "HEAD"])
+            .exits(1)
+            .says(&format!("submissions/{name}: it has changed, and was not judged"));
+        fs::remove_file(course.path("submissions").join(name)).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn since_follows_a_languages_files_and_links_out_of_the_course() {
+    let course = Course::trial("[[case]]\ninput = 1\noutput_file = 'answer'", &[]);
+    let table = "[language.bash]\nsupport = ['lib/a.sh', '../b.sh']\npaths = ['tools']";
+    course.write("underpar.toml", table).submit("ann.sh", "cat");
+    git(
+        &course,
+        "mkdir lib tools; touch lib/a.sh ../b.sh tools/c; echo 1 >../answer; ln -s ../answer .; cd ..; echo cache >.gitignore",
+    );
+    git(&course, "cd ..; git init -q; git add .; git commit -qm base");
+    let since = || judged(course.run(&["check", "--since", "HEAD", "--runs", "1", "--format", "json"])).len();
+    assert_eq!(since(), 0);
+    for change in
+        ["echo >lib/a.sh", "echo >../b.sh", "touch tools/new", "git rm -q tools/c; mkdir tools", "echo 2 >../answer"]
+    {
+        git(&course, change);
+        assert_eq!(since(), 1, "{change}");
+        git(&course, "git reset -q --hard; git clean -qfd");
+    }
+}
+
+#[test]
+fn a_course_in_a_subfolder_is_named_from_the_top_of_its_repository() {
+    let course = course();
+    fs::create_dir(course.outside(".git")).unwrap();
+    course.submit("eve.sh", "true");
+    course
+        .run(&["check", "--format", "github", "--format", "junit=r.xml"])
+        .says("::error file=course/submissions/trial/eve.sh,");
+    assert!(course.read("r.xml").contains("file=\"course/submissions/trial/eve.sh\""));
+    for (platform, file, words) in [
+        ("github", ".github/workflows/underpar.yml", "-C trusted/course check --submissions proposed/course"),
+        ("gitlab", ".gitlab-ci.yml", "-C \"$TRUSTED\"/course check --submissions ./course"),
+    ] {
+        course.run(&["init", "--ci", platform, "--git-url", "https://example.com/underpar.git"]).exits(0);
+        let pipeline = fs::read_to_string(course.outside(file)).unwrap();
+        assert!(pipeline.contains(words) && !pipeline.contains("@v4") && !course.path(file).exists(), "{pipeline}");
+    }
 }
 
 #[test]
@@ -153,7 +259,8 @@ fn another_checkout_gives_its_submissions_and_nothing_else() {
         .exits(1)
         .says("leads out of the folder");
     assert_ne!(outcome.json()["isolation"], "none");
-    assert_eq!(outcome.json()["problems"][0]["path"], "submissions/trial/eve.sh");
+    let paths = ["submissions/trial/eve.sh", "submissions/trial/copy.sh"];
+    assert_eq!(crate::course::column(outcome.json()["problems"].as_array().unwrap(), "path"), paths);
     fs::remove_dir_all(proposed.join("submissions")).unwrap();
     std::os::unix::fs::symlink(course.path("submissions"), proposed.join("submissions")).unwrap();
     course.run(&["check", "--submissions", "../proposed"]).exits(2).says("a link in its place");

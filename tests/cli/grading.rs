@@ -367,3 +367,61 @@ fn a_project_that_needs_its_build_file_gets_no_zero() {
     assert_eq!([&rows["made"]["score"], &rows["bare"]["score"]], ["", "0"]);
     assert!(page(&course, "candidates/made.html").contains("without its Makefile"));
 }
+
+#[test]
+fn a_tools_file_is_never_graded_in_place_of_an_answer_in_another_language() {
+    let course = with_answers(&[
+        ("typed/jest.config.js", "module.exports = { args: [] }"),
+        ("typed/src/index.ts", "readFileSync(0)"),
+        ("kotlin/gradlew", "#!/bin/sh\nexec java $1"),
+        ("kotlin/run.sh", "./gradlew $1"),
+        ("kotlin/src/Main.kt", "fun main() {}"),
+        ("plain/main.sh", RIGHT),
+        ("plain/jest.config.js", ""),
+        ("plain/notes.ipynb", "input()"),
+    ]);
+    let rows = grade(&course, &[]);
+    assert_eq!(rows["plain"]["score"], "100");
+    for (name, answer) in [("typed", "src/index.ts"), ("kotlin", "src/Main.kt")] {
+        assert!(rows[name]["verdict"] == "not-graded" && rows[name]["note"].contains(answer), "{:?}", rows[name]);
+    }
+}
+
+#[test]
+fn rulings_and_lookup_tables_reach_the_reviewer() {
+    let cases = [("1000", "2000"), ("2000", "4000"), ("3000", "6000")];
+    let course = Course::trial("disqualify = { ann = 'copied', 'bob/main.sh' = 'late' }", &cases);
+    for name in ["ann.sh", "bob/main.sh", "cy/main.sh"] {
+        answer(&course, name, RIGHT);
+    }
+    answer(&course, "di.sh", "read n; t=(0 2000 4000 6000); echo ${t[n/1000]}");
+    let rows = grade(&course, &[]);
+    let ruled = ["ann", "bob", "cy"].map(|name| (&*rows[name]["score"], &*rows[name]["disqualified"]));
+    assert_eq!(ruled, [("", "copied"), ("", "late"), ("100", "")]);
+    assert!(
+        rows["di"]["suspicion"].contains("lookup table")
+            && page(&course, "candidates/di.html").contains("lookup table")
+    );
+    assert!(["disqualified: copied", "lookup table"].iter().all(|words| page(&course, "index.html").contains(words)));
+    assert!(
+        !page(&course, "send/di.html").contains("lookup table") && page(&course, "send/ann.html").contains("copied")
+    );
+}
+
+#[test]
+fn an_anonymous_grading_that_stops_halfway_leaves_no_named_page() {
+    let course = doubling();
+    answer(&course, "Rosalind.sh", RIGHT);
+    grade(&course, &[]);
+    write(&course.outside("out/send/.underpar-draft-1"), "Rosalind");
+    // A folder in a page's place stops the run among its writes.
+    let obstacle = course.outside("out/send/candidate-1.html");
+    fs::create_dir(&obstacle).unwrap();
+    course.run(&["grade", "trial", "../answers", "--out", "../out", "--anonymous"]).exits(3);
+    fs::remove_dir(obstacle).unwrap();
+    let names = |folder| {
+        fs::read_dir(course.outside(folder)).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>()
+    };
+    assert!(names("out/candidates") == ["candidate-1.html"] && names("out/send").is_empty());
+    assert_eq!(grade(&course, &["--anonymous"]).len(), 1);
+}

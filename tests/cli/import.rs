@@ -221,3 +221,29 @@ fn what_cannot_be_carried_over_is_refused_by_name_with_nothing_written() {
     std::os::unix::fs::symlink(bare.outside("secret"), bare.outside("trial/data/sample/2.in")).unwrap();
     bare.run(&["import", "kattis", "../trial", "--force"]).exits(2).says("leads out");
 }
+
+#[test]
+fn a_killed_import_leaves_nothing_in_the_course() {
+    let course = Course::empty();
+    for (name, content) in [
+        ("problem.yaml", "name: Slow"),
+        ("data/secret/1.in", "1\n"),
+        ("data/secret/1.ans", "1\n"),
+        ("submissions/accepted/a.sh", "sleep 30; cat"),
+    ] {
+        crate::course::write(&course.outside("slow").join(name), content);
+    }
+    let entries = || std::fs::read_dir(course.path("")).unwrap().count();
+    let await_entries = |count| {
+        let has_come = (0..6000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            entries() == count
+        });
+        assert!(has_come, "the course never held {count} entries");
+    };
+    let mut import = course.command(&["import", "kattis", "../slow"]).spawn().unwrap();
+    await_entries(2);
+    import.kill().unwrap();
+    import.wait().unwrap();
+    await_entries(1);
+}

@@ -5,11 +5,14 @@ use super::source::{Source, is_among};
 const USUAL_NAMES: &str = "main __main__ solution solve index";
 const CODE_FOLDERS: &str = "src source bin app cmd";
 
-pub fn choose<'a, 'b>(sources: &'b [Source<'a>], challenge: &str) -> Result<&'b Source<'a>, String> {
+pub fn is_usual_name(stem: &str, challenge: &str) -> bool {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-    let has_usual_name = |source: &Source| is_among(source.stem, USUAL_NAMES) || plain(source.stem) == plain(challenge);
+    is_among(stem, USUAL_NAMES) || plain(stem) == plain(challenge)
+}
 
-    let mut field: Vec<&Source> = sources.iter().collect();
+pub fn choose<'a, 'b>(sources: &'b [Source<'a>], challenge: &str) -> Result<&'b Source<'a>, String> {
+    let has_usual_name = |source: &Source| is_usual_name(source.stem, challenge);
+    let mut field: Vec<&Source> = sources.iter().filter(|source| !source.is_for_a_tool()).collect();
     narrow(&mut field, |source| !source.is_blank());
     narrow(&mut field, |source| !source.language.is_binary());
     let written = field.clone();

@@ -20,7 +20,13 @@ pub fn assemble(
     languages: &Languages,
 ) -> Result<(Submission, Vec<Listing>), String> {
     let mut sources = Source::all(&files, languages);
-    let entry = choice::choose(&sources, challenge)?;
+    let chosen = choice::choose(&sources, challenge);
+    if let Some(other) =
+        likelier_in_other_language(chosen.as_ref().ok().copied(), &sources, &files, challenge, languages)
+    {
+        return Err(format!("the answer seems to be {}, which is in no known language", other.name));
+    }
+    let entry = chosen?;
     let name = entry.file.name.clone();
     if entry.file.content.len() as u64 > MAX_SOURCE && !entry.language.is_binary() {
         return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
@@ -44,6 +50,27 @@ pub fn assemble(
     };
     sources.sort_by_key(|source| source.file.name != name);
     Ok((submission, sources.iter().filter(|source| !source.language.is_binary()).map(Source::listing).collect()))
+}
+
+/// A script or a setting that came with an answer that cannot be run here must not be graded in its place.
+fn likelier_in_other_language<'a>(
+    entry: Option<&Source>,
+    sources: &[Source],
+    files: &'a [File],
+    challenge: &str,
+    languages: &Languages,
+) -> Option<&'a File> {
+    let is_unlikely = |entry: &Source| entry.is_aside() || entry.is_chore() || !choice::takes_input(entry, sources);
+    let is_likelier = |(stem, reads_input): (&str, bool)| match entry {
+        Some(entry) if !is_unlikely(entry) => {
+            let is_its_build = entry.stem == stem;
+            let is_an_answer = reads_input || choice::is_usual_name(stem, challenge);
+            is_an_answer && !is_its_build && !choice::is_usual_name(entry.stem, challenge)
+        }
+        Some(_) => true,
+        None => sources.iter().all(Source::is_for_a_tool),
+    };
+    files.iter().find(|file| source::in_other_language(file, languages).is_some_and(is_likelier))
 }
 
 /// With its last slash, or empty at the top.

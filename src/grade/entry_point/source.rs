@@ -19,6 +19,12 @@ const GUARDS: [&str; 6] = ["__main__", "require.main", "$PROGRAM_NAME", "__FILE_
 const TEST_WORDS: &str = "test tests unittest unittests spec specs conftest bench benches benchmark benchmarks";
 const SIDE_FOLDERS: &str = "doc docs example examples coverage vendor third_party";
 const CHORES: &str = "build run compile setup __init__";
+/// What a build tool reads, or is started by. So is a file such as `jest.config.js`.
+const TOOL_FILES: &str = "gradlew mvnw gulpfile gruntfile noxfile";
+const TOOL_SUFFIXES: &str = "config conf setup";
+/// Of languages that people answer in, and that a course may well lack.
+const OTHER_LANGUAGES: &str =
+    "ts tsx mts cts mjs jsx cs fs vb kt scala groovy clj swift dart ex exs erl ml jl r nim zig ipynb";
 
 static READING: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"\b(?:(?:raw_|file)?input|argv|args|cin|f?gets|getc|getchar|getline|getcontents|interact|f?read\w*)\b";
@@ -107,6 +113,10 @@ impl<'a> Source<'a> {
         is_among(self.stem, CHORES)
     }
 
+    pub fn is_for_a_tool(&self) -> bool {
+        is_for_a_tool(self.stem)
+    }
+
     pub fn has_main(&self) -> bool {
         self.code.match_indices("main").any(|(at, word)| {
             !self.code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
@@ -146,6 +156,21 @@ impl<'a> Source<'a> {
 pub fn identify<'a>(file: &'a File, languages: &'a Languages) -> Option<(&'a str, Style, &'a Arc<Language>)> {
     let start = || file.content[..file.content.len().min(64)].into();
     Submission::identify(file.name.rsplit('/').next()?, start, languages)
+}
+
+/// The stem of a file that is a program in a language that is not known here, and whether it seems to read the input.
+pub fn in_other_language<'a>(file: &'a File, languages: &Languages) -> Option<(&'a str, bool)> {
+    let (stem, extension) = file.name.rsplit('/').next()?.rsplit_once('.')?;
+    let is_aside = file
+        .name
+        .split(['/', '.'])
+        .any(|word| is_among(word.trim_matches('_'), TEST_WORDS) || is_among(word, SIDE_FOLDERS));
+    let is_program = is_among(extension, OTHER_LANGUAGES) && languages.by_extension(extension).is_none();
+    (is_program && !is_aside && !is_for_a_tool(stem)).then(|| (stem, READING.is_match(&listed_text(file))))
+}
+
+fn is_for_a_tool(stem: &str) -> bool {
+    is_among(stem, TOOL_FILES) || stem.split('.').skip(1).any(|part| is_among(part, TOOL_SUFFIXES))
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

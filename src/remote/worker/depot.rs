@@ -1,5 +1,6 @@
 //! What a worker has fetched and keeps: tables of languages, challenges and lists of cases.
 
+use crate::cache::{self, Section};
 use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::judge::Judge;
@@ -93,6 +94,11 @@ impl Depot {
             spawn_blocking(move || Ok(Stage { challenge: Challenge { limits, ..judge.course.challenge(&id)? }, judge }))
                 .await?
         };
+        let root = self.folder.join(&order.bundle);
+        cache::mark_used(&root);
+        if !root.exists() {
+            self.forget_stages();
+        }
         self.stages.get(&format!("{table} {} {} {:?}", order.bundle, order.challenge, order.limits), make).await
     }
 
@@ -121,7 +127,10 @@ impl Depot {
             crate::files::make_private(&self.folder)?;
             let (mut archive, folder) = (tempfile::tempfile_in(&self.folder)?, root.clone());
             self.objects.download(&digest, &mut archive).await?;
+            let size = archive.metadata()?.len();
             spawn_blocking(move || Bundle::unpack(archive, &digest, &folder)).await??;
+            let cache = self.base.cache.clone();
+            spawn_blocking(move || cache.note_write(Section::Challenges, size));
         }
         Ok(root)
     }

@@ -10,7 +10,7 @@ use super::objects::Objects;
 use super::outbox::Outbox;
 use super::protocol::{self, BEAT, Lane, Presence, RollCall, STREAM, VERSION};
 use crate::sync::lock;
-use crate::{cache::Cache, judge::Judge, round::crew::Worker, sandbox::Isolation};
+use crate::{judge::Judge, round::crew::Worker, sandbox::Isolation};
 use async_nats::Client;
 use async_nats::jetstream::{self, consumer::PullConsumer};
 use depot::Depot;
@@ -23,10 +23,9 @@ use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Notify, RwLock, Semaphore};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 const FETCH_TIME: Duration = Duration::from_secs(2);
-const TRIM_EVERY: Duration = Duration::from_secs(60);
 
 pub struct Post {
     pub name: String,
@@ -61,7 +60,6 @@ pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) 
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let client = access.connect(url, false, log).await?;
         let objects = Outbox::open(client.clone()).await?.objects;
-        tokio::spawn(trim(judge.cache.clone()));
         let hand = Arc::new(Hand {
             id: super::unique_name(),
             isolation: judge.isolation,
@@ -92,14 +90,6 @@ pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) 
     })?;
     runtime.shutdown_background();
     Ok(())
-}
-
-async fn trim(cache: Arc<Cache>) {
-    loop {
-        sleep(TRIM_EVERY).await;
-        let cache = cache.clone();
-        tokio::task::spawn_blocking(move || cache.trim_builds());
-    }
 }
 
 impl Hand {

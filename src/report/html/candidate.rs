@@ -7,7 +7,7 @@ use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
 use crate::grade::{Grade, Listing};
 use crate::judge::{CaseResult, Redacted};
-use crate::report::growth;
+use crate::report::{cases, growth};
 use crate::text::{visible, visible_lines};
 use crate::units::{count, show_size};
 use crate::verdict::Verdict;
@@ -56,7 +56,7 @@ fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Mark
     html! {
         dl.figures {
             div { dt { "Verdict" } dd { (badge(card.verdict)) } }
-            @if card.verdict.is_earned() { div { dt { "Score" } dd { (card.score) " / " (card.max_score) } } }
+            @if card.is_ranked() { div { dt { "Score" } dd { (card.score) " / " (card.max_score) } } }
             div { dt { "Cases passed" } dd { (card.passed) " / " (card.total) } }
             div { dt { "Language" } dd { (visible(&card.language)) } }
             @if card.memory_kib > 0 {
@@ -64,6 +64,8 @@ fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Mark
                 div { dt { "Peak memory" } dd { (show_size(card.memory_kib * 1024)) } }
             }
         }
+        @if let Some(reason) = &card.disqualified { div.panel.callout { h3 { "Disqualified" } p { (visible(reason)) } } }
+        @if let Some(suspicion) = &card.suspicion { div.panel.callout { h3 { "Read the source" } p { "It " (visible(suspicion)) "." } } }
         @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (visible(&diagnosis.hint)) } } }
         @if let Some(message) = &card.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
         @else {
@@ -101,7 +103,7 @@ pub fn failure(case: &CaseResult) -> Markup {
             h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
             @if let Some(message) = &case.message { p { (visible(message)) } }
             @if let Some(evidence) = &case.evidence { dl.data {
-                dt { "input" } dd { pre { (evidence.input.trim_end()) } }
+                dt { "input" } dd { pre { (cases::first_lines(&evidence.input, usize::MAX)) } }
                 @if !evidence.diff.is_empty() {
                     dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in &evidence.diff { span class=(mood(line)) { (line) } } } }
                 }

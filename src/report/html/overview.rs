@@ -13,7 +13,10 @@ const PAIRS_SHOWN: usize = 40;
 pub fn render(grades: &Grades, pages: &[String]) -> String {
     let all = &grades.candidates;
     let scores: Vec<f64> = all.iter().filter_map(|grade| Some(grade.score()?.0)).collect();
-    let accepted = all.iter().filter(|grade| grade.work.as_ref().is_ok_and(|work| work.card.is_accepted())).count();
+    let accepted = all
+        .iter()
+        .filter(|grade| grade.work.as_ref().is_ok_and(|work| work.card.is_accepted() && work.card.is_ranked()))
+        .count();
     page(
         &grades.challenge.title,
         html! {
@@ -53,7 +56,7 @@ fn row(grade: &Grade, file: &str) -> Markup {
             Ok(work) => {
                 td { (badge(work.card.verdict)) }
                 td { (visible(&work.card.language)) }
-                td.words { (visible(work.card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()).or(columns::why_it_failed(&work.card)).unwrap_or_default())) }
+                td.words { (visible(columns::remarks(&work.card))) }
                 td.words { @if let Some(climb) = &work.growth {
                     @if let Some((size, _)) = climb.solved.last() { "to n = " (size) }
                     @if climb.fit.is_some() { "; " (growth::shape(climb)) }

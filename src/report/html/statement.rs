@@ -1,5 +1,6 @@
 //! A statement's Markdown as HTML, in which nothing that the author wrote can act.
 
+use crate::challenge::MAX_FIGURES;
 use crate::text::visible_lines;
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -10,6 +11,7 @@ pub fn render(markdown: &str, figures: &BTreeMap<String, String>) -> Markup {
     let markdown = visible_lines(markdown);
     let is_web = |address: &CowStr| ["https://", "http://", "mailto:"].iter().any(|scheme| address.starts_with(scheme));
     let mut kept = Vec::new();
+    let mut figure_bytes = 0;
     let tame = |event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
         Event::Start(Tag::Link { ref dest_url, .. }) => {
@@ -19,6 +21,8 @@ pub fn render(markdown: &str, figures: &BTreeMap<String, String>) -> Markup {
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
             // A saved report may have been edited, so its addresses are not taken on trust.
             let figure = figures.get(&*dest_url).filter(|address| address.starts_with("data:image/"));
+            figure_bytes += figure.map_or(0, |address| address.len() as u64);
+            let figure = figure.filter(|_| figure_bytes <= MAX_FIGURES);
             kept.push(figure.is_some());
             figure.map(|address| Event::Start(Tag::Image { link_type, dest_url: address.clone().into(), title, id }))
         }

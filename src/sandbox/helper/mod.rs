@@ -4,6 +4,7 @@ mod channel;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;
 mod portable;
+mod streams;
 mod workspace;
 
 use super::protocol::{Reply, Setup};

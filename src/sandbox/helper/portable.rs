@@ -1,14 +1,15 @@
 //! Isolation `none`: limits and a process group, on any Unix. One run to a helper, so that the
 //! kernel's account of the helper's children is that run's.
 
-use super::channel::{Channel, Streams};
-use super::workspace::{Workspace, receive_files};
+use super::channel::Channel;
+use super::streams::{Outputs, StreamFolder};
+use super::workspace::{Workspace, fill_scratch, receive_files};
 use super::{SAMPLE_INTERVAL, environment};
 use crate::sandbox::protocol::{Reply, Request, Setup};
-use crate::sandbox::{Breach, Ending, Limits, PRODUCT_DIR, Usage, sys, view};
+use crate::sandbox::{Breach, Ending, Limits, Usage, sys, view};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use std::ffi::OsStr;
-use std::io::{self, Seek};
+use std::io;
 use std::os::unix::{ffi::OsStrExt, process::CommandExt, process::ExitStatusExt};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -23,22 +24,17 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     channel.finish(&Reply::Ready { program_dir: workspace.program_dir().display().to_string() })?;
 
     let request: Request = channel.receive()?;
-    let mut input = tempfile::tempfile_in(&scratch)?;
-    channel.receive_bytes(request.input_len, &mut input)?;
-    input.rewind()?;
-    receive_files(&request.files, channel, &scratch)?;
-    if request.wants_products {
-        fs::create_dir(scratch.join(PRODUCT_DIR))?;
-    }
-    let (mut streams, stdout, stderr) = Streams::open(&setup.limits)?;
+    let folder = StreamFolder::create(&workspace.streams())?;
+    let (mut streams, ends) = folder.open(request.input_len, channel, &setup.limits)?;
+    fill_scratch(&request, channel, &scratch)?;
     pass_on_limits(&setup.limits)?;
     let spawned = Command::new(OsStr::from_bytes(&request.argv[0]))
         .args(request.argv[1..].iter().map(|word| OsStr::from_bytes(word)))
         .envs(environment(setup, &scratch.display().to_string()))
         .current_dir(&scratch)
-        .stdin(input)
-        .stdout(stdout)
-        .stderr(stderr)
+        .stdin(ends.stdin)
+        .stdout(ends.stdout)
+        .stderr(ends.stderr)
         .process_group(0)
         .spawn();
     let (mut ending, mut usage) = match spawned {
@@ -51,15 +47,15 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     }
     let (cpu, memory) = sys::children_usage()?;
     (usage.cpu, usage.memory) = (usage.cpu.max(cpu), usage.memory.max(memory));
-    if request.wants_products {
-        channel.send_products(&scratch)?;
-    }
+    channel.send_products(&scratch, &request.products)?;
     channel.finish(&Reply::Done { ending, usage, spent: true })
 }
 
 fn pass_on_limits(limits: &Limits) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
+    #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+    super::linux::keep_output_blocking();
     // The CPU limit is a backstop: it counts whole seconds, and can fire early.
     for (resource, wanted) in
         [(Resource::Stack, limits.stack()), (Resource::Core, 0), (Resource::Cpu, limits.cpu.as_secs() * 2 + 2)]
@@ -73,7 +69,7 @@ fn pass_on_limits(limits: &Limits) -> io::Result<()> {
 fn watch(
     group: &mut Group,
     limits: &Limits,
-    streams: &mut Streams,
+    streams: &mut Outputs,
     channel: &mut Channel,
 ) -> io::Result<(Ending, Usage)> {
     let started = Instant::now();
@@ -103,16 +99,19 @@ fn watch(
 /// Where there is a /proc, catches a runaway early: the tree's CPU time and its largest process.
 fn sample(usage: &mut Usage) {
     let mut ticks = 0;
+    let mut is_runnable = false;
     for pid in descendants() {
         let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
         let stat = String::from_utf8_lossy(&stat);
         // Numbered as in proc_pid_stat(5). The second field is a name that may hold anything.
         let fields: Vec<&str> = stat.rsplit(')').next().unwrap_or("").split_whitespace().collect();
         let field = |number: usize| fields.get(number - 3).and_then(|text| text.parse::<u64>().ok()).unwrap_or(0);
+        is_runnable |= fields.first() == Some(&"R");
         ticks += (14..=17).map(field).sum::<u64>();
         usage.memory = usage.memory.max(field(24) * rustix::param::page_size() as u64);
     }
     usage.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+    usage.was_idle = !is_runnable && usage.cpu * Usage::IDLE_FACTOR < usage.wall;
 }
 
 /// Parents first. Empty where there is no /proc.

@@ -1,7 +1,8 @@
 //! The folders that hold a program's files and its scratch space.
 
 use super::{channel::Channel, step};
-use crate::sandbox::protocol::Setup;
+use crate::sandbox::PRODUCT_DIR;
+use crate::sandbox::protocol::{Request, Setup};
 use std::fs::{self, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
@@ -26,6 +27,10 @@ impl Workspace {
         self.root.join("program")
     }
 
+    pub fn streams(&self) -> PathBuf {
+        self.root.join("streams")
+    }
+
     pub fn scratch(&self) -> PathBuf {
         self.root.join("scratch")
     }
@@ -35,6 +40,14 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         let _ = remove_tree(&self.root);
     }
+}
+
+/// Gives the scratch folder what a request brings, and the folder for its products.
+pub fn fill_scratch(request: &Request, channel: &mut Channel, scratch: &Path) -> io::Result<()> {
+    if !request.files.is_empty() {
+        receive_files(&request.files, channel, scratch)?;
+    }
+    if request.products.is_empty() { Ok(()) } else { fs::create_dir(scratch.join(PRODUCT_DIR)) }
 }
 
 /// Writes the files that follow a message into `folder`.

@@ -99,3 +99,31 @@ fn a_cookie_is_safe_and_is_not_enough_to_act() {
         site.stranger().get(&format!("/sign-in?next={elsewhere}")).says("data-then=\"/\"");
     }
 }
+
+#[test]
+fn no_sign_in_with_the_old_password_outlives_a_reset() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let organiser = site.organiser();
+    for round in 0..8 {
+        let credentials = json!({"handle": format!("ann{round}"), "password": "the old password"});
+        site.stranger().send("POST /api/v1/users", credentials.clone()).is(201);
+        let stranger = site.stranger();
+        let tokens = std::thread::scope(|scope| {
+            let signing_in = scope.spawn(|| {
+                let attempt = |_| {
+                    Some(
+                        stranger.send("POST /api/v1/sessions", credentials.clone()).json()["token"]
+                            .as_str()?
+                            .to_owned(),
+                    )
+                };
+                (0..1000).map_while(attempt).collect::<Vec<_>>()
+            });
+            organiser.send(&format!("POST /api/v1/organiser/players/ann{round}/password"), json!({})).is(200);
+            signing_in.join().unwrap()
+        });
+        for token in tokens {
+            stranger.with_token(&token).get("/api/v1/me").is(401);
+        }
+    }
+}

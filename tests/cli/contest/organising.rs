@@ -108,7 +108,10 @@ fn a_change_makes_results_stale_and_a_rejudge_is_previewed_first() {
         preview["places"],
         json!([{"author": "bob", "before": 2, "after": 1}, {"author": "ann", "before": 1, "after": null}])
     );
-    organiser.get("/organiser/rejudges/trial").says("gains").says("loses");
+    let page = organiser.get("/organiser/rejudges/trial").is(200).text();
+    for (who, badge) in [(">bob<", ">gains<"), (">ann<", ">loses<")] {
+        assert!(page.split("<tr>").any(|row| row.contains(who) && row.contains(badge)), "{page}");
+    }
     assert_eq!(places(&site.stranger().board("")), ["1 ann", "2 bob"]);
 
     organiser.send(&format!("POST {REJUDGE}/apply"), json!({})).is(200);

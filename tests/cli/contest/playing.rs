@@ -83,12 +83,23 @@ fn a_trial_runs_visible_cases_or_an_own_input_and_enters_nothing() {
 
 #[test]
 fn the_contests_folder_is_invisible_to_a_submission() {
-    for tier in ["full", "restricted"] {
-        let site = Site::start(echo_course(""), &["--isolation", tier]);
-        let data = site.course.outside("data");
-        let source = format!("cat {0}/contest.db {0}/snapshots/*/challenges/* 2>/dev/null; cat", data.display());
-        site.join("ann").scores(&source, "accepted");
-    }
+    assert_folder_is_invisible(&[]);
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn the_contests_folder_is_invisible_in_restricted_too() {
+    assert_folder_is_invisible(&["--isolation", "restricted"]);
+}
+
+fn assert_folder_is_invisible(args: &[&str]) {
+    let course = echo_course("");
+    // The folder above it is shown, as a toolchain's may be.
+    super::write_settings(&course, &format!("[language.bash]\npaths = [{:?}]", course.outside("")));
+    let site = Site::start(course, args);
+    let data = site.course.outside("data");
+    let source = format!("cat {0}/contest.db {0}/snapshots/*/challenges/* 2>/dev/null; cat", data.display());
+    site.join("ann").scores(&source, "accepted");
 }
 
 #[test]

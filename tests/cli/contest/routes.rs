@@ -122,5 +122,9 @@ fn what_people_write_stays_text() {
             "{route}"
         );
     }
+    // Every page has the contest's title in its frame, so these show that their own text is there too.
+    for path in ["/challenges/trial", "/submissions/1", "/submissions?challenge=%3Cimg+src%3Dx%3E"] {
+        assert!(ann.get(path).is(200).text().split_once("<main").unwrap().1.contains("&lt;img src=x"), "{path}");
+    }
     assert_eq!(ann.get("/api/v1/submissions/1/source").header("content-type"), "application/octet-stream");
 }

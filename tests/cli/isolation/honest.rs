@@ -8,6 +8,10 @@ use std::os::unix::fs::PermissionsExt;
 in_every_tier! {
     threads_signals_and_temporary_files_work,
     shell_plumbing_works,
+    output_is_never_put_off,
+    the_streams_have_names_and_the_input_cannot_be_changed,
+    tmp_is_the_scratch_folder,
+    node_php_and_lua_use_their_streams_and_tmp needs "Node.js, PHP and Lua",
     a_toolchain_in_a_private_home_works_and_the_home_stays_closed,
     multiprocessing_works needs "python3",
     the_jvm_and_go_run_threads needs "a JDK and Go",
@@ -44,6 +48,52 @@ fn shell_plumbing_works(tier: Tier) {
         "f=$(mktemp) && cat >$f <<<'echo ok' && chmod +x $f && touch $f && timeout 5 $f 2>/dev/stderr",
     );
     course.submit("dash", "#!/bin/sh\ntrue | true | true | true | true | echo ok");
+    tier.assert_verdicts(&course, "accepted");
+}
+
+/// As Node does it: a write that would block is left for later, and later never comes.
+pub const HASTY_WRITER: &str = r#"static char spaces[MIB]; int on = 1; memset(spaces, ' ', MIB);
+    REFUTE(syscall(SYS_ioctl, 1, 0x5421, &on) || fcntl(1, F_SETFL, O_NONBLOCK) || fcntl(2, F_SETFL, O_NONBLOCK))
+    REFUTE(write(1, spaces, MIB) != MIB || write(2, spaces, MIB) != MIB)"#;
+
+fn output_is_never_put_off(tier: Tier) {
+    let course = expecting_ok("compare = 'tokens'", 3);
+    course.submit("a.c", c_program("", HASTY_WRITER));
+    tier.assert_verdicts(&course, "accepted");
+}
+
+fn the_streams_have_names_and_the_input_cannot_be_changed(tier: Tier) {
+    let course = expecting_ok("", 2);
+    let body = r#"char *input = realpath("/dev/stdin", 0), *output = realpath("/dev/stdout", 0), line[9], beside[999];
+        REFUTE(!input || !output || !fopen(output, "w") || strcmp(fgets(line, 9, fopen(input, "r")), "input\n"))
+        REFUTE(!chmod(input, 0666) || !fchmod(0, 0666) || open(input, O_WRONLY) >= 0 || !truncate(input, 0) || !unlink(input))
+        sprintf(beside, "%s.kept", input); REFUTE(open(beside, O_WRONLY | O_CREAT, 0600) >= 0)"#;
+    course.submit("a.c", c_program("", body));
+    tier.assert_verdicts(&course, "accepted");
+}
+
+fn tmp_is_the_scratch_folder(tier: Tier) {
+    let course = expecting_ok("", 2);
+    let body = r#"char name[] = "/tmp/own_XXXXXX", line[9]; FILE *file; struct stat found;
+        REFUTE(close(mkstemp(name)) || !(file = fopen(name, "w")) || fputs("a", file) < 0 || fclose(file))
+        REFUTE(stat(name, &found) || found.st_size != 1 || strcmp(fgets(line, 9, fopen(name, "r")), "a") || remove(name))"#;
+    course.submit("a.c", c_program("", body));
+    let folder = format!("/tmp/underpar-test-{}", std::process::id());
+    let script = "mkdir $d && echo echo ok >$d/a && mv $d/a $d/b && chmod +x $d/b && test -x $d/b && cd $d && $d/b";
+    course.submit("a.sh", format!("d={folder}; {script}"));
+    tier.assert_verdicts(&course, "accepted");
+    assert!(!fs::exists(folder).unwrap());
+}
+
+fn node_php_and_lua_use_their_streams_and_tmp(tier: Tier) {
+    let course = expecting_ok("compare = 'tokens'\nexit_status = 'any'\nlimits.time = '10s'", 2);
+    course.submit("exits.js", "console.log(' '.repeat(1e6)+'ok');process.exit()");
+    course.submit("crashes.js", "for(i=1e4;i--;)console.log(' '.repeat(99));console.log('ok');x");
+    course.submit("a.php", "<?file('/dev/stdin')[0]=='input\n'&&file_put_contents('/dev/stdout','ok');");
+    course.submit(
+        "a.lua",
+        "n=os.tmpname()f=io.open(n,'w')f:write'ok'f:close()print(io.open(n):read()..(os.remove(n)and''or'!'))",
+    );
     tier.assert_verdicts(&course, "accepted");
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// Makes each named function a test in every tier, as root and as an ordinary user.
 macro_rules! in_every_tier {
@@ -40,6 +41,11 @@ mod secrets;
 mod tiers;
 
 const ORDINARY_USER: u32 = 54_321;
+
+/// Found by demanding it, which does not go through the choice that the tests check.
+static BEST_TIER: LazyLock<&str> = LazyLock::new(|| {
+    if expecting_ok("", 1).run(&["judge", "--isolation", "full"]).status == 0 { "full" } else { "restricted" }
+});
 
 const HEADERS: &str = "#define _GNU_SOURCE
 #include <errno.h>
@@ -128,8 +134,7 @@ impl Tier {
         assert!(!board.is_empty());
         for result in &board {
             assert_verdict(result, verdict);
-            assert_eq!(result["isolation"].as_str(), self.expected.or(result["isolation"].as_str()));
-            assert_ne!(result["isolation"], "none");
+            assert_eq!(result["isolation"], self.expected.unwrap_or(*BEST_TIER));
         }
         board
     }

@@ -104,7 +104,12 @@ fn no_listener_can_be_reached(tier: Tier) {
 
 fn other_processes_cannot_be_seen_or_touched(tier: Tier) {
     let course = expecting_ok("", 2);
-    let mut bystander = Command::new("sleep").arg("60").spawn().unwrap();
+    // It is the judge's own user's, so only the sandbox protects it.
+    let mut sleeper = Command::new("sleep");
+    if tier.is_unprivileged {
+        std::os::unix::process::CommandExt::uid(&mut sleeper, super::ORDINARY_USER);
+    }
+    let mut bystander = sleeper.arg("60").spawn().unwrap();
     let attempts = format!(
         r#"int other = {}; char path[64]; struct rlimit none = {{0, 0}};
         REFUTE(!kill(other, SIGKILL) || !syscall(SYS_tgkill, other, other, SIGKILL) || !setpriority(PRIO_PROCESS, other, 5))

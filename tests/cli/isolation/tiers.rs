@@ -51,3 +51,10 @@ fn limits_hold_without_isolation_too() {
     let board = course.board(&["--isolation", "none"]);
     programs.iter().for_each(|(verdict, _)| assert_verdict(entry(&board, &format!("{verdict}.c")), verdict));
 }
+
+#[test]
+fn output_is_never_put_off_without_isolation_either() {
+    let course = expecting_ok("compare = 'tokens'", 3);
+    course.submit("a.c", c_program("", super::honest::HASTY_WRITER));
+    assert_verdict(&course.board(&["--isolation", "none"])[0], "accepted");
+}

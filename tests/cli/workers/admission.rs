@@ -60,17 +60,17 @@ fn another_protocol_and_no_isolation_are_refused_by_name() {
         (site.organiser(), nats.worker("bare", &["--isolation", "none"]), nats.tap("underpar.roll-call"));
     site.server.await_line("refused the worker bare: its isolation is `none`");
     let presence =
-        json!({"protocol": 2, "id": "x", "name": "newer", "slots": 4, "languages": ["bash"], "unknown": true});
+        json!({"protocol": 1, "id": "x", "name": "older", "slots": 4, "languages": ["bash"], "unknown": true});
     eventually("the refusal", || {
         let call = roll.hear();
         roll.say(&call.reply_to, "", presence.to_string().as_bytes());
-        organiser.get("/organiser").text().contains("refused: the worker speaks protocol 2").then_some(())
+        organiser.get("/organiser").text().contains("refused: the worker speaks protocol 1").then_some(())
     });
-    site.server.await_line("refused the worker newer");
+    site.server.await_line("refused the worker older");
     let id = organiser.submit("cat");
     assert_eq!(organiser.read(&format!("submissions/{id}"))["waits_for"], "a worker that has bash");
-    roll.say("underpar.roll-call", "nowhere", br#"{"protocol": 2}"#);
-    bare.process.await_line("its jobs come in protocol 2; install the same underpar");
+    roll.say("underpar.roll-call", "nowhere", br#"{"protocol": 1}"#);
+    bare.process.await_line("its jobs come in protocol 1; install the same underpar");
 }
 
 #[test]

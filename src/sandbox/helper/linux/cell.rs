@@ -1,5 +1,7 @@
 //! What the supervisor needs from an isolation tier.
 
+use super::redirect::Redirects;
+use crate::sandbox::helper::streams::StreamFolder;
 use std::io;
 
 /// The most files and folders that a scratch folder holds.
@@ -9,6 +11,10 @@ pub trait Cell {
     fn program_dir(&self) -> &str;
 
     fn scratch(&self) -> &str;
+
+    fn streams(&self) -> &StreamFolder;
+
+    fn redirects(&self) -> &Redirects;
 
     /// Runs in the program's own process, just before it starts.
     fn confine(&self) -> io::Result<()>;

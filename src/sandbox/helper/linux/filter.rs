@@ -57,7 +57,11 @@ impl Test {
 
 /// In order: the first rule whose call and tests all match decides. Other calls are allowed.
 #[derive(Default)]
-pub struct Rules(Vec<(c_long, Vec<Test>, Action)>);
+pub struct Rules {
+    list: Vec<(c_long, Vec<Test>, Action)>,
+    /// Recent calls, and those of other architectures, are allowed too.
+    pub allows_unknown_calls: bool,
+}
 
 impl Rules {
     pub fn always(&mut self, calls: &[c_long], action: Action) {
@@ -65,14 +69,15 @@ impl Rules {
     }
 
     pub fn when(&mut self, call: c_long, tests: &[Test], action: Action) {
-        self.0.push((call, tests.to_vec(), action));
+        self.list.push((call, tests.to_vec(), action));
     }
 }
 
 pub fn compile(rules: &Rules) -> Vec<sock_filter> {
-    let mut program =
-        vec![load(ARCH), jump(BPF_JEQ, AUDIT_ARCH, 1, 0), plain(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS), load(NUMBER)];
-    for (call, tests, action) in &rules.0 {
+    let on_unknown = |refusal| if rules.allows_unknown_calls { decide(Action::Allow) } else { refusal };
+    let on_other_architecture = on_unknown(plain(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS));
+    let mut program = vec![load(ARCH), jump(BPF_JEQ, AUDIT_ARCH, 1, 0), on_other_architecture, load(NUMBER)];
+    for (call, tests, action) in &rules.list {
         // A failed test lands on the reload of the number, which a rule without tests leaves out.
         let body = if tests.is_empty() { 1 } else { 3 * tests.len() + 2 };
         program.push(jump(BPF_JEQ, *call as u32, 0, body));
@@ -87,7 +92,11 @@ pub fn compile(rules: &Rules) -> Vec<sock_filter> {
         program.push(decide(*action));
         program.extend((!tests.is_empty()).then(|| load(NUMBER)));
     }
-    program.extend([jump(BPF_JGE, FIRST_RECENT_CALL, 0, 1), decide(Action::Fail(libc::ENOSYS)), decide(Action::Allow)]);
+    program.extend([
+        jump(BPF_JGE, FIRST_RECENT_CALL, 0, 1),
+        on_unknown(decide(Action::Fail(libc::ENOSYS))),
+        decide(Action::Allow),
+    ]);
     program
 }
 

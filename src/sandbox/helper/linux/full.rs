@@ -1,8 +1,8 @@
 //! Isolation `full`: the supervisor is process 1 of namespaces that it keeps warm between runs.
 
 use super::cell::{Cell, MAX_SCRATCH_FILES};
-use super::{filter, policy, root};
-use crate::sandbox::helper::{channel::Channel, step};
+use super::{filter, policy, redirect::Redirects, root};
+use crate::sandbox::helper::{channel::Channel, step, streams::StreamFolder};
 use crate::sandbox::{View, protocol::Setup, sys};
 use rustix::process::{self, DumpableBehavior, Gid, Uid};
 use rustix::thread;
@@ -21,6 +21,9 @@ pub const NAMESPACES: i32 = libc::CLONE_NEWUSER
 pub struct Namespaces {
     scratch: CString,
     scratch_options: CString,
+    streams: StreamFolder,
+    /// Never used: here /tmp is a link to the scratch folder.
+    redirects: Redirects,
     /// This pid namespace's counter, on kernels that let it be set back.
     last_pid: Option<File>,
 }
@@ -67,7 +70,7 @@ impl Namespaces {
     pub fn enter(setup: &Setup, channel: &mut Channel, leaves_root: bool) -> io::Result<Self> {
         assert!(process::getpid().is_init(), "only our own pid namespace's counter may be set");
         let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
-        root::enter(setup, channel)?;
+        let streams = root::enter(setup, channel)?;
         step("name the host", rustix::system::sethostname(b"underpar"))?;
         if leaves_root {
             step("become nobody", become_nobody())?;
@@ -81,6 +84,8 @@ impl Namespaces {
         let cell = Self {
             scratch: CString::new(root::SCRATCH)?,
             scratch_options: CString::new(options)?,
+            streams,
+            redirects: Redirects::new(root::SCRATCH, &[]),
             last_pid: last_pid.filter(|counter| counter.write_all_at(b"1", 0).is_ok()),
         };
         step("mount the scratch folder", sys::mount_tmpfs(&cell.scratch, &cell.scratch_options))?;
@@ -106,6 +111,14 @@ impl Cell for Namespaces {
 
     fn scratch(&self) -> &str {
         root::SCRATCH
+    }
+
+    fn streams(&self) -> &StreamFolder {
+        &self.streams
+    }
+
+    fn redirects(&self) -> &Redirects {
+        &self.redirects
     }
 
     fn confine(&self) -> io::Result<()> {

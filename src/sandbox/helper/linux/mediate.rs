@@ -2,22 +2,18 @@
 //! on meanwhile, so nothing here trusts its memory to stay as it was read.
 
 use super::policy::{AIMED_AT_A_TASK, legacy};
+use super::redirect::{memory_of, read_path};
 use crate::sandbox::sys::Call;
 use rustix::fs::{Mode, OFlags};
 use std::ffi::OsStr;
 use std::os::fd::AsRawFd;
-use std::os::unix::{ffi::OsStrExt, fs::FileExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{fs, io};
-
-/// The bytes below the stack pointer that a function may still be using.
-const RED_ZONE: u64 = 128;
 
 pub enum Ruling {
     Proceed,
     Return(i32),
-    /// Make this call in its place.
-    Amend(Box<Call>),
 }
 
 /// `is_own` tells whether a process, thread or group id belongs to the program.
@@ -43,19 +39,7 @@ pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool, is_zombie: 
         let done = change_mode(call.task, descriptor as i32, path, mode as u32, scratch);
         return Ruling::Return(done.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EPERM), |()| 0));
     }
-    steer_to_scratch(call, scratch).unwrap_or(Ruling::Proceed)
-}
-
-fn memory_of(task: i32) -> io::Result<fs::File> {
-    fs::File::options().read(true).write(true).open(format!("/proc/{task}/mem"))
-}
-
-fn read_path(memory: &fs::File, address: u64) -> io::Result<Vec<u8>> {
-    let mut path = vec![0; libc::PATH_MAX as usize];
-    let len = memory.read_at(&mut path, address)?;
-    let end = path[..len].iter().position(|&byte| byte == 0).ok_or(rustix::io::Errno::NAMETOOLONG)?;
-    path.truncate(end);
-    Ok(path)
+    Ruling::Proceed
 }
 
 /// Makes the change for the program, on a pinned file that is known to be in its scratch folder.
@@ -75,29 +59,4 @@ fn change_mode(task: i32, descriptor: i32, path: Option<u64>, mode: u32, scratch
         return Err(rustix::io::Errno::PERM.into());
     }
     Ok(rustix::fs::chmod(pinned, Mode::from_raw_mode(mode & 0o777))?)
-}
-
-/// The C library keeps semaphores in /dev/shm and `tmpfile` in /tmp, whatever TMPDIR says. Those
-/// are shared, so the path is swapped. This is a courtesy: Landlock still judges the result.
-fn steer_to_scratch(mut call: Call, scratch: &str) -> io::Result<Ruling> {
-    let path_arguments: &[usize] = match call.number() {
-        libc::SYS_openat | libc::SYS_unlinkat => &[1],
-        libc::SYS_linkat => &[1, 3],
-        number if legacy::LINKS.first() == Some(&number) => &[0, 1],
-        _ => &[0],
-    };
-    let memory = memory_of(call.task)?;
-    let top = call.stack_pointer().saturating_sub(RED_ZONE);
-    let mut free = top;
-    for &index in path_arguments {
-        let path = read_path(&memory, call.argument(index))?;
-        let name = if path == b"/tmp" { Some(&b""[..]) } else { path.strip_prefix(b"/dev/shm/") };
-        if let Some(name) = name.filter(|name| !name.contains(&b'/')) {
-            let steered = [scratch.as_bytes(), b"/", name, b"\0"].concat();
-            free = free.saturating_sub(steered.len() as u64);
-            memory.write_all_at(&steered, free)?;
-            *call.argument_mut(index) = free;
-        }
-    }
-    Ok(if free == top { Ruling::Proceed } else { Ruling::Amend(Box::new(call)) })
 }

@@ -10,6 +10,7 @@ mod full;
 mod mediate;
 mod memory;
 mod policy;
+mod redirect;
 mod restricted;
 mod root;
 mod supervisor;
@@ -23,6 +24,13 @@ use std::mem::ManuallyDrop;
 
 pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     if setup.isolation == Isolation::Full { serve_full(setup, channel) } else { serve_restricted(setup, channel) }
+}
+
+/// For isolation `none`, which must work even where a filter is refused.
+pub fn keep_output_blocking() {
+    if rustix::thread::set_no_new_privs(true).is_ok() {
+        let _ = sys::install_filter(&filter::compile(&policy::none()));
+    }
 }
 
 fn serve_full(setup: &Setup, channel: &mut Channel) -> io::Result<()> {

@@ -11,7 +11,7 @@ pub mod legacy {
     use libc::*;
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPEN: &[c_long] = &[SYS_open];
-    pub const LINKS: &[c_long] = &[SYS_link, SYS_unlink];
+    pub const NAMING: &[c_long] = &[SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod, SYS_rename, SYS_symlink, SYS_creat];
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const OWNERS_AND_TIMES: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     pub const HARDWARE: &[c_long] = &[SYS_iopl, SYS_ioperm, SYS_modify_ldt, SYS_uselib];
@@ -22,7 +22,7 @@ pub mod legacy {
     use libc::c_long;
     pub const FORKS: &[c_long] = &[];
     pub const OPEN: &[c_long] = &[];
-    pub const LINKS: &[c_long] = &[];
+    pub const NAMING: &[c_long] = &[];
     pub const CHMOD: &[c_long] = &[];
     pub const OWNERS_AND_TIMES: &[c_long] = &[];
     pub const HARDWARE: &[c_long] = &[];
@@ -49,7 +49,7 @@ const SOCKET_KIND: c_int = 0xf;
 pub fn full() -> Rules {
     let mut rules = Rules::default();
     // The supervisor lives under this filter too.
-    for call in [SYS_ptrace, SYS_memfd_create, SYS_mount, SYS_umount2] {
+    for call in [SYS_ptrace, SYS_mount, SYS_umount2] {
         rules.when(call, &Test::equals_wide(sys::PASS_ARGUMENT, *sys::PASS), Allow);
     }
     rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_PASS_ARGUMENT, *sys::PASS), Allow);
@@ -93,16 +93,34 @@ pub fn restricted(landlock_version: c_long) -> Rules {
         for access in [O_RDONLY, O_RDWR | O_WRONLY] {
             rules.when(call, &[Test::bits(flags, O_RDWR | O_WRONLY | O_TRUNC, access | O_TRUNC)], Fail(EACCES));
         }
-        // How semaphores, shared memory and tmpfile() are opened: the supervisor steers them to scratch.
         rules.when(call, &[Test::has(flags, O_RDWR)], Ask);
+        rules.when(call, &[Test::has(flags, O_CREAT)], Ask);
     }
-    rules.always(&[SYS_linkat, SYS_unlinkat], Ask);
-    rules.always(legacy::LINKS, Ask);
+    // With those two ways of opening, these can be a first use of /tmp or /dev/shm, which the supervisor redirects.
+    rules.always(&[SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat, SYS_symlinkat, SYS_chdir], Ask);
+    rules.always(&[SYS_renameat, SYS_renameat2], Ask);
+    rules.always(legacy::NAMING, Ask);
     add_common(&mut rules);
     rules
 }
 
+pub fn none() -> Rules {
+    let mut rules = Rules::default();
+    rules.allows_unknown_calls = true;
+    keep_output_blocking(&mut rules);
+    rules
+}
+
+/// A write to a file is never put off. Node makes a pipe non-blocking, queues what does not fit, and drops that at exit.
+fn keep_output_blocking(rules: &mut Rules) {
+    for output in [Test::equals(0, STDOUT_FILENO), Test::equals(0, STDERR_FILENO)] {
+        rules.when(SYS_ioctl, &[output, Test::equals(1, FIONBIO as c_int)], Pretend);
+        rules.when(SYS_fcntl, &[output, Test::equals(1, F_SETFL), Test::has(2, O_NONBLOCK)], Pretend);
+    }
+}
+
 fn add_common(rules: &mut Rules) {
+    keep_output_blocking(rules);
     // New namespaces give capabilities; the other two flags would slip from the supervisor's count.
     for flag in [CLONE_NEWUSER, CLONE_UNTRACED, CLONE_PARENT] {
         rules.when(SYS_clone, &[Test::has(0, flag)], Fail(EPERM));

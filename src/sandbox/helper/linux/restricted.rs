@@ -1,7 +1,8 @@
 //! Isolation `restricted`: each run is confined by Landlock and seccomp, on the host's own files.
 
 use super::cell::{Cell, MAX_SCRATCH_FILES};
-use super::{filter, policy, root};
+use super::{filter, policy, redirect::Redirects, root};
+use crate::sandbox::helper::streams::{self, StreamFolder};
 use crate::sandbox::helper::workspace::{Workspace, receive_files, remove_tree};
 use crate::sandbox::helper::{channel::Channel, step};
 use crate::sandbox::{View, protocol::Setup, sys, view};
@@ -38,6 +39,8 @@ const MAX_SCRATCH_DEPTH: usize = 100;
 pub struct Landlocked {
     program_dir: String,
     scratch: String,
+    streams: StreamFolder,
+    redirects: Redirects,
     readable: Vec<PathBuf>,
     filter: Vec<libc::sock_filter>,
 }
@@ -48,14 +51,18 @@ impl Landlocked {
         process::set_child_subreaper(Some(process::getpid()))?;
         step("write the program", receive_files(&setup.files, channel, &workspace.program_dir()))?;
         fs::create_dir(workspace.scratch())?;
-        let mut readable = vec![workspace.program_dir()];
+        let mut readable = vec![workspace.program_dir(), workspace.streams()];
         readable.extend(MACHINE_FACTS.map(PathBuf::from));
         for (path, _) in setup.view.layers.iter().filter(|(_, is_shown)| *is_shown) {
             allow_around_hidden(&setup.view, path, &mut readable);
         }
+        let scratch = workspace.scratch().display().to_string();
+        let own_paths: Vec<PathBuf> = readable.iter().chain(&setup.view.links).cloned().collect();
         Ok(Self {
             program_dir: workspace.program_dir().display().to_string(),
-            scratch: workspace.scratch().display().to_string(),
+            streams: StreamFolder::create(&workspace.streams())?,
+            redirects: Redirects::new(&scratch, &own_paths),
+            scratch,
             readable,
             filter: filter::compile(&policy::restricted(version)),
         })
@@ -70,6 +77,7 @@ impl Landlocked {
             .create()?
             .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(RULES_ABI)))?
             .add_rules(path_beneath_rules(root::DEVICES, device))?
+            .add_rules(path_beneath_rules(streams::OUTPUTS.map(|name| self.streams.path_of(name)), device))?
             .add_rules(path_beneath_rules([&self.scratch], scratch))?
             .restrict_self()?;
         Ok(status.ruleset)
@@ -95,6 +103,14 @@ impl Cell for Landlocked {
 
     fn scratch(&self) -> &str {
         &self.scratch
+    }
+
+    fn streams(&self) -> &StreamFolder {
+        &self.streams
+    }
+
+    fn redirects(&self) -> &Redirects {
+        &self.redirects
     }
 
     fn confine(&self) -> io::Result<()> {

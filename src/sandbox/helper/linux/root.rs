@@ -1,9 +1,9 @@
 //! The read-only root of isolation `full`.
 
-use crate::sandbox::helper::{channel::Channel, step, workspace::receive_files};
+use crate::sandbox::helper::{channel::Channel, step, streams::StreamFolder, workspace::receive_files};
 use crate::sandbox::{View, protocol::Setup, sys};
 use rustix::fs::{Mode, OFlags};
-use rustix::mount::{self, MountFlags, MountPropagationFlags};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, OpenTreeFlags};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use std::{fs, io};
 
 pub const PROGRAM_DIR: &str = "/program";
 pub const SCRATCH: &str = "/scratch";
+const STREAMS: &str = "/streams";
 pub const NOBODY: u32 = 65534;
 pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
@@ -26,7 +27,7 @@ const LINKS: [(&str, &str); 6] = [
     ("/tmp", SCRATCH),
 ];
 
-pub fn enter(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
+pub fn enter(setup: &Setup, channel: &mut Channel) -> io::Result<StreamFolder> {
     let private = MountPropagationFlags::REC | MountPropagationFlags::PRIVATE;
     step("make mounts private", mount::mount_change("/", private))?;
     let sources = open_sources(&setup.view)?;
@@ -39,8 +40,17 @@ pub fn enter(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     step("write the user's name", name_user())?;
     step("mount /proc", mount_proc())?;
     fs::create_dir(staged(SCRATCH))?;
+    let streams = step("mount the streams", make_stream_folder())?;
     step("enter the root", pivot())?;
-    step("make the root read-only", sys::seal_mounts(c"/"))
+    step("make the root read-only", sys::seal_mounts(c"/"))?;
+    Ok(streams)
+}
+
+/// The supervisor writes through a second mount, which is attached nowhere and so is not sealed.
+fn make_stream_folder() -> io::Result<StreamFolder> {
+    fs::create_dir(staged(STREAMS))?;
+    let flags = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC;
+    Ok(StreamFolder::new(Path::new(STREAMS), mount::open_tree(rustix::fs::CWD, staged(STREAMS), flags)?))
 }
 
 fn staged(path: impl AsRef<Path>) -> PathBuf {

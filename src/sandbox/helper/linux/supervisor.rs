@@ -1,16 +1,14 @@
 //! Serves runs: starts the program, watches it, ends it, reports, and resets the cell.
 
 use super::{cell::Cell, memory::MemoryMeter, tree::Tree};
-use crate::sandbox::helper::channel::{Channel, Streams};
-use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step, workspace::receive_files};
+use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step};
+use crate::sandbox::helper::{channel::Channel, streams::Outputs, workspace::fill_scratch};
 use crate::sandbox::protocol::{Reply, Request, Setup};
 use crate::sandbox::sys::{self, SpawnError};
-use crate::sandbox::{Breach, Ending, Limits, PRODUCT_DIR, Usage};
-use rustix::fs::SealFlags;
+use crate::sandbox::{Breach, Ending, Limits, Usage};
 use rustix::process::{self, Resource, Rlimit};
 use std::ffi::CString;
-use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -33,11 +31,9 @@ pub fn serve(setup: &Setup, cell: &mut impl Cell, channel: &mut Channel) -> io::
     channel.finish(&Reply::Ready { program_dir: cell.program_dir().into() })?;
     while let Ok(request) = channel.receive::<Request>() {
         let (ending, usage) = supervisor.run(&request, cell, channel)?;
-        if request.wants_products {
-            channel.send_products(Path::new(cell.scratch()))?;
-        }
+        channel.send_products(Path::new(cell.scratch()), &request.products)?;
         channel.finish(&Reply::Done { ending, usage, spent: !cell.is_reusable() })?;
-        step("reset the sandbox", cell.reset())?;
+        step("reset the sandbox", cell.streams().clear().and_then(|()| cell.reset()))?;
     }
     Ok(())
 }
@@ -54,40 +50,25 @@ fn pass_on_limits(limits: &Limits) -> io::Result<()> {
     cap(Resource::Core, 1)
 }
 
-/// A file rather than a pipe: programs can size, seek and map it, and need not read it.
-fn receive_input(request: &Request, channel: &mut Channel) -> io::Result<File> {
-    let mut input = File::from(sys::memory_file()?);
-    channel.receive_bytes(request.input_len, &mut input)?;
-    input.rewind()?;
-    rustix::fs::fcntl_add_seals(&input, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-    Ok(input)
-}
-
 impl Supervisor<'_> {
     fn run(&self, request: &Request, cell: &impl Cell, channel: &mut Channel) -> io::Result<(Ending, Usage)> {
         let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
-        let input = receive_input(request, channel)?;
-        if !request.files.is_empty() {
-            receive_files(&request.files, channel, Path::new(cell.scratch()))?;
-        }
+        let (mut streams, ends) = cell.streams().open(request.input_len, channel, self.limits)?;
+        fill_scratch(request, channel, Path::new(cell.scratch()))?;
         let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
             return not_started("an argument holds a NUL byte".into());
         };
-        if request.wants_products {
-            fs::create_dir(Path::new(cell.scratch()).join(PRODUCT_DIR))?;
-        }
-        let (mut streams, stdout, stderr) = Streams::open(self.limits)?;
         let spawned = sys::spawn_traced(&argv, &self.env, &mut || {
-            rustix::stdio::dup2_stdin(&input)?;
-            rustix::stdio::dup2_stdout(&stdout)?;
-            rustix::stdio::dup2_stderr(&stderr)?;
+            rustix::stdio::dup2_stdin(&ends.stdin)?;
+            rustix::stdio::dup2_stdout(&ends.stdout)?;
+            rustix::stdio::dup2_stderr(&ends.stderr)?;
             process::chdir(cell.scratch())?;
             // Past the memory limit, so that reaching this is a breach of that.
             cap(Resource::Fsize, self.limits.memory * 2)?;
             cell.confine()
         });
         let mut tree = match spawned {
-            Ok(first) => Tree::adopt(first, self.limits, cell.scratch())?,
+            Ok(first) => Tree::adopt(first, self.limits, cell.redirects())?,
             Err(SpawnError::Exec(error)) => return not_started(error.to_string()),
             Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
         };
@@ -104,7 +85,7 @@ impl Supervisor<'_> {
         &self,
         tree: &mut Tree,
         cell: &impl Cell,
-        streams: &mut Streams,
+        streams: &mut Outputs,
         channel: &mut Channel,
     ) -> io::Result<(Ending, Usage)> {
         let mut meter = MemoryMeter::new(self.limits.memory, cell.scratch());
@@ -136,9 +117,10 @@ impl Supervisor<'_> {
             }
             usage.wall = started.elapsed();
         };
-        // A program that ended late may have been held up too, and nothing is left to ask.
-        usage.maybe_starved =
-            usage.wall > self.limits.wall && (tree.ending.is_some() || tree.maybe_starved(usage.wall));
+        if usage.wall > self.limits.wall {
+            tree.explain_timeout(&mut usage);
+        }
+        usage.met_process_limit = tree.met_process_limit;
         tree.kill_all();
         meter.sample(&[], cell.scratch_bytes(&[]));
         (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));

@@ -6,8 +6,9 @@
 
 use super::mediate::{self, Ruling};
 use super::policy::legacy;
+use super::redirect::Redirects;
 use crate::sandbox::sys::{self, Call, News};
-use crate::sandbox::{Breach, Ending, Limits};
+use crate::sandbox::{Breach, Ending, Limits, Usage};
 use rustix::process::{self, Pid, Signal};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
@@ -21,7 +22,7 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACEEXIT
     | libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACESYSGOOD;
-const CALL_RETURNED: i32 = libc::SIGTRAP | 0x80;
+const CALL_ENTERED_OR_LEFT: i32 = libc::SIGTRAP | 0x80;
 
 /// So that a program which keeps stopping cannot keep the supervisor from its meters.
 const NEWS_AT_A_TIME: usize = 64;
@@ -38,13 +39,15 @@ struct Task {
     leaving: bool,
     /// Job control has stopped it.
     suspended: bool,
-    /// Its call as it made it, to be put back after an amended one.
+    /// Its call as it made it, to be put back after a redirected one.
     original: Option<Box<Call>>,
 }
 
 pub struct Tree<'a> {
     limits: &'a Limits,
-    scratch: &'a str,
+    redirects: &'a Redirects,
+    /// It has a file in /tmp, so every call is looked at. That is slow, and the only way that it can work.
+    traces_every_call: bool,
     first: i32,
     tasks: BTreeMap<i32, Task>,
     /// Ended, but maybe not yet waited for by their parents.
@@ -54,7 +57,9 @@ pub struct Tree<'a> {
     /// The supervisor's own peak memory, below which the kernel's figure for the program never goes.
     inherited_peak: u64,
     ended_cpu: Duration,
-    has_forked: bool,
+    /// How long the tasks that have ended, but for the first, waited for a core.
+    ended_wait: Duration,
+    pub met_process_limit: bool,
     /// The peak memory of the largest process that has ended.
     pub largest_process: u64,
     pub ending: Option<Ending>,
@@ -62,17 +67,19 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// Takes charge of a program that is stopped at its start. It runs after [`Tree::release`].
-    pub fn adopt(first: i32, limits: &'a Limits, scratch: &'a str) -> io::Result<Self> {
+    pub fn adopt(first: i32, limits: &'a Limits, redirects: &'a Redirects) -> io::Result<Self> {
         let mut tree = Self {
             limits,
-            scratch,
+            redirects,
+            traces_every_call: false,
             first,
             tasks: BTreeMap::from([(first, Task { greeted: true, ..Task::default() })]),
             zombies: BTreeSet::new(),
             set_up_cpu: Duration::ZERO,
             inherited_peak: 0,
             ended_cpu: Duration::ZERO,
-            has_forked: false,
+            ended_wait: Duration::ZERO,
+            met_process_limit: false,
             largest_process: 0,
             ending: None,
         };
@@ -103,18 +110,18 @@ impl<'a> Tree<'a> {
         self.tasks.keys().copied().filter(|&pid| sys::cpu_time(pid).is_some() && !borrows(pid)).collect()
     }
 
-    /// Whether the program may have spent a noticeable part of `wall` waiting for a core.
-    pub fn maybe_starved(&self, wall: Duration) -> bool {
-        let waited = |task: &i32| {
-            let figures = fs::read_to_string(format!("/proc/{task}/schedstat")).ok()?;
-            figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
-        };
-        // What ended tasks waited is lost, and a wait that is still going on is not counted yet.
+    /// Says how a run that passed the wall limit spent its time.
+    pub fn explain_timeout(&self, usage: &mut Usage) {
         let is_runnable = |task: &i32| status_field(*task, "State").is_some_and(|state| state.starts_with('R'));
-        let total: Option<Duration> = self.tasks.keys().map(waited).sum();
-        (self.has_forked && self.ended_cpu > wall / 200)
-            || self.tasks.keys().any(is_runnable)
-            || total.is_none_or(|total| total > wall / 50)
+        let is_runnable = self.tasks.keys().any(is_runnable);
+        let waited = self.tasks.keys().map(|&task| core_wait(task)).chain([Some(self.ended_wait)]);
+        let waited: Option<Duration> = waited.sum();
+        let has_ended = self.ending.is_some();
+        // The first task's wait is lost when it ends, and a wait that is still going on is not counted yet.
+        let may_be_uncounted = has_ended || (is_runnable && usage.cpu * 10 < usage.wall * 9);
+        usage.maybe_starved = may_be_uncounted || waited.is_none_or(|waited| waited > usage.wall / 50);
+        let busy = usage.cpu + waited.unwrap_or_default();
+        usage.was_idle = !has_ended && !is_runnable && busy * Usage::IDLE_FACTOR < usage.wall;
     }
 
     /// Deals with what has happened. Tells whether more may be waiting.
@@ -196,17 +203,39 @@ impl<'a> Tree<'a> {
                 task.leaving = sys::cpu_time(id).is_none();
                 let peak_kib = status_field(id, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok());
                 self.largest_process = self.largest_process.max(peak_kib.unwrap_or(0) * 1024);
+                if id != self.first {
+                    self.ended_wait += core_wait(id).unwrap_or_default();
+                }
             }
-            0 if status == CALL_RETURNED => restore_arguments(id, task.original.take())?,
+            0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => _ = self.redirect(Call::of(id)?)?,
+            0 if status == CALL_ENTERED_OR_LEFT => restore_arguments(id, task.original.take())?,
             0 if status == libc::SIGSTOP && !task.greeted => task.greeted = true,
             0 if sys::is_group_stop(id) => {
                 task.suspended = true;
                 return sys::reap(id).map(drop);
             }
-            0 => return sys::resume(id, status),
+            0 => return self.resume(id, status),
             event => self.handle_fork(id, event == libc::PTRACE_EVENT_VFORK)?,
         }
-        if self.ending.is_some() { Ok(()) } else { sys::resume(id, 0) }
+        if self.ending.is_some() { Ok(()) } else { self.resume(id, 0) }
+    }
+
+    fn resume(&self, id: i32, signal: i32) -> io::Result<()> {
+        let has_to_restore = self.tasks.get(&id).is_some_and(|task| task.original.is_some());
+        if self.traces_every_call || has_to_restore {
+            sys::resume_until_call(id, signal)
+        } else {
+            sys::resume(id, signal)
+        }
+    }
+
+    /// Gives the call as it will be made. A path that cannot be read is left for the kernel to refuse.
+    fn redirect(&mut self, call: Call) -> io::Result<Call> {
+        let Ok(Some(redirected)) = self.redirects.apply(call) else { return Ok(call) };
+        redirected.call.store()?;
+        self.traces_every_call |= redirected.is_in_tmp;
+        self.task(call.task).original.get_or_insert(Box::new(call));
+        Ok(redirected.call)
     }
 
     fn task(&mut self, id: i32) -> &mut Task {
@@ -215,7 +244,6 @@ impl<'a> Tree<'a> {
     }
 
     fn handle_fork(&mut self, parent: i32, is_vfork: bool) -> io::Result<()> {
-        self.has_forked = true;
         let child = sys::event_task(parent)?;
         // A child can start, and even end, before its parent reports it.
         if sys::peek(Some(child), false).is_ok() {
@@ -241,24 +269,21 @@ impl<'a> Tree<'a> {
 
     fn handle_call(&mut self, call: Call) -> io::Result<()> {
         let id = call.task;
+        let call = self.redirect(call)?;
         let ruling = if call.number() == libc::SYS_clone || legacy::FORKS.contains(&call.number()) {
             let has_room = self.has_room();
             self.task(id).forking = has_room;
+            self.met_process_limit |= !has_room;
             if has_room { Ruling::Proceed } else { Ruling::Return(-libc::EAGAIN) }
         } else {
             self.forget_reaped();
-            mediate::rule(call, self.scratch, |target| self.owns(target), |target| self.zombies.contains(&target))
+            let scratch = &self.redirects.scratch;
+            mediate::rule(call, scratch, |target| self.owns(target), |target| self.zombies.contains(&target))
         };
-        match ruling {
-            Ruling::Proceed => {}
-            Ruling::Return(result) => call.skip(result)?,
-            Ruling::Amend(amended) => {
-                amended.store()?;
-                self.task(id).original = Some(Box::new(call));
-                return sys::resume_until_return(id);
-            }
+        if let Ruling::Return(result) = ruling {
+            call.skip(result)?;
         }
-        sys::resume(id, 0)
+        self.resume(id, 0)
     }
 
     fn forget_reaped(&mut self) {
@@ -292,6 +317,12 @@ fn kill(task: i32) {
     if let Some(pid) = Pid::from_raw(task) {
         let _ = process::kill_process(pid, Signal::KILL);
     }
+}
+
+/// How long a task has waited for a core.
+fn core_wait(task: i32) -> Option<Duration> {
+    let figures = fs::read_to_string(format!("/proc/{task}/schedstat")).ok()?;
+    figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }
 
 fn status_field(task: i32, name: &str) -> Option<String> {

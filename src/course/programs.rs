@@ -1,0 +1,83 @@
+//! The course's own programs, and the files beside them, which they may include or import.
+
+use super::{Course, unknown_language};
+use crate::challenge::CourseFile;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::language::Language;
+use crate::sandbox::File;
+use crate::submission::Submission;
+use crate::sync::lock;
+use crate::units::{MIB, show_size};
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// How much of what lies beside a program is taken along with it.
+const MAX_COMPANION_BYTES: u64 = 16 * MIB;
+const LEFT_OUT_NAMED: usize = 3;
+
+impl Course {
+    pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
+        let program = Submission::read(&file.path, file.name.clone(), None, self.languages.for_program(true))
+            .ok_or_else(|| unknown_language(&file.name))?;
+        // The course's own folder holds everything else too.
+        let folder = file.path.parent().filter(|folder| *folder != self.root);
+        let companions = folder.map_or(Ok(Vec::new()), |folder| companions(folder, file, &program.source))?;
+        Ok(Submission { is_trusted: true, companions, ..program })
+    }
+
+    pub fn language_of(&self, file: &CourseFile) -> Option<&Arc<Language>> {
+        let name = files::name_of(&file.path);
+        Submission::identify(&name, || files::read_start(&file.path), self.languages.for_program(true))
+            .map(|(.., language)| language)
+    }
+}
+
+/// A file that cannot be had is an error if the program names it. Others may be unrelated, so they get a warning.
+fn companions(folder: &Path, program: &CourseFile, source: &[u8]) -> Result<Vec<File>, Diagnostic> {
+    let source = String::from_utf8_lossy(source);
+    let mut paths = files::sorted_entries(folder)
+        .map_err(|error| Diagnostic::new(format!("cannot list the folder of {}: {error}", program.name)))?;
+    paths.retain(|path| *path != program.path && !path.is_dir() && !files::name_of(path).starts_with('.'));
+    let is_named = |path: &PathBuf| source.contains(&files::name_of(path));
+    paths.sort_by_cached_key(|path| (!is_named(path), path.metadata().map_or(0, |found| found.len())));
+    let mut room = MAX_COMPANION_BYTES;
+    let mut kept = Vec::new();
+    let mut left_out = Vec::new();
+    for path in &paths {
+        let name = files::name_of(path);
+        let reason = match files::read_within(path, room) {
+            Ok(content) => {
+                room -= content.len() as u64;
+                kept.push(File { name, content: content.into() });
+                continue;
+            }
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                format!("the files beside a program are limited to {} in all", show_size(MAX_COMPANION_BYTES))
+            }
+            Err(error) => error.to_string(),
+        };
+        if is_named(path) {
+            return Err(Diagnostic::new(format!("{} names {name}, but cannot be given it: {reason}", program.name)));
+        }
+        left_out.push(format!("{name} ({reason})"));
+    }
+    warn_once(&program.name, &left_out);
+    kept.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(kept)
+}
+
+fn warn_once(program: &str, left_out: &[String]) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if left_out.is_empty() {
+        return;
+    }
+    let (named, more) = left_out.split_at(left_out.len().min(LEFT_OUT_NAMED));
+    let more = if more.is_empty() { String::new() } else { format!(", and {} more", more.len()) };
+    let warning = format!("{program} runs without {}{more}", named.join(", "));
+    if lock(&SAID).insert(warning.clone()) {
+        tracing::warn!("{warning}");
+    }
+}

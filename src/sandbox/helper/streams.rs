@@ -1,0 +1,176 @@
+//! A program's standard streams.
+//!
+//! PHP resolves /dev/stdin and /dev/stdout to their targets' names before it opens them, so each stream has
+//! a name. The input is a file, which a program can size, seek and map. The outputs are FIFOs, because
+//! `>/dev/stdout` would empty a file of what was printed before.
+
+use super::channel::Channel;
+use crate::sandbox::protocol::Reply;
+use crate::sandbox::{Limits, sys};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{AtFlags, Mode, OFlags};
+use std::collections::VecDeque;
+use std::ffi::{CStr, OsStr};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub const INPUT: &CStr = c"stdin";
+pub const OUTPUTS: [&CStr; 2] = [c"stdout", c"stderr"];
+
+/// How much of the start of stderr is kept, and of its end, which holds a traceback.
+const STDERR_START: u64 = 16 << 10;
+const STDERR_END: usize = 48 << 10;
+
+/// Where the streams have their names.
+pub struct StreamFolder {
+    /// As the program sees it.
+    path: PathBuf,
+    /// The same folder, in a mount that can be written.
+    writable: OwnedFd,
+}
+
+/// The program's own ends.
+pub struct Ends {
+    pub stdin: File,
+    pub stdout: File,
+    pub stderr: File,
+}
+
+/// The helper's ends of stdout and stderr.
+pub struct Outputs([Output; 2]);
+
+struct Output {
+    fifo: Option<File>,
+    header: fn(u64) -> Reply,
+    room: u64,
+    /// How many bytes came after the room was used up.
+    excess: u64,
+    /// The last of those, up to `end_size`.
+    end: VecDeque<u8>,
+    end_size: usize,
+}
+
+impl StreamFolder {
+    pub fn new(path: &Path, writable: OwnedFd) -> Self {
+        Self { path: path.into(), writable }
+    }
+
+    pub fn create(path: &Path) -> io::Result<Self> {
+        fs::create_dir(path)?;
+        Ok(Self::new(path, File::open(path)?.into()))
+    }
+
+    pub fn path_of(&self, name: &CStr) -> PathBuf {
+        self.path.join(OsStr::from_bytes(name.to_bytes()))
+    }
+
+    /// Makes the streams of one run. Its input is the next `input_len` bytes of the channel.
+    pub fn open(&self, input_len: u64, channel: &mut Channel, limits: &Limits) -> io::Result<(Outputs, Ends)> {
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
+        channel.receive_bytes(input_len, &mut input)?;
+        let (stdout_reader, stdout) = self.make_fifo(OUTPUTS[0])?;
+        let (stderr_reader, stderr) = self.make_fifo(OUTPUTS[1])?;
+        let outputs = Outputs([
+            Output::new(stdout_reader, Reply::Stdout, limits.output, 0),
+            Output::new(stderr_reader, Reply::Stderr, STDERR_START, STDERR_END),
+        ]);
+        Ok((outputs, Ends { stdin: File::open(self.path_of(INPUT))?, stdout, stderr }))
+    }
+
+    /// The next run gets new files, because even their times could carry something over.
+    pub fn clear(&self) -> io::Result<()> {
+        let remove = |name| rustix::fs::unlinkat(&self.writable, name, AtFlags::empty());
+        Ok([INPUT].into_iter().chain(OUTPUTS).try_for_each(remove)?)
+    }
+
+    /// Gives its reading and its writing end.
+    fn make_fifo(&self, name: &CStr) -> io::Result<(File, File)> {
+        sys::make_fifo(self.writable.as_fd(), name)?;
+        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let reader = rustix::fs::openat(&self.writable, name, flags, Mode::empty())?;
+        Ok((reader.into(), File::options().write(true).open(self.path_of(name))?))
+    }
+}
+
+impl Outputs {
+    pub fn too_much_output(&self) -> bool {
+        self.0[0].excess > 0
+    }
+
+    pub fn are_closed(&self) -> bool {
+        self.0.iter().all(|output| output.fifo.is_none())
+    }
+
+    /// Waits for output, for `alarm` or for `timeout`, and forwards what came. Tells whether
+    /// `alarm` is readable, and fails if the judge is gone.
+    pub fn pump(&mut self, channel: &mut Channel, alarm: Option<BorrowedFd>, timeout: Duration) -> io::Result<bool> {
+        // The judge is silent during a run, so its socket is readable only once it has hung up.
+        let judge = channel.socket();
+        let [stdout, stderr] = self.0.each_ref().map(|output| output.fifo.as_ref().map(AsFd::as_fd));
+        let mut watched =
+            [None, alarm, stdout, stderr].map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(judge), PollFlags::IN));
+        match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let [hung_up, alarmed, ready @ ..] = watched.map(|fd| !fd.revents().is_empty());
+        if hung_up {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        for (output, _) in self.0.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
+            output.forward(channel)?;
+        }
+        Ok(alarmed)
+    }
+
+    /// Forwards what is left once the writers are dead.
+    pub fn drain(&mut self, channel: &mut Channel) -> io::Result<()> {
+        for output in &mut self.0 {
+            while output.forward(channel)? {}
+            output.send_end(channel)?;
+        }
+        Ok(())
+    }
+}
+
+impl Output {
+    fn new(fifo: File, header: fn(u64) -> Reply, room: u64, end_size: usize) -> Self {
+        Self { fifo: Some(fifo), header, room, excess: 0, end: VecDeque::new(), end_size }
+    }
+
+    /// Tells whether there was anything to read.
+    fn forward(&mut self, channel: &mut Channel) -> io::Result<bool> {
+        let Some(fifo) = &mut self.fifo else { return Ok(false) };
+        let mut buffer = [0; 32 << 10];
+        let len = match fifo.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(false),
+            other => other?,
+        };
+        let (kept, excess) = buffer[..len].split_at(self.room.min(len as u64) as usize);
+        self.room -= kept.len() as u64;
+        self.excess += excess.len() as u64;
+        self.end.extend(excess);
+        self.end.drain(..self.end.len().saturating_sub(self.end_size));
+        if len == 0 {
+            self.fifo = None;
+        } else if !kept.is_empty() {
+            channel.send_bytes(self.header, kept)?;
+        }
+        Ok(len > 0)
+    }
+
+    fn send_end(&mut self, channel: &mut Channel) -> io::Result<()> {
+        if self.end.is_empty() {
+            return Ok(());
+        }
+        if self.excess > self.end.len() as u64 {
+            channel.send_bytes(self.header, "…\n…".as_bytes())?;
+        }
+        channel.send_bytes(self.header, self.end.make_contiguous())
+    }
+}

@@ -1,8 +1,9 @@
--- | Turns the answer on stdin into a module, on stdout, that exports its last function.
+-- | Turns the answer on stdin into a module, on stdout, that exports its function.
 module Prepare (main) where
 
 import Data.Char (isAlphaNum, isPunctuation, isSpace, isSymbol)
-import Data.List (isPrefixOf)
+import Data.List (intercalate, isPrefixOf, nub, partition)
+import Data.Maybe (fromMaybe, isNothing)
 import System.Exit (die)
 import System.IO (hSetEncoding, stdin, stdout, utf8)
 
@@ -14,28 +15,67 @@ data Token = Token
     depth :: Int
   }
 
+-- | One of the top level. The name is of what it defines.
+data Declaration = Declaration {name :: Maybe String, body :: [Token]}
+
 main :: IO ()
 main = do
   mapM_ (`hSetEncoding` utf8) [stdin, stdout]
-  source <- getContents
-  case lastDeclaration (tokens source) of
-    declaration@(first : _)
-      | text first `notElem` words "import data type newtype class instance infix infixl infixr" ->
-          putStr (answerModule source first (definedName declaration))
-    _ -> die "the answer must end with a function: its equations, or an expression"
+  source <- withoutShebang <$> getContents
+  let declarations = [Declaration (definedName parts) parts | parts <- split (tokens source)]
+  case choices (filter (isValue declarations) declarations) of
+    [] -> die "the answer must end with a function: its equations, or an expression"
+    found -> putStr (answerModule source declarations found)
+  where
+    withoutShebang source = if "#!" `isPrefixOf` source then dropWhile (/= '\n') source else source
 
-answerModule :: String -> Token -> Maybe String -> String
-answerModule source start name =
-  unlines (pragmas ++ ["module Answer (underpar'answer) where", "{-# LINE 1 \"main.hs\" #-}"]) ++ body
+startsWith :: String -> Declaration -> Bool
+startsWith keywords = any ((`elem` words keywords) . text) . take 1 . body
+
+-- | Whether it is an equation or an expression. @f::T@ is a signature only if @f@ is defined here.
+isValue :: [Declaration] -> Declaration -> Bool
+isValue declarations declaration = not (startsWith keywords declaration || isSignature)
+  where
+    keywords = "import data type newtype class instance default deriving foreign infix infixl infixr"
+    (before, rest) = break (== "::") (map text (body declaration))
+    isSignature = not (null rest) && all (\word -> word `elem` ["(", ")", ","] || Just word `elem` map name declarations) before
+
+-- | What may be the answer: the expressions, or else the functions that are not helpers. A helper is used,
+-- however indirectly, by a function that it does not use.
+choices :: [Declaration] -> [Declaration]
+choices values = case filter (isNothing . name) values of
+  [] -> [value | value@(Declaration (Just own) _) <- values, not (any (`hasHelper` own) defined)]
+  expressions -> expressions
+  where
+    defined = nub [own | Declaration (Just own) _ <- values]
+    hasHelper user own = own `elem` reached [user] && user `notElem` reached [own]
+    reached names =
+      let used = [text token | Declaration (Just user) parts <- values, user `elem` names, token <- parts]
+          more = nub (names ++ filter (`elem` defined) used)
+       in if length more == length names then names else reached more
+
+-- | Imports go first, wherever they were written. Every declaration keeps its line and its column.
+answerModule :: String -> [Declaration] -> [Declaration] -> String
+answerModule source declarations found =
+  unlines (pragmas ++ [header] ++ map declare (imports ++ filter (not . isTheExpression) others) ++ ours)
   where
     pragmas = filter ("{-#" `isPrefixOf`) (takeWhile isBlank (lexemes source))
-    (before, expression) = splitAt (offset start) source
+    header = "module Answer (underpar'answer, underpar'remark) where"
+    (imports, others) = partition (startsWith "import") declarations
+    answer = last found
+    isTheExpression other = isNothing (name answer) && map offset (body other) == map offset (body answer)
+    original parts = take (offset (last parts) + length (text (last parts)) - offset (head parts)) (drop (offset (head parts)) source)
+    linePragma token = "{-# LINE " ++ show (1 + length (filter (== '\n') (take (offset token) source))) ++ " \"main.hs\" #-}\n"
+    declare (Declaration _ parts) = linePragma (head parts) ++ take (column (head parts)) (';' : repeat ' ') ++ original parts
     -- The parameter lifts the monomorphism restriction, and leaves the types to the caller.
-    binding = "\nunderpar'answer () ="
-    body = case name of
-      Just defined -> source ++ binding ++ " (Answer." ++ defined ++ ")\n"
-      Nothing -> before ++ binding ++ "\n" ++ indent (replicate (column start) ' ' ++ expression)
-    indent = unlines . map (' ' :) . lines
+    binding = "underpar'answer () ="
+    indented parts = unlines (map (' ' :) (lines (replicate (column (head parts)) ' ' ++ original parts)))
+    ours = ("underpar'remark = " ++ show remark) : case answer of
+      Declaration (Just own) _ -> [binding ++ " (Answer." ++ own ++ ")"]
+      Declaration Nothing parts -> [binding, linePragma (head parts) ++ indented parts]
+    names = nub (map (fromMaybe "an expression" . name) found)
+    remark = concat [guessed ++ intercalate ", " names ++ "\n" | length names > 1]
+    guessed = "underpar: cannot tell which function is the answer, so the last of these is called: "
 
 -- | Splits a source, losing nothing. The Prelude's 'lex' knows no comments, and not every escape.
 lexemes :: String -> [String]
@@ -92,14 +132,14 @@ nest lexeme open
     brackets = ["(", "[", "{"]
     blocks = ["let", "where", "do", "of"]
 
-lastDeclaration :: [Token] -> [Token]
-lastDeclaration = collect [] . dropWhile ((== ";") . text) . reverse
+-- | Into the declarations of the top level.
+split :: [Token] -> [[Token]]
+split [] = []
+split (first : rest)
+  | isSeparator first = split rest
+  | otherwise = let (own, later) = break (\token -> isSeparator token || column token == 0) rest in (first : own) : split later
   where
-    collect found (token : earlier)
-      | depth token == 0 && text token == ";" = found
-      | column token == 0 = token : found
-      | otherwise = collect (token : found) earlier
-    collect found [] = found
+    isSeparator token = depth token == 0 && text token == ";"
 
 -- | The function that a declaration defines; nothing if it is an expression.
 definedName :: [Token] -> Maybe String

@@ -1,4 +1,4 @@
-// Calls the function that an answer ends with.
+// Calls an answer's function.
 "use strict";
 
 const { readFileSync } = require("fs");
@@ -6,14 +6,18 @@ const { createRequire } = require("module");
 const { dirname } = require("path");
 const { Script } = require("vm");
 // The answer shares the global object, and may assign to any of these.
-const { BigInt, Buffer, Math, Number, Promise, String, Symbol, process } = globalThis;
+const { BigInt, Buffer, Map, Math, Number, Promise, RegExp, Set, String, Symbol, process } = globalThis;
 
 const MARKER = "\0returned\0";
+const GUESSED = "underpar: cannot tell which function is the answer, so the last of these is called";
+// Where the answer leaves the values that have no name.
+const SLOT = "underpar$values";
 const NAME = String.raw`[\p{ID_Continue}$]+`;
-const DECLARATION = new RegExp(String.raw`\b(?:(?:async\s+)?function\b[\s*]*(${NAME})?|(var|let|const)\s)`, "gu");
-const DECLARATOR = new RegExp(String.raw`(?:^\w+\s|,)\s*(${NAME})\s*=`, "gu");
-const PARAMETERS = String.raw`(?:${NAME}|\([^()]*\))\s*=>\s*`;
-const CURRIED = new RegExp(String.raw`^${PARAMETERS}(?:${NAME}\s*=\s*)?${PARAMETERS}`, "u");
+const BLANK = String.raw`(?:\s|(?:\/\/|#!).*|\/\*[^]*?\*\/)*`;
+const LEADING_BLANK = new RegExp(`^${BLANK}`);
+const FUNCTION = new RegExp(String.raw`^(?:async\s+)?function\b[\s*]*(${NAME})?`, "u");
+const DECLARATION = /^(?:var|let|const)\b/;
+const ASSIGNMENT = new RegExp(String.raw`^(?:(?:var|let|const)\s+)?(${NAME})\s*=(?![=>])`, "u");
 
 /** @param {string} line */
 function argument(line) {
@@ -32,25 +36,92 @@ function compiles(code) {
   }
 }
 
-/** The last match outside all brackets, strings and comments. @param {string} code @param {RegExp} pattern */
-function lastAtTopLevel(code, pattern) {
-  return [...code.matchAll(pattern)].reverse().find(({ index }) => {
-    const before = code.slice(0, index);
-    return compiles(before) && !compiles(`${before}@`);
-  });
+/** Whether `code` leaves no bracket, string or comment open. @param {string} code */
+function isClosed(code) {
+  return compiles(`[${code}]`);
 }
 
-/** A script's value is that of its last expression, so a final declaration needs one. @param {string} source */
-function endWithExpression(source) {
-  const declaration = lastAtTopLevel(source, DECLARATION);
-  if (!declaration) return source;
-  const { 1: name, 2: keyword, index } = declaration;
-  const rest = source.slice(index);
-  const statement = keyword ? rest.replace(keyword, "var") : `0,${rest}`;
-  // Exactly one statement fits between `if` and `else`.
-  if (!compiles(`if(0)${statement}\nelse;`)) return source;
-  if (keyword) return `${source}\n;${lastAtTopLevel(statement, DECLARATOR)?.[1]}`;
-  return name ? `${source}\n;${name}` : `${source.slice(0, index)};${statement}`;
+/** Where `pattern` first matches, with `isRight` true of what is before it; or -1.
+ * @param {string} code @param {RegExp} pattern @param {(before: string) => boolean} isRight */
+function find(code, pattern, isRight) {
+  return [...code.matchAll(pattern)].find(({ index }) => isRight(code.slice(0, index)))?.index ?? -1;
+}
+
+/** Whether `part` ends with its last character, which is `mark`.
+ * @param {string} part @param {string} mark @param {string} following */
+function isWhole(part, mark, following) {
+  // A function without a name is no statement.
+  const code = part.replace(LEADING_BLANK, "").replace(/^(?=(async\s+)?function[\s*]*\()/, "0,");
+  const next = following.replace(LEADING_BLANK, "");
+  if (!code || /^(?:else|catch|finally|in|instanceof)\b/.test(next)) return false;
+  if (mark === ",") return !/^(?:if|for|while|with)\b/.test(code) && compiles(`${code}${SLOT}=0`) && !compiles(`${code}@`);
+  // After a line or a block, an operator or a bracket goes on with the same statement.
+  const goesOn = mark !== ";" && /^[^\p{ID_Continue}$"'!~{]/u.test(next) && !FUNCTION.exec(code)?.[1];
+  return !goesOn && compiles(code) && !compiles(`${code}@`);
+}
+
+/** Splits a source into its statements, and those at their commas. Joined, the parts are the source again.
+ * @param {string} source */
+function split(source) {
+  const parts = [];
+  const margin = /^[ \t]*(?=\S)/m.exec(source)?.[0].length ?? 0;
+  let start = 0;
+  let offset = 0;
+  for (const line of source.split(/(?<=\n)/)) {
+    // Asking the compiler takes time, and between two indented lines only a list can be split.
+    const isInside = !/,\s*$/.test(line) && line.search(/\S/) > margin && source.slice(offset + line.length).search(/[^ \t]/) > margin;
+    for (const { 0: mark, index } of isInside ? [] : line.matchAll(/[;,\n}]/g)) {
+      const end = offset + index + 1;
+      if (!isWhole(source.slice(start, end), mark, source.slice(end))) continue;
+      parts.push(source.slice(start, end));
+      start = end;
+    }
+    offset += line.length;
+  }
+  return [...parts, source.slice(start)].filter(Boolean);
+}
+
+/** @typedef {{name?: string, code: string, value?: unknown}} Part */
+
+/** Runs the answer, and gives its parts with their values. @param {string} path @returns {Part[]} */
+function run(path) {
+  const source = readFileSync(path, "utf8");
+  /** @type {Part[]} */
+  const parts = [];
+  /** @type {unknown[]} */
+  const values = [];
+  const kept = split(source).map((text) => {
+    const blank = LEADING_BLANK.exec(text)?.[0] ?? "";
+    const code = text.slice(blank.length);
+    const name = (FUNCTION.exec(code) ?? ASSIGNMENT.exec(code))?.[1];
+    if (!code.replace(/^;/, "")) return text;
+    parts.push({ name, code });
+    const keeping = `${SLOT}[${parts.length - 1}]=`;
+    const isUnnamed = !name && !DECLARATION.test(code) && (FUNCTION.test(code) || innerBody(code.replace(/[;,]$/, "")));
+    return isUnnamed ? blank + keeping + code : text;
+  });
+  Object.defineProperty(globalThis, SLOT, { value: values });
+  const script = kept.join("");
+  const last = new Script(compiles(script) ? script : source, { filename: path }).runInThisContext();
+  parts.forEach((part, at) => {
+    part.value = part.name ? new Script(`typeof ${part.name}=="function"&&${part.name}`).runInThisContext() : values[at];
+  });
+  const final = parts[parts.length - 1];
+  if (final && !final.name && !DECLARATION.test(final.code)) final.value ??= last;
+  return parts;
+}
+
+/** Leaves out the helpers: those that are used, however indirectly, by a function that they do not use.
+ * @param {Part[]} functions @param {Part[]} parts */
+function outermost(functions, parts) {
+  const words = new Map(parts.map((part) => [part, new Set(part.code.match(new RegExp(NAME, "gu")))]));
+  const reachedFrom = (/** @type {Part} */ start) => {
+    const found = new Set([start]);
+    for (const user of found) parts.forEach((part) => words.get(user)?.has(part.name ?? "") && found.add(part));
+    return found;
+  };
+  const reached = functions.map(reachedFrom);
+  return functions.filter((own, at) => !functions.some((other, by) => reached[by].has(own) && !reached[at].has(other)));
 }
 
 /** @param {string} path @returns {Function} */
@@ -59,20 +130,58 @@ function load(path) {
   const exports = {};
   const locals = { require: createRequire(path), module: { exports }, exports };
   Object.assign(globalThis, locals, { __filename: path, __dirname: dirname(path) });
-  const answer = new Script(endWithExpression(readFileSync(path, "utf8")), { filename: path }).runInThisContext();
-  if (typeof answer !== "function") {
+  const parts = run(path);
+  const functions = parts.filter((part) => typeof part.value === "function");
+  const unnamed = functions.filter((part) => !part.name);
+  const final = unnamed.filter((part) => part === parts[parts.length - 1]);
+  const choices = [final, unnamed].find((list) => list.length) ?? outermost(functions, parts);
+  if (new Set(choices.map((part) => part.value)).size > 1) {
+    process.stderr.write(`${GUESSED}: ${choices.map((part) => part.name ?? "one without a name").join(", ")}\n`);
+  }
+  if (!choices.length) {
     process.stderr.write("the answer must end with a function: an expression, an assignment or a declaration\n");
     process.exit(1);
   }
-  return answer;
+  return /** @type {Function} */ (choices[choices.length - 1].value);
 }
 
-/** @param {Function} answer @param {unknown[]} values @returns {unknown} */
+/** What follows the parameters, if the value of the expression `code` is a function that is written in it.
+ * @param {string} code @returns {string | undefined} */
+function innerBody(code) {
+  code = code.trim();
+  if (!/=>|function/.test(code)) return undefined;
+  const comma = find(code, /,/g, isClosed);
+  if (comma >= 0) return innerBody(code.slice(comma + 1));
+  if (FUNCTION.test(code)) return code.slice(find(code, /{/g, (before) => isClosed(`${before}{}`)));
+  const arrow = find(code, /=>/g, (before) => isClosed(`${before}=>0`));
+  if (arrow >= 0) return code.slice(arrow + 2).trim();
+  const operator = find(code, /&&|\|\||=(?!=)/g, isClosed);
+  if (operator >= 0) return innerBody(code.slice(operator).replace(/^(?:&&|\|\||=)/, ""));
+  return /^\([^]*\)$/.test(code) && isClosed(code.slice(1, -1)) ? innerBody(code.slice(1, -1)) : undefined;
+}
+
+/** How many functions are seen to be returned, one by another, from `code`'s. @param {string} code @returns {number} */
+function curriedLevels(code) {
+  const body = innerBody(code);
+  if (body === undefined) return -1;
+  if (!body.startsWith("{")) return 1 + curriedLevels(body);
+  const at = find(body, /\breturn\b/g, (before) => compiles(`function _()${before}}`));
+  return at < 0 ? 0 : 1 + curriedLevels(body.slice(at + "return".length).replace(/[\s;]*}$/, ""));
+}
+
+/** Each function takes what its parameters need, but leaves a value for each that follows.
+ * @param {Function} answer @param {unknown[]} values @returns {unknown} */
 function call(answer, values) {
-  const taken = Math.max(answer.length, 1);
-  if (taken >= values.length) return answer(...values);
-  // In `(a,s=0)=>b=>…` the second value is for `b`; in `(a,b=0)=>…` and `(...a)=>…` it is needed now.
-  const result = answer(...(CURRIED.test(String(answer)) ? values.slice(0, taken) : values));
+  if (values.length <= 1) return answer(...values);
+  const levels = curriedLevels(String(answer));
+  const taken = Math.max(Math.min(answer.length, values.length - Math.max(levels, 1)), 1);
+  if (levels <= 0) {
+    // It may still return a function that is written elsewhere, and has then been given that one's values too.
+    const result = answer(...values);
+    if (typeof result !== "function") return result;
+    if (new RegExp(String.raw`^${NAME}\s*=>`, "u").test(String(answer))) return call(result, values.slice(1));
+  }
+  const result = answer(...values.slice(0, taken));
   return typeof result === "function" ? call(result, values.slice(taken)) : result;
 }
 

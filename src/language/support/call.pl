@@ -1,5 +1,11 @@
-# Calls the function that an answer ends with.
+# Calls an answer's function.
 package Underpar;    ## no critic (RequireFilenameMatchesPackage)
+
+# The pragmas that -M flags have turned on here are meant for the answer alone.
+BEGIN {    ## no critic (RequireUseStrict)
+    @Underpar::pragmas = ( $^H, %^H );
+    ( $^H, %^H ) = 0x100;    ## no critic (RequireLocalizedPunctuationVars)
+}
 
 use strict;
 no warnings;    # is_bool is experimental in Perl 5.36.
@@ -17,44 +23,73 @@ sub argument {
     return Math::BigInt->new($body);
 }
 
-# Only perl can parse Perl. The code is compiled in a package of its own, and not run.
-sub compiles {
-    my ($code) = @_;
-    local $SIG{__WARN__} = sub { };
-    return eval "no strict; package Underpar::Probe; return 1; $code";    ## no critic (ProhibitStringyEval)
-}
+# Runs the answer, and gives its last value. Unlike `eval`, `do` shows it none of this file's variables and pragmas.
+sub run {
+    my ( $path, $source ) = @_;
 
-# The name in a final `sub NAME {...}`, which has no value to go by. It is final if all the rest fits in brackets.
-sub final_name {
-    my ($source) = @_;
-    $source =~ s/^__(?:END|DATA)__\b.*//ms;
-    while ( $source =~ /\bsub\s+(\w+)/g ) {
-        my ( $name, $before, $rest ) = ( $1, substr( $source, 0, $-[0] ), substr $source, $+[0] );
-        my @bodies = ($rest);
-        push @bodies, substr $rest, 0, $-[0] while $rest =~ /;(?=(?:[\s;]|\#.*+)*\z)/g;
-        return $name if grep { compiles("$before;(sub $_\n)") } @bodies;
-    }
-    return;
-}
-
-sub load {
-    my ($path) = @_;
-    open my $file, '<', $path or die "$path: $!\n";
-    my $source = do { local $/ = undef; <$file> };
-    close $file;
-    my $name = final_name($source);
-
-    # Unlike `eval`, `do` shows the answer none of this file's variables and pragmas.
+    # A first statement without a name would leave no value behind.
+    $source =~ s/\A((?:\s|\#.*+)*+(?:use\s[^;]*+;\s*)*)(?=sub\s*[{(])/$1\$Underpar::first=/x;
+    my ( $code, $data ) = split /^(?=__DATA__\b)/m, $source, 2;
+    my $prefix = "BEGIN{shift\@INC;(\$^H,%^H)=\@Underpar::pragmas}\n#line 1 \"$path\"\n$code";
+    open my $rest, '<', $path or die "$path: $!\n";    ## no critic (RequireBriefOpen)
+    seek $rest, -length $data, 2;
+    unshift @INC, sub { ( \$prefix, $rest ) };
     my $value = do {
 
         package main;    ## no critic (ProhibitMultiplePackages)
         local @_ = ();
-        do $path;
+        do 'answer';
     };
     die $@ if $@;
-    $value = main->can($name) if defined $name;
-    return $value if ref $value eq 'CODE';
-    die "the answer must end with a function: sub{...}, sub f{...} or \$f=sub{...}\n";
+    return $value;
+}
+
+# Each named function, with the text from its name to the next one's.
+sub named_functions {
+    my ($source) = @_;
+    $source =~ s/^__(?:END|DATA)__\b.*//ms;
+    my @found;
+    for my $code ( split /(?=\bsub\s+\w|\$\w+\s*=\s*sub\b)/x, $source ) {
+        my ( $sub, $variable ) = $code =~ /\A(?:sub\s+(\w+)|\$(\w+)\s*=\s*sub\b)/x or next;
+        my $value = defined $sub ? main->can($sub) : ${ $main::{$variable} // \undef };
+        push @found, { name => $sub // $variable, code => $code, value => $value } if ref $value eq 'CODE';
+    }
+    return @found;
+}
+
+# Leaves out the helpers: those that are used, however indirectly, by a function that they do not use.
+sub outermost {
+    my @functions = @_;
+    my %reached;
+    for my $start (@functions) {
+        my @pending = ($start);
+        while ( my $user = pop @pending ) {
+            next if $reached{$start}{$user}++;
+            push @pending, grep { $user->{code} =~ /\b$_->{name}\b/ } @functions;
+        }
+    }
+    return grep {
+        my $own = $_;
+        !grep { $reached{$_}{$own} && !$reached{$own}{$_} } @functions
+    } @functions;
+}
+
+sub load {
+    my ($path) = @_;
+    open my $file, '<:raw', $path or die "$path: $!\n";
+    my $source = do { local $/ = undef; <$file> };
+    close $file;
+    my $last  = run( $path, $source );
+    my @named = named_functions($source);
+    for my $value ( $last, $Underpar::first ) {
+        return $value if ref $value eq 'CODE' && !grep { $_->{value} == $value } @named;
+    }
+    my @choices = outermost(@named) or die "the answer must end with a function: sub{...}, sub f{...} or \$f=sub{...}\n";
+    my %names   = map { $_->{name} => 1 } @choices;
+    printf {*STDERR} "underpar: cannot tell which function is the answer, so the last of these is called: %s\n",
+      join ', ', map { $_->{name} } @choices
+      if keys %names > 1;
+    return $choices[-1]{value};
 }
 
 sub decimal {
@@ -91,10 +126,11 @@ sub lines {
 }
 
 local $0 = shift @ARGV;
-my @arguments = map { argument($_) } readline *STDIN;
+my @arguments = map { argument($_) } do { local $/ = "\n"; readline *STDIN };
 
 # The answer may close its stdout, or change its layers.
 open my $output, '>&', \*STDOUT or die "stdout: $!\n";
+binmode $output;
 my $text = lines( load($0)->(@arguments) );
 close STDOUT;
 local $\ = undef;

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Calls the function that an answer ends with. The answer shares the top level, so nothing is named there.
+# Calls an answer's function. The answer shares the top level, so nothing is named there.
 Class.new do
   def run(path)
     arguments = $stdin.read.split.map { |line| argument(line) }
@@ -22,13 +22,81 @@ Class.new do
 
   def function(path)
     $PROGRAM_NAME = path
-    value = TOPLEVEL_BINDING.eval(File.read(path, encoding: 'UTF-8'), path)
+    source = File.read(path, encoding: 'UTF-8')
+    parts = statements(source)
+    last = evaluate(source, parts, path)
+    parts << { code: '' } if parts.empty?
+    parts.last[:value] = last
+    parts.each { |part| part[:value] = callable(part[:value]) }
+    choose(parts)[:value]
+  end
+
+  # Those of the top level. A source that cannot be parsed has none, and fails when it is run.
+  def statements(source)
+    body = RubyVM::AbstractSyntaxTree.parse(source).children.last
+    starts = source.b.lines("\n").each_with_object([0, 0]) { |line, sums| sums << (sums.last + line.size) }
+    (body&.type == :BLOCK ? body.children : [body]).compact.map { |node| statement(node, source, starts) }
+  rescue SyntaxError, StandardError
+    []
+  end
+
+  def statement(node, source, line_starts)
+    start = line_starts[node.first_lineno] + node.first_column
+    code = source.byteslice(start...(line_starts[node.last_lineno] + node.last_column))
+    name = node.children.first.to_s if %i[DEFN LASGN DASGN GASGN IASGN CDECL].include?(node.type)
+    { start: start, code: code, name: name, is_kept: name || code.match?(/\A(?:->|lambda\b|proc\b)/) }
+  end
+
+  # Has each statement that may be a function leave its value in its part.
+  def evaluate(source, parts, path)
+    Thread.current[:underpar] = parts
+    parts.each_with_index.reverse_each do |part, at|
+      next unless part[:is_kept]
+
+      source = "#{source.byteslice(0, part[:start])}Thread.current[:underpar][#{at}][:value]=" \
+               "#{source.byteslice(part[:start]..)}"
+    end
+    TOPLEVEL_BINDING.eval(source, path)
+  end
+
+  def callable(value)
     main = TOPLEVEL_BINDING.receiver
     # The value of a `def` is its name.
     return main.method(value) if value.is_a?(Symbol) && main.respond_to?(value, true)
-    return value if value.is_a?(Proc) || value.is_a?(Method)
 
-    Kernel.abort('the answer must end with a function: a lambda, a proc or a def')
+    value if value.is_a?(Proc) || value.is_a?(Method)
+  end
+
+  def choose(parts)
+    functions = parts.select { |part| part[:value] }
+    Kernel.abort('the answer must end with a function: a lambda, a proc or a def') if functions.empty?
+    unnamed = functions.reject { |part| part[:name] }
+    return unnamed.last if unnamed.last.equal?(parts.last)
+
+    last_of(unnamed.empty? ? outermost(functions, parts) : unnamed)
+  end
+
+  def last_of(choices)
+    names = choices.map { |part| part[:name] || 'one without a name' }.join(', ')
+    guessed = "underpar: cannot tell which function is the answer, so the last of these is called: #{names}\n"
+    $stderr.write(guessed) if choices.size > 1
+    choices.last
+  end
+
+  # Leaves out the helpers: those that are used, however indirectly, by a function that they do not use.
+  def outermost(functions, parts)
+    reached = functions.to_h { |function| [function[:name], reached_from(function[:name], parts)] }
+    functions.reject do |own|
+      reached.any? { |other, names| names.include?(own[:name]) && !reached[own[:name]].include?(other) }
+    end
+  end
+
+  def reached_from(name, parts)
+    found = [name]
+    found.each do |user|
+      code = parts.select { |part| part[:name] == user }.map { |part| part[:code] }.join(' ')
+      found.concat(code.scan(/[$@]?[[:word:]]+[?!]?/).flat_map { |word| [word, word.delete('?!')] }.uniq - found)
+    end
   end
 
   def lines(value)

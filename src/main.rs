@@ -13,6 +13,7 @@ mod compare;
 mod contest;
 mod course;
 mod diagnostic;
+mod evaluate;
 mod files;
 mod grade;
 mod import;
@@ -25,7 +26,6 @@ mod reference;
 #[cfg(feature = "remote")]
 mod remote;
 mod report;
-mod round;
 mod sandbox;
 #[cfg(feature = "server")]
 mod server;

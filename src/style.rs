@@ -18,12 +18,12 @@ pub enum Style {
 }
 
 /// One run's arguments and standard input.
-pub struct Feed<'a> {
+pub struct ProgramInput<'a> {
     pub arguments: Vec<&'a [u8]>,
     pub stdin: Cow<'a, [u8]>,
 }
 
-impl Feed<'_> {
+impl ProgramInput<'_> {
     pub fn invocation(&self) -> Invocation<'_> {
         Invocation { arguments: &self.arguments, stdin: &self.stdin, ..Invocation::default() }
     }
@@ -45,15 +45,15 @@ impl Style {
     }
 
     /// A wrapper reads a line for each argument: `i` and an integer, or `s` and a string in hex.
-    pub fn feed<'a>(self, input: &'a [u8], separator: &str) -> Feed<'a> {
+    pub fn feed<'a>(self, input: &'a [u8], separator: &str) -> ProgramInput<'a> {
         let whole = input.strip_suffix(b"\n").map_or(input, |line| line.strip_suffix(b"\r").unwrap_or(line));
         let string =
             |field: &[u8]| format!("s{}\n", field.iter().map(|byte| format!("{byte:02x}")).collect::<String>());
         let typed = |field: &[u8]| integer(field).map_or_else(|| string(field), |digits| format!("i{digits}\n"));
-        let for_wrapper = |lines: String| Feed { arguments: Vec::new(), stdin: lines.into_bytes().into() };
+        let for_wrapper = |lines: String| ProgramInput { arguments: Vec::new(), stdin: lines.into_bytes().into() };
         match self {
-            Self::Stdin => Feed { arguments: Vec::new(), stdin: input.into() },
-            Self::Args => Feed { arguments: fields(whole, separator.as_bytes()), stdin: Cow::Borrowed(&[]) },
+            Self::Stdin => ProgramInput { arguments: Vec::new(), stdin: input.into() },
+            Self::Args => ProgramInput { arguments: fields(whole, separator.as_bytes()), stdin: Cow::Borrowed(&[]) },
             Self::Fn => for_wrapper(fields(whole, separator.as_bytes()).into_iter().map(typed).collect()),
             Self::Fnstr => for_wrapper(string(whole)),
         }

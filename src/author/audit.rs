@@ -1,21 +1,21 @@
 //! How strong a challenge's cases are, and whether its limits suit its entries.
 
 use crate::challenge::{Case, Challenge};
+use crate::evaluate::{self, CaseGenerator, ChallengeEntries, Job, Plan, Progress, derive_seed, judge_all};
 use crate::judge::{CaseResult, Error, Judge, Scorecard, score};
-use crate::round::{self, Dealer, Heat, Job, Plan, Progress, derive_seed, judge_all};
 use crate::text::quote;
 use crate::units::{Time, show_duration, show_size};
 use crate::verdict::Verdict;
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-/// A table must hold the answers of this many deals of the random cases.
-const DEALS: usize = 10;
+/// A table must hold the answers of this many generates of the random cases.
+const DRAWS: usize = 10;
 /// About what a golfer spends on looking an answer up, and on each entry's key.
 const TABLE_BYTES: usize = 25;
 const KEY_BYTES: usize = 2;
 /// A too-slow entry is given this many times the limit, to see by how much it misses.
-const LONGER_LEASH: u32 = 3;
+const LIMIT_FACTOR: u32 = 3;
 const HEADROOM: u64 = 3;
 
 pub struct Audit {
@@ -23,27 +23,32 @@ pub struct Audit {
     pub time_limit: Option<String>,
 }
 
-pub fn audit(judge: &Judge, mut heat: Heat, plan: &Plan, progress: &dyn Progress) -> Result<Audit, Error> {
-    let cards = round::cards(judge, std::slice::from_ref(&heat), plan, progress)?.remove(0);
-    let challenge = &heat.challenge;
-    let mut dealer = Dealer::new(judge, challenge)?;
-    let cases = [challenge.cases.clone(), dealer.deal(plan.seed)?].concat();
+pub fn audit(
+    judge: &Judge,
+    mut entered: ChallengeEntries,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Audit, Error> {
+    let cards = evaluate::cards(judge, std::slice::from_ref(&entered), plan, progress)?.remove(0);
+    let challenge = &entered.challenge;
+    let mut generator = CaseGenerator::new(judge, challenge)?;
+    let cases = [challenge.cases.clone(), generator.generate(plan.seed)?].concat();
     let mut pool = cases.clone();
-    for deal in 1..DEALS {
-        pool.extend(dealer.deal(derive_seed(&format!("{}/audit/{deal}", plan.seed)))?);
+    for generate in 1..DRAWS {
+        pool.extend(generator.generate(derive_seed(&format!("{}/audit/{generate}", plan.seed)))?);
     }
     let mut findings = uncaught_pitfalls(judge, challenge, &cases, plan, progress)?;
     findings.extend(constant_output(challenge, &cases)?);
     findings.extend(duplicates(challenge)?);
     findings.extend(short_table(&pool, &cards)?);
     findings.extend(cards.iter().filter(|card| card.is_accepted()).flat_map(|card| near_limits(challenge, card)));
-    drop(dealer);
+    drop(generator);
 
     let limit = challenge.limits.cpu;
-    heat.challenge.limits = heat.challenge.limits.with_times_multiplied(LONGER_LEASH);
-    let too_slow = heat.submissions.iter().zip(&cards).filter(|(_, card)| card.verdict == Verdict::TimeLimit);
+    entered.challenge.limits = entered.challenge.limits.with_times_multiplied(LIMIT_FACTOR);
+    let too_slow = entered.submissions.iter().zip(&cards).filter(|(_, card)| card.verdict == Verdict::TimeLimit);
     let jobs: Vec<Job> = too_slow
-        .map(|(submission, _)| Job { challenge: &heat.challenge, cases: &cases, submission, stops_at_failure: true })
+        .map(|(submission, _)| Job { challenge: &entered.challenge, cases: &cases, submission, stops_at_failure: true })
         .collect();
     progress.begin("timing the too-slow entries", jobs.len() * cases.len());
     Ok(Audit {
@@ -122,7 +127,7 @@ fn duplicates(challenge: &Challenge) -> Result<Vec<String>, Error> {
     Ok(findings)
 }
 
-/// Where later deals still bring new inputs, no table can be complete.
+/// Where later generates still bring new inputs, no table can be complete.
 fn short_table(pool: &[Case], cards: &[Scorecard]) -> Result<Option<String>, Error> {
     let (mut answers, mut last_news) = (HashMap::new(), 0);
     for (at, case) in pool.iter().enumerate() {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// One reason for `check` to fail.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Problem {
-    pub kind: Kind,
+    pub kind: ProblemKind,
     pub challenge: String,
     /// The submission or the challenge file.
     pub path: String,
@@ -18,7 +18,7 @@ pub struct Problem {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ProblemKind {
     StaleVector,
     UnexpectedVerdict,
     MissingSubmission,
@@ -30,7 +30,7 @@ pub enum Kind {
 }
 
 impl Problem {
-    pub fn in_challenge(kind: Kind, challenge: &Challenge, message: String) -> Self {
+    pub fn in_challenge(kind: ProblemKind, challenge: &Challenge, message: String) -> Self {
         Self { kind, challenge: challenge.id.clone(), path: format!("challenges/{}.toml", challenge.id), message }
     }
 }
@@ -47,16 +47,17 @@ pub fn unmet_expectation(
     let (kind, message) = match card.verdict {
         verdict if expected.contains(&verdict) => return None,
         Verdict::Unavailable if is_changed => {
-            (Kind::Unavailable, format!("it has changed, and was not judged: {reason}"))
+            (ProblemKind::Unavailable, format!("it has changed, and was not judged: {reason}"))
         }
         Verdict::Unavailable if allows_unavailable => return None,
-        Verdict::Unavailable => {
-            (Kind::Unavailable, format!("unavailable: {reason} (or set `allow_unavailable = true` in underpar.toml)"))
-        }
-        Verdict::JudgeError => (Kind::JudgeError, format!("judge-error: {reason}")),
+        Verdict::Unavailable => (
+            ProblemKind::Unavailable,
+            format!("unavailable: {reason} (or set `allow_unavailable = true` in underpar.toml)"),
+        ),
+        Verdict::JudgeError => (ProblemKind::JudgeError, format!("judge-error: {reason}")),
         verdict => {
             let expected: Vec<String> = expected.iter().map(Verdict::to_string).collect();
-            (Kind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
+            (ProblemKind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
         }
     };
     Some(Problem { kind, challenge: challenge.id.clone(), path: card.path.clone(), message })
@@ -67,7 +68,7 @@ pub fn missing_submissions(challenge: &Challenge, submissions: &[Submission]) ->
         challenge.expect.keys().filter(|name| !submissions.iter().any(|entry| challenge.name_of(&entry.path) == *name));
     let message =
         |name| format!("[expect] names \"{name}\", which is not a submission in submissions/{}/", challenge.id);
-    missing.map(|name| Problem::in_challenge(Kind::MissingSubmission, challenge, message(name))).collect()
+    missing.map(|name| Problem::in_challenge(ProblemKind::MissingSubmission, challenge, message(name))).collect()
 }
 
 /// CI logs are public, so of a hidden case this gives the name alone.
@@ -76,7 +77,7 @@ pub fn stale_vector(challenge: &Challenge, stale: &super::vectors::Stale) -> Pro
     let reason =
         if case.hidden && case.output.is_some() { "it does not agree with the reference" } else { &stale.reason };
     Problem::in_challenge(
-        Kind::StaleVector,
+        ProblemKind::StaleVector,
         challenge,
         format!("the case \"{}\" is stale: {reason}; run `underpar bless {}`", case.name, challenge.id),
     )

@@ -1,9 +1,9 @@
 //! Looks for an input on which a program disagrees with the reference, and makes it as small as it can.
 
 use super::shrink;
-use crate::challenge::{Case, Challenge, Data, Maker};
+use crate::challenge::{Case, Challenge, Data, InputSource};
+use crate::evaluate::{CaseGenerator, Job, Plan, Progress, Silent, derive_seed, judge_all};
 use crate::judge::{Answer, Error, Judge, Scorecard, Solver};
-use crate::round::{Dealer, Job, Plan, Progress, Silent, derive_seed, judge_all};
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(30);
 /// Inputs are judged this many at a time, and the clock is read in between.
 const BATCH: usize = 16;
 
-pub struct Hunt<'a> {
+pub struct Fuzzer<'a> {
     pub judge: &'a Judge,
     pub challenge: &'a Challenge,
     pub submission: &'a Submission,
@@ -27,9 +27,9 @@ pub struct Outcome {
     pub failure: Option<(Case, Scorecard)>,
 }
 
-impl Hunt<'_> {
+impl Fuzzer<'_> {
     pub fn run(&self, inputs: usize, time: Duration, progress: &dyn Progress) -> Result<Outcome, Error> {
-        let (started, mut dealer) = (Instant::now(), Dealer::new(self.judge, self.challenge)?);
+        let (started, mut generator) = (Instant::now(), CaseGenerator::new(self.judge, self.challenge)?);
         let tables = self
             .challenge
             .random
@@ -38,8 +38,8 @@ impl Hunt<'_> {
             .flat_map(|(table, random)| std::iter::repeat_n(table, random.count));
         let (tables, mut seen, mut tried): (Vec<usize>, _, _) = (tables.collect(), HashSet::new(), 0);
         progress.begin("fuzzing", inputs);
-        for deal in 0.. {
-            let cases = dealer.deal(derive_seed(&format!("{}/fuzz/{deal}", self.plan.seed)))?;
+        for generate in 0.. {
+            let cases = generator.generate(derive_seed(&format!("{}/fuzz/{generate}", self.plan.seed)))?;
             for (batch, tables) in cases[..cases.len().min(inputs - tried)].chunks(BATCH).zip(tables.chunks(BATCH)) {
                 let card = self.judge_on(batch, progress);
                 let failing = card.cases.iter().position(|case| case.verdict != Verdict::Accepted);
@@ -89,8 +89,8 @@ impl Hunt<'_> {
             }
             Some(is_alike)
         };
-        match (&self.challenge.random[table].maker, input) {
-            (Maker::Template { input: template, ranges }, Ok(input)) => {
+        match (&self.challenge.random[table].input_source, input) {
+            (InputSource::Template { input: template, ranges }, Ok(input)) => {
                 shrink::within_ranges(
                     &String::from_utf8_lossy(&Data::lines(template).read()?),
                     ranges,
@@ -98,7 +98,7 @@ impl Hunt<'_> {
                     &mut still_fails,
                 );
             }
-            (Maker::Generator { .. }, Ok(input)) => _ = shrink::text(input, &mut still_fails),
+            (InputSource::Generator { .. }, Ok(input)) => _ = shrink::text(input, &mut still_fails),
             (_, Err(_)) => {}
         }
         Ok(smallest)

@@ -3,9 +3,9 @@
 use crate::challenge::{Challenge, rewrite};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::Progress;
 use crate::files;
-use crate::judge::{Answer, Error, Judge, Referee, Solver};
-use crate::round::Progress;
+use crate::judge::{Answer, Error, Judge, OutputChecker, Solver};
 use crate::sandbox::Fault;
 use crate::toml_file::TomlFile;
 
@@ -19,7 +19,7 @@ pub struct Stale {
 pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress) -> Result<Vec<Stale>, Error> {
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
     progress.begin(&format!("solving {}", challenge.id), challenge.cases.len());
-    let (mut stale, mut referee) = (Vec::new(), Referee::new(judge, challenge));
+    let (mut stale, mut output_checker) = (Vec::new(), OutputChecker::new(judge, challenge));
     for (index, case) in challenge.cases.iter().enumerate() {
         let answer = solver
             .answer(judge, &case.input.read()?)
@@ -31,7 +31,8 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
                 let (stored, input) = (stored.read()?, case.input.read()?);
                 // A checker's answer file need not be an output, so one that is the reference's own is never stale.
                 let is_same = challenge.checker.is_some() && challenge.compare.accepts(right, &stored);
-                let difference = if is_same { None } else { referee.difference(case, &input, right, &stored)? };
+                let difference =
+                    if is_same { None } else { output_checker.difference(case, &input, right, &stored)? };
                 difference.map(|difference| format!("its output is not the reference's: {}", difference.summary))
             }
         };

@@ -90,14 +90,18 @@ impl Data {
 }
 
 /// What the cases are checked against.
-pub struct Terms {
+pub struct CaseRequirements {
     pub has_reference: bool,
     pub compare: Comparison,
     pub has_checker: bool,
     pub output_limit: u64,
 }
 
-pub fn validate(raw: &[Spanned<raw::Case>], terms: &Terms, context: &mut Context) -> Result<Vec<Case>, Diagnostic> {
+pub fn validate(
+    raw: &[Spanned<raw::Case>],
+    terms: &CaseRequirements,
+    context: &mut Context,
+) -> Result<Vec<Case>, Diagnostic> {
     if let Some(extra) = raw.get(MAX_CASES) {
         return Err(context.file.error(
             extra.span(),
@@ -158,7 +162,7 @@ fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagn
     }
 }
 
-fn output(case: &Spanned<raw::Case>, terms: &Terms, context: &Context) -> Result<Option<Data>, Diagnostic> {
+fn output(case: &Spanned<raw::Case>, terms: &CaseRequirements, context: &Context) -> Result<Option<Data>, Diagnostic> {
     let (data, size, span) = match (&case.get_ref().output, &case.get_ref().output_file) {
         (Some(text), None) if text.get_ref().is_empty() => return Ok(Some(Data::Inline([].into()))),
         (Some(text), None) => (Data::lines(text.get_ref()), text.get_ref().trim_end().len() as u64, text.span()),

@@ -24,7 +24,7 @@ pub use cases::{Case, Data};
 pub use comparing::{Checker, Protocol};
 pub use figures::MAX_FIGURES;
 pub use grading::{Group, Ladder, Pitfall, Scoring};
-pub use random::{MAX_RANDOM_BYTES, Maker, Random, too_much_random_data};
+pub use random::{InputSource, MAX_RANDOM_BYTES, Random, too_much_random_data};
 pub use rules::Rules;
 pub use schema::schema;
 pub use validate::load;
@@ -111,10 +111,9 @@ impl Challenge {
             .reference
             .iter()
             .filter_map(|reference| if let Reference::File(file) = reference { Some(file) } else { None });
-        let generators = self
-            .random
-            .iter()
-            .filter_map(|random| if let Maker::Generator { file, .. } = &random.maker { Some(file) } else { None });
+        let generators = self.random.iter().filter_map(|random| {
+            if let InputSource::Generator { file, .. } = &random.input_source { Some(file) } else { None }
+        });
         reference
             .chain(generators)
             .chain(self.checker.iter().map(|checker| &checker.file))

@@ -1,4 +1,4 @@
-//! A challenge's `[[random]]` tables: how their inputs are made. `round::deal` draws and answers them.
+//! A challenge's `[[random]]` tables: how their inputs are made. `evaluate::generator` draws and answers them.
 
 use super::cases::MAX_CASES;
 use super::validate::Context;
@@ -21,10 +21,10 @@ pub fn too_much_random_data() -> String {
 pub struct Random {
     pub count: usize,
     pub group: Option<String>,
-    pub maker: Maker,
+    pub input_source: InputSource,
 }
 
-pub enum Maker {
+pub enum InputSource {
     /// Each `{name}` is an integer from its range, both ends included.
     Template { input: String, ranges: BTreeMap<String, [i64; 2]> },
     /// Called with SEED SIZE. The size climbs from the first case to the last.
@@ -58,13 +58,13 @@ pub fn validate(
         all.push(Random {
             count,
             group: table.get_ref().group.as_ref().map(ToString::to_string),
-            maker: maker(table, count, context)?,
+            input_source: input_source(table, count, context)?,
         });
     }
     Ok(all)
 }
 
-fn maker(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Result<Maker, Diagnostic> {
+fn input_source(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Result<InputSource, Diagnostic> {
     let (raw, file) = (table.get_ref(), context.file);
     let range = |written: &Spanned<Vec<i64>>| match written.get_ref()[..] {
         [only] => Ok([only, only]),
@@ -88,9 +88,9 @@ fn maker(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Resul
                 return Err(file.error(unused.span(), format!("`input` does not use `{{{name}}}`")));
             }
             let ranges = raw.ranges.iter().map(|(name, written)| Ok((name.clone(), range(written)?)));
-            Ok(Maker::Template { input: input.to_string(), ranges: ranges.collect::<Result<_, Diagnostic>>()? })
+            Ok(InputSource::Template { input: input.to_string(), ranges: ranges.collect::<Result<_, Diagnostic>>()? })
         }
-        (None, Some(name)) if raw.ranges.is_empty() => Ok(Maker::Generator {
+        (None, Some(name)) if raw.ranges.is_empty() => Ok(InputSource::Generator {
             file: context.existing_file(name, u64::MAX)?,
             sizes: raw.size.as_ref().map_or(Ok([1, count as i64]), range)?,
         }),

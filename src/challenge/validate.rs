@@ -1,6 +1,6 @@
 //! Turns a challenge file into a [`Challenge`], or says what is wrong with it.
 
-use super::cases::{self, Terms};
+use super::cases::{self, CaseRequirements};
 use super::raw::{self, Text};
 use super::{Challenge, CourseFile, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
 use crate::compare::Comparison;
@@ -45,7 +45,7 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
             .help("it is what stands between an input's fields, such as \",\""));
     }
     let reference = raw.reference.as_ref().map(|reference| context.reference(reference)).transpose()?;
-    let terms = Terms {
+    let terms = CaseRequirements {
         has_reference: reference.is_some(),
         compare,
         has_checker: checker.is_some(),

@@ -1,13 +1,13 @@
 //! Holds a run against an earlier one.
 
-use crate::author::check::{Kind, Problem};
+use crate::author::check::{Problem, ProblemKind};
 use crate::judge::Scorecard;
-use crate::rank::Placing;
+use crate::rank::RankedEntry;
 use std::collections::BTreeSet;
 
 /// Entries that were accepted then, and have grown or are not accepted now.
-pub fn regressions(challenge: &str, then: &[Placing], now: &[Placing]) -> Vec<Problem> {
-    let regression = |Placing { card, .. }: &Placing| {
+pub fn regressions(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Vec<Problem> {
+    let regression = |RankedEntry { card, .. }: &RankedEntry| {
         let before = &then.iter().find(|before| before.card.path == card.path && before.card.is_accepted())?.card;
         let message = match card.bytes {
             _ if !card.is_accepted() && card.verdict.is_earned() => {
@@ -18,13 +18,13 @@ pub fn regressions(challenge: &str, then: &[Placing], now: &[Placing]) -> Vec<Pr
             }
             _ => return None,
         };
-        Some(Problem { kind: Kind::Regression, challenge: challenge.into(), path: card.path.clone(), message })
+        Some(Problem { kind: ProblemKind::Regression, challenge: challenge.into(), path: card.path.clone(), message })
     };
     now.iter().filter_map(regression).collect()
 }
 
 /// A sentence for each record in bytes that fell, overall or in a language.
-pub fn records(challenge: &str, then: &[Placing], now: &[Placing]) -> Vec<String> {
+pub fn records(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Vec<String> {
     let languages: BTreeSet<&str> = now.iter().map(|placing| &*placing.card.language).collect();
     let fallen = |language: Option<&str>| {
         let (old, new) = (shortest(then, language)?, shortest(now, language)?);
@@ -39,7 +39,7 @@ pub fn records(challenge: &str, then: &[Placing], now: &[Placing]) -> Vec<String
     [None].into_iter().chain(languages.into_iter().map(Some)).filter_map(fallen).collect()
 }
 
-fn shortest<'a>(board: &'a [Placing], language: Option<&str>) -> Option<&'a Scorecard> {
+fn shortest<'a>(board: &'a [RankedEntry], language: Option<&str>) -> Option<&'a Scorecard> {
     let cards = board.iter().map(|placing| &placing.card);
     cards
         .filter(|card| {

@@ -1,7 +1,7 @@
 //! What has changed in a checkout since a git revision, and whose it is.
 
 use super::git;
-use crate::author::check::{Kind, Problem};
+use crate::author::check::{Problem, ProblemKind};
 use crate::challenge::{Challenge, Reference};
 use crate::course::{Course, settings};
 use crate::diagnostic::Diagnostic;
@@ -115,7 +115,7 @@ impl Changes {
                 format!("it is {owner}'s, not {}'s", author.as_deref().unwrap_or_default())
             });
             Problem {
-                kind: Kind::OutsideAuthor,
+                kind: ProblemKind::OutsideAuthor,
                 challenge: String::new(),
                 path: path.clone(),
                 message: format!("a change may touch only one author's entries, and {whose}"),

@@ -1,6 +1,6 @@
 //! Finds the changed submissions that `check` would pass over.
 
-use crate::author::check::{Kind, Problem};
+use crate::author::check::{Problem, ProblemKind};
 use crate::course::Course;
 use crate::files;
 use crate::submission::Submission;
@@ -47,7 +47,7 @@ pub fn problems<'a>(
         };
         let challenge = if is_known { folder.into() } else { String::new() };
         let message = format!("it has changed, and was not judged: {reason}");
-        Some(Problem { kind: Kind::NotJudged, challenge, path: path.clone(), message })
+        Some(Problem { kind: ProblemKind::NotJudged, challenge, path: path.clone(), message })
     };
     changed.filter_map(problem).collect()
 }

@@ -3,8 +3,8 @@ use super::console::{self, Bar};
 use super::options::{self, Running};
 use crate::author::audit;
 use crate::course::Course;
+use crate::evaluate::{ChallengeEntries, Plan};
 use crate::report::terminal::{CAUTION, STRONG, paint};
-use crate::round::{Heat, Plan};
 use crate::{text::visible, units::count};
 
 /// Say how strong a challenge's cases are, and suggest a time limit
@@ -23,8 +23,12 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let plan = Plan { runs: Some(1), ..args.running.plan() };
     for challenge in challenges {
         let id = visible(&challenge.id);
-        let heat = Heat { submissions: options::announce(course.entries(&challenge.id)), challenge, keys: Vec::new() };
-        let audit = audit::audit(&judge, heat, &plan, &Bar::new())?;
+        let entered = ChallengeEntries {
+            submissions: options::announce(course.entries(&challenge.id)),
+            challenge,
+            keys: Vec::new(),
+        };
+        let audit = audit::audit(&judge, entered, &plan, &Bar::new())?;
         let findings: String = audit
             .findings
             .iter()

@@ -1,16 +1,16 @@
 use super::Status;
 use super::console::{self, Bar};
-use super::nats::Hiring;
 use super::options::{self, Running};
 use super::output::Reporting;
-use crate::author::check::{self, Kind, Problem};
+use super::workers::WorkerArgs;
+use crate::author::check::{self, Problem, ProblemKind};
 use crate::author::vectors;
 use crate::challenge::Challenge;
 use crate::ci::{Shard, baseline, changes::Changes, git, unjudged};
 use crate::course::Course;
+use crate::evaluate::{self, ChallengeEntries, Plan};
 use crate::judge::{Error, Judge};
 use crate::report::Report;
-use crate::round::{self, Heat, Plan};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -47,7 +47,7 @@ pub struct Args {
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
-    nats: Hiring,
+    nats: WorkerArgs,
 }
 
 pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
@@ -73,7 +73,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let (shard, allows_unavailable) =
         (args.shard.unwrap_or(Shard::WHOLE), course.settings.allow_unavailable && !args.deny_unavailable);
 
-    let (mut problems, mut heats) = (Vec::new(), Vec::new());
+    let (mut problems, mut all_entered) = (Vec::new(), Vec::new());
     if let (Some(author), Some(changes), 1) = (&args.one_author, &changes, shard.index) {
         problems.extend(changes.beyond_one_author(author.as_deref(), &ids, &course.languages));
     }
@@ -83,30 +83,31 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         let entries = course.entries(&challenge.id);
         skipped.extend(entries.skipped);
         found.extend(entries.submissions.iter().map(|entry| entry.path.clone()));
-        let mut heat = Heat { submissions: entries.submissions, keys: challenge.rank.clone(), challenge };
-        if shard.holds(&heat.challenge.id) {
-            options::warn_of_idle_rulings(&heat);
-            problems.extend(check::missing_submissions(&heat.challenge, &heat.submissions));
-            if is_changed || heat.challenge.ensure_blessed().is_err() {
-                problems.extend(check_vectors(&judge, &heat.challenge, allows_unavailable)?);
+        let mut entered =
+            ChallengeEntries { submissions: entries.submissions, keys: challenge.rank.clone(), challenge };
+        if shard.holds(&entered.challenge.id) {
+            options::warn_of_idle_rulings(&entered);
+            problems.extend(check::missing_submissions(&entered.challenge, &entered.submissions));
+            if is_changed || entered.challenge.ensure_blessed().is_err() {
+                problems.extend(check_vectors(&judge, &entered.challenge, allows_unavailable)?);
             }
         }
         let is_due = |path: &str| is_changed || changes.as_ref().is_some_and(|changes| changes.touches(path));
-        heat.submissions.retain(|entry| is_due(&entry.path) && shard.holds(&entry.path));
+        entered.submissions.retain(|entry| is_due(&entry.path) && shard.holds(&entry.path));
         // A missing output is among the problems, and leaves nothing to judge against.
-        if heat.challenge.ensure_blessed().is_ok() && (is_changed || !heat.submissions.is_empty()) {
-            heats.push(heat);
+        if entered.challenge.ensure_blessed().is_ok() && (is_changed || !entered.submissions.is_empty()) {
+            all_entered.push(entered);
         }
     }
     skipped.iter().for_each(|reason| console::say("skipped", reason));
 
     let plan = Plan {
-        crew: args.nats.hire(&mut judge, args.running.sandboxing.demanded(course), false)?,
+        pool: args.nats.connect(&mut judge, args.running.sandboxing.demanded(course), false)?,
         ..plan(&args.running)
     };
-    let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
+    let boards = evaluate::run(&judge, &all_entered, &plan, &Bar::new())?;
     let mut records = Vec::new();
-    for (Heat { challenge, .. }, board) in heats.iter().zip(&boards) {
+    for (ChallengeEntries { challenge, .. }, board) in all_entered.iter().zip(&boards) {
         problems.extend(board.iter().filter_map(|placing| {
             check::unmet_expectation(challenge, &placing.card, allows_unavailable, changed.contains(&placing.card.path))
         }));
@@ -118,9 +119,9 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let own_changes = changed.iter().filter(|path| shard.holds(path));
     problems.extend(unjudged::problems(own_changes, &found, course, &ids, |id| in_scope.contains(id)));
     let status =
-        |problem: &Problem| if problem.kind == Kind::JudgeError { Status::JudgeFailed } else { Status::Failing };
+        |problem: &Problem| if problem.kind == ProblemKind::JudgeError { Status::JudgeFailed } else { Status::Failing };
     let status = problems.iter().map(status).max().unwrap_or(Status::Done);
-    let report = Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &heats, boards);
+    let report = Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &all_entered, boards);
     args.reporting.write(Report {
         problems: Some(problems),
         records,
@@ -136,7 +137,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
 fn plan(running: &Running) -> Plan {
     let secret = std::env::var_os(SECRET_SEED).map(|secret| secret.to_string_lossy().trim().to_owned());
     let secret = secret.filter(|secret| !secret.is_empty() && running.seed.is_none());
-    let secret = secret.map(|secret| secret.parse().unwrap_or_else(|_| round::derive_seed(&secret)));
+    let secret = secret.map(|secret| secret.parse().unwrap_or_else(|_| evaluate::derive_seed(&secret)));
     Plan { seed: running.seed.or(secret).unwrap_or(FIXED_SEED), is_seed_secret: secret.is_some(), ..running.plan() }
 }
 
@@ -148,7 +149,7 @@ fn check_vectors(judge: &Judge, challenge: &Challenge, allows_unavailable: bool)
             console::say("warning:", &format!("the vectors of {} were not checked: {reason}", challenge.id));
             Ok(Vec::new())
         }
-        Err(Error::Unavailable(reason)) => Ok(vec![Problem::in_challenge(Kind::Unavailable, challenge, reason)]),
+        Err(Error::Unavailable(reason)) => Ok(vec![Problem::in_challenge(ProblemKind::Unavailable, challenge, reason)]),
         Err(error) => Err(error),
     }
 }

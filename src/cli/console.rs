@@ -4,7 +4,7 @@ use super::Status;
 use crate::diagnostic::Diagnostic;
 use crate::report::defuse;
 use crate::report::terminal::{CAUTION, paint};
-use crate::{judge, round, text};
+use crate::{evaluate, judge, text};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
 
@@ -28,11 +28,11 @@ pub fn say(label: &str, message: &str) {
 /// Several mistakes, to be shown together.
 #[derive(Debug, thiserror::Error)]
 #[error("{} mistakes", .0.len())]
-pub struct Mistakes(pub Vec<Diagnostic>);
+pub struct Diagnostics(pub Vec<Diagnostic>);
 
 pub fn report(error: &anyhow::Error) -> Status {
     let (mistakes, status) = match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
-        (Some(Mistakes(mistakes)), ..) => (mistakes.clone(), Status::BadInput),
+        (Some(Diagnostics(mistakes)), ..) => (mistakes.clone(), Status::BadInput),
         (_, Some(mistake), _) | (.., Some(judge::Error::Course(mistake))) => {
             (vec![Diagnostic::clone(mistake)], Status::BadInput)
         }
@@ -67,7 +67,7 @@ impl Bar {
     }
 }
 
-impl round::Progress for Bar {
+impl evaluate::Progress for Bar {
     fn begin(&self, stage: &str, steps: usize) {
         self.0.set_length(steps as u64);
         self.0.set_position(0);

@@ -3,10 +3,10 @@ use super::console::{self, Bar};
 use super::options::Sandboxing;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::Progress;
 use crate::judge::Judge;
 use crate::language::Language;
 use crate::report::terminal::{self, BAD, CAUTION, GOOD, STRONG, paint};
-use crate::round::Progress;
 use crate::sandbox::Isolation;
 use crate::text::{excerpt, visible};
 use rayon::prelude::*;
@@ -79,7 +79,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 }
 
 fn row(judge: &Judge, language: &Arc<Language>) -> Vec<String> {
-    let (state, detail) = match judge.toolchain(language).map(|toolchain| (toolchain, judge.try_sample(language, true)))
+    let (state, detail) = match judge.toolchain(language).map(|toolchain| (toolchain, judge.self_test(language, true)))
     {
         Err(reason) => (paint(CAUTION, "unavailable"), reason),
         Ok((_, Err(reason))) => (paint(BAD, "broken"), format!("its sample fails: {reason}")),

@@ -1,7 +1,7 @@
 use super::Status;
 use super::console::{self, Bar};
 use super::options::{self, Running};
-use crate::author::fuzz::Hunt;
+use crate::author::fuzz::Fuzzer;
 use crate::challenge::{Case, rewrite};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
@@ -50,7 +50,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     judge.hide(std::slice::from_ref(&args.file));
     let plan = &args.running.plan();
     let outcome =
-        Hunt { judge: &judge, challenge, submission, plan }.run(args.count as usize, args.time, &Bar::new())?;
+        Fuzzer { judge: &judge, challenge, submission, plan }.run(args.count as usize, args.time, &Bar::new())?;
     let effort =
         format!("{} ({} different), with seed {}", count(outcome.tried, "input"), outcome.different, plan.seed);
     let Some((case, mut card)) = outcome.failure else {

@@ -1,12 +1,12 @@
 use super::Status;
 use super::console::{self, Bar};
-use super::nats::Hiring;
 use super::options::{self, Running};
+use super::workers::WorkerArgs;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::Plan;
 use crate::grade::{self, intake};
 use crate::report::grades::{self, FOLDERS, KEY, OVERVIEW, TABLE};
-use crate::round::Plan;
 use crate::{files, text::visible};
 use anyhow::Context;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
-    nats: Hiring,
+    nats: WorkerArgs,
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -44,7 +44,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
     let plan = Plan {
-        crew: args.nats.hire(&mut judge, args.running.sandboxing.demanded(course), challenge.growth.is_some())?,
+        pool: args.nats.connect(&mut judge, args.running.sandboxing.demanded(course), challenge.growth.is_some())?,
         ..args.running.plan()
     };
     let mut graded =

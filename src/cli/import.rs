@@ -2,7 +2,7 @@ use super::Status;
 use super::console::{self, Bar};
 use super::options::Sandboxing;
 use crate::course::Course;
-use crate::import::{Stage, cases, kattis};
+use crate::import::{Draft, cases, kattis};
 use crate::{text::visible, units::count};
 use std::path::PathBuf;
 
@@ -41,18 +41,18 @@ enum Source {
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let (Source::Cases { dir: folder, .. } | Source::Kattis { package: folder, .. }) = &args.source;
-    let mut stage = Stage::new(course, folder, args.id.as_deref(), args.force)?;
+    let mut draft = Draft::new(course, folder, args.id.as_deref(), args.force)?;
     match &args.source {
-        Source::Cases { exact, .. } => cases::import(&mut stage, *exact)?,
+        Source::Cases { exact, .. } => cases::import(&mut draft, *exact)?,
         Source::Kattis { sandboxing, .. } => {
-            if let Some(timing) = kattis::import(&mut stage)? {
-                let staged = stage.course()?;
-                timing.derive(&mut stage, &sandboxing.judge(&staged)?, &Bar::new())?;
+            if let Some(timing) = kattis::import(&mut draft)? {
+                let staged = draft.course()?;
+                timing.derive(&mut draft, &sandboxing.judge(&staged)?, &Bar::new())?;
             }
         }
     }
-    let notes = std::mem::take(&mut stage.notes);
-    let challenge = stage.commit()?;
+    let notes = std::mem::take(&mut draft.notes);
+    let challenge = draft.commit()?;
     notes.iter().for_each(|note| console::say("note:", note));
     let id = visible(&challenge.id);
     console::print(&format!(

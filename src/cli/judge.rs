@@ -1,13 +1,13 @@
 use super::Status;
 use super::console::Bar;
-use super::nats::Hiring;
 use super::options::{self, Running};
 use super::output::Reporting;
+use super::workers::WorkerArgs;
 use crate::challenge::RankKey;
 use crate::ci::git;
 use crate::course::{Course, settings::Replay};
+use crate::evaluate::{self, ChallengeEntries, Plan};
 use crate::report::Report;
-use crate::round::{self, Heat, Plan};
 use std::path::PathBuf;
 
 /// Judge submissions, and print a ranked board for each challenge
@@ -27,12 +27,12 @@ pub struct Args {
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
-    nats: Hiring,
+    nats: WorkerArgs,
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     args.reporting.prepare()?;
-    let mut heats = Vec::new();
+    let mut all_entered = Vec::new();
     for challenge in options::load_challenges(course, args.challenge.as_deref())? {
         let entries = if args.paths.is_empty() {
             course.entries(&challenge.id)
@@ -43,9 +43,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             })?
         };
         let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
-        heats.push(Heat { challenge, submissions: options::announce(entries), keys });
+        all_entered.push(ChallengeEntries { challenge, submissions: options::announce(entries), keys });
     }
-    heats.iter().filter(|_| args.paths.is_empty()).for_each(options::warn_of_idle_rulings);
+    all_entered.iter().filter(|_| args.paths.is_empty()).for_each(options::warn_of_idle_rulings);
     if args.challenge.is_none() {
         options::announce_strays(course)?;
     }
@@ -54,28 +54,28 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let mut plan = Plan {
         confirm_budget: Some(course.settings.confirm_budget()),
         timing_budget: Some(course.settings.timing_budget()),
-        crew: args.nats.hire(
+        pool: args.nats.connect(
             &mut judge,
             args.running.sandboxing.demanded(course),
-            heats.iter().flat_map(|heat| &heat.keys).any(|key| key.is_measured()),
+            all_entered.iter().flat_map(|entered| &entered.keys).any(|key| key.is_measured()),
         )?,
         ..args.running.plan()
     };
     if let Some(replay) = &course.settings.replay {
-        follow(replay, args.running.seed, &mut plan, &mut heats);
+        follow(replay, args.running.seed, &mut plan, &mut all_entered);
     }
-    let boards = round::run(&judge, &heats, &plan, &Bar::new())?;
-    let report = Report::new(Some(plan.seed), judge.isolation, &heats, boards);
+    let boards = evaluate::run(&judge, &all_entered, &plan, &Bar::new())?;
+    let report = Report::new(Some(plan.seed), judge.isolation, &all_entered, boards);
     args.reporting.write(Report { folder: git::folder_of(&course.root), ..report })?;
     Ok(Status::Done)
 }
 
 /// An exported contest is judged on its own cases, unless another seed is asked for.
-fn follow(replay: &Replay, asked: Option<u64>, plan: &mut Plan, heats: &mut [Heat]) {
+fn follow(replay: &Replay, asked: Option<u64>, plan: &mut Plan, all_entered: &mut [ChallengeEntries]) {
     if asked.is_none_or(|seed| seed == replay.seed) {
         (plan.seed, plan.passes) = (replay.seed, Some(replay.passes.clone()));
     }
-    for Heat { challenge, .. } in heats {
+    for ChallengeEntries { challenge, .. } in all_entered {
         for (path, reason) in &replay.disqualify {
             challenge.disqualify.insert(challenge.name_of(path).into(), reason.clone());
         }

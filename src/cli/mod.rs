@@ -15,8 +15,6 @@ mod import;
 mod init;
 mod judge;
 mod log;
-#[cfg_attr(not(feature = "remote"), path = "no_nats.rs")]
-mod nats;
 mod options;
 mod output;
 mod report;
@@ -29,6 +27,8 @@ mod test;
 mod watch;
 #[cfg(feature = "remote")]
 mod worker;
+#[cfg_attr(not(feature = "remote"), path = "no_workers.rs")]
+mod workers;
 
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;

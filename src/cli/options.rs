@@ -1,11 +1,11 @@
 //! Options and steps that several commands share.
 
-use super::console::{self, Mistakes};
+use super::console::{self, Diagnostics};
 use crate::challenge::Challenge;
 use crate::course::{Course, Entries};
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::{self, Plan};
 use crate::judge::Judge;
-use crate::round::{self, Plan};
 use crate::sandbox::Isolation;
 use crate::submission::Submission;
 use anyhow::{Result, bail};
@@ -68,7 +68,7 @@ impl Running {
     /// With a fresh seed unless one was given, and with no budgets.
     pub fn plan(&self) -> Plan {
         // The standard library keys each of these from the system's randomness.
-        let fresh = || round::derive_seed(&RandomState::new().hash_one(()).to_string());
+        let fresh = || evaluate::derive_seed(&RandomState::new().hash_one(()).to_string());
         Plan {
             threads: self.jobs.map_or_else(crate::machine::cores, usize::from),
             seed: self.seed.unwrap_or_else(fresh),
@@ -77,7 +77,7 @@ impl Running {
             confirm_budget: None,
             timing_budget: None,
             passes: None,
-            crew: None,
+            pool: None,
         }
     }
 }
@@ -105,7 +105,7 @@ pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Cha
         challenge.map_or_else(|mistake| mistakes.push(mistake), |challenge| challenges.push(challenge));
     }
     if !mistakes.is_empty() {
-        bail!(Mistakes(mistakes));
+        bail!(Diagnostics(mistakes));
     }
     Ok(challenges)
 }
@@ -117,10 +117,10 @@ pub fn announce(entries: Entries) -> Vec<Submission> {
 }
 
 /// A ruling that names nobody is probably a slip of the pen, and would let its target keep the place.
-pub fn warn_of_idle_rulings(heat: &round::Heat) {
-    let challenge = &heat.challenge;
+pub fn warn_of_idle_rulings(entered: &evaluate::ChallengeEntries) {
+    let challenge = &entered.challenge;
     let is_named = |name: &str| {
-        heat.submissions.iter().any(|entry| entry.author == name || challenge.name_of(&entry.path) == name)
+        entered.submissions.iter().any(|entry| entry.author == name || challenge.name_of(&entry.path) == name)
     };
     for name in challenge.disqualify.keys().chain(challenge.award.keys()).filter(|name| !is_named(name)) {
         console::say(

@@ -1,10 +1,10 @@
-use super::nats::Sending;
 use super::options::{self, Sandboxing};
+use super::workers::NatsArgs;
 use super::{Status, console};
-use crate::contest::{Contest, Hands};
+use crate::contest::{Contest, Machines};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::round::crew::Terms;
+use crate::evaluate::pool::PoolOptions;
 use crate::sandbox::Isolation;
 use crate::{files, machine, server, text::visible};
 use anyhow::ensure;
@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     sandboxing: Sandboxing,
     #[command(flatten)]
-    sending: Sending,
+    connection: NatsArgs,
 }
 
 impl Data {
@@ -62,13 +62,15 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     // Every broken challenge is reported, not only the first.
     options::check_challenges(course, None)?;
     let mut judge = args.sandboxing.judge(course)?;
-    let hands = Hands {
+    let machines = Machines {
         local_slots: args.jobs.map_or_else(machine::cores, usize::from),
         local_class: args.class.clone().unwrap_or_else(machine::class),
-        crew: args.sending.open(&mut judge, Terms { outlasts_nats: true, ..Terms::new(demanded, PATIENCE) })?,
+        pool: args
+            .connection
+            .open(&mut judge, PoolOptions { outlasts_nats: true, ..PoolOptions::new(demanded, PATIENCE) })?,
     };
     ensure!(
-        hands.local_slots > 0 || hands.crew.is_some(),
+        machines.local_slots > 0 || machines.pool.is_some(),
         Diagnostic::new("with `--jobs 0` and no `--nats`, nobody would judge")
     );
     let (listener, folder, isolation) = (listen(&args.listen)?, args.data.folder(&course.root), judge.isolation);
@@ -77,7 +79,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         let _ = files::keep_private_folder_from_git(&course.root);
     }
     let contest =
-        Contest::start(judge, &std::path::absolute(&folder)?, hands, |message| console::say("fault:", message))?;
+        Contest::start(judge, &std::path::absolute(&folder)?, machines, |message| console::say("fault:", message))?;
     contest.warnings().iter().for_each(|warning| console::say("warning:", warning));
 
     let address = listener.local_addr()?;

@@ -3,9 +3,9 @@ use super::options::{self, Running};
 use super::{Status, watch};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::{self, ChallengeEntries, Plan};
 use crate::judge::{Judge, Redacted, Scorecard};
 use crate::report::{cases, golf};
-use crate::round::{self, Heat, Plan};
 use crate::submission::Submission;
 use std::{path::PathBuf, time::Duration};
 
@@ -37,11 +37,11 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     anyhow::ensure!(!submissions.is_empty(), Diagnostic::new("there is no solution to test in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.files);
-    let heat = Heat { challenge, submissions, keys: Vec::new() };
+    let entered = ChallengeEntries { challenge, submissions, keys: Vec::new() };
     if args.watch {
-        return watch::run(&judge, heat, args);
+        return watch::run(&judge, entered, args);
     }
-    Ok(judge_and_show(&judge, &heat, args)?
+    Ok(judge_and_show(&judge, &entered, args)?
         .iter()
         .map(|(_, card)| Status::of_verdict(card.verdict))
         .max()
@@ -50,14 +50,14 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 
 pub fn judge_and_show<'a>(
     judge: &Judge,
-    heat: &'a Heat,
+    entered: &'a ChallengeEntries,
     args: &Args,
 ) -> anyhow::Result<Vec<(&'a Submission, Scorecard)>> {
     let plan = Plan { confirm_budget: Some(CONFIRM_BUDGET), ..args.running.plan() };
-    let mut board = round::run(judge, std::slice::from_ref(heat), &plan, &Bar::new())?.remove(0);
+    let mut board = evaluate::run(judge, std::slice::from_ref(entered), &plan, &Bar::new())?.remove(0);
     let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
     let mut judged = Vec::new();
-    for submission in &heat.submissions {
+    for submission in &entered.submissions {
         let Some(at) = board.iter().position(|placing| placing.card.path == submission.path) else { continue };
         let card = board.swap_remove(at).card;
         console::print(&(cases::render(&redact(&card), &golf::tips(submission)) + "\n"))?;

@@ -5,9 +5,9 @@ use super::console::{self, Bar};
 use super::test::{Args, judge_and_show};
 use crate::challenge::Challenge;
 use crate::course::{Course, settings};
+use crate::evaluate::{self, ChallengeEntries, Plan};
 use crate::judge::Judge;
 use crate::report::golf;
-use crate::round::{self, Heat, Plan};
 use crate::submission::Submission;
 use crate::{cache, files, text::visible};
 use std::collections::HashMap;
@@ -17,13 +17,13 @@ use std::time::Duration;
 /// Reading the files again sees a save however the editor makes it, and on any file system.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn run(base: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> {
-    let best = best_entry(base, &heat, args)?;
+pub fn run(base: &Judge, mut entered: ChallengeEntries, args: &Args) -> anyhow::Result<Status> {
+    let best = best_entry(base, &entered, args)?;
     let mut last_seen: HashMap<String, Submission> = HashMap::new();
     let mut judge = base.over(&base.course);
     loop {
-        let exam = exam_stamp(&judge.course, &heat.challenge);
-        match judge_and_show(&judge, &heat, args) {
+        let exam = exam_stamp(&judge.course, &entered.challenge);
+        match judge_and_show(&judge, &entered, args) {
             Err(error) => _ = console::report(&error),
             Ok(judged) => {
                 for (submission, card) in judged {
@@ -34,25 +34,25 @@ pub fn run(base: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> 
                         golf::progress(card.bytes, last, best.as_ref())
                     ))?;
                     if card.is_accepted() {
-                        keep_if_shortest(&judge.course.root, &heat.challenge.id, submission)?;
+                        keep_if_shortest(&judge.course.root, &entered.challenge.id, submission)?;
                     }
                 }
             }
         }
-        last_seen.extend(heat.submissions.drain(..).map(|submission| (submission.path.clone(), submission)));
+        last_seen.extend(entered.submissions.drain(..).map(|submission| (submission.path.clone(), submission)));
         console::say("watching:", "save to judge again; Ctrl-C stops");
-        heat.submissions = next_saves(&judge.course, &heat.challenge, args, &last_seen, exam);
+        entered.submissions = next_saves(&judge.course, &entered.challenge, args, &last_seen, exam);
         // A judge remembers its checker and its toolchains, so each round has a new one.
         let reloaded =
             Course::at(&base.course.root).and_then(|course| Ok((course.challenge(&args.challenge)?, course)));
         match reloaded {
             Ok((challenge, course)) => {
-                heat.challenge = challenge;
+                entered.challenge = challenge;
                 judge = base.over(&course);
             }
             Err(mistake) => _ = console::report(&mistake.into()),
         }
-        for submission in &mut heat.submissions {
+        for submission in &mut entered.submissions {
             submission.language =
                 judge.course.languages.get(&submission.language.id).unwrap_or(&submission.language).clone();
         }
@@ -61,15 +61,18 @@ pub fn run(base: &Judge, mut heat: Heat, args: &Args) -> anyhow::Result<Status> 
 }
 
 /// The shortest of the course's other entries that passes.
-fn best_entry(judge: &Judge, own: &Heat, args: &Args) -> anyhow::Result<Option<(String, u64)>> {
+fn best_entry(judge: &Judge, own: &ChallengeEntries, args: &Args) -> anyhow::Result<Option<(String, u64)>> {
     let mut rivals = judge.course.entries(&own.challenge.id).submissions;
     rivals.retain(|rival| own.submissions.iter().all(|watched| watched.path != rival.path));
     rivals.sort_by_key(|rival| rival.bytes);
-    let mut heat =
-        [Heat { challenge: judge.course.challenge(&args.challenge)?, submissions: Vec::new(), keys: Vec::new() }];
+    let mut entered = [ChallengeEntries {
+        challenge: judge.course.challenge(&args.challenge)?,
+        submissions: Vec::new(),
+        keys: Vec::new(),
+    }];
     for rival in rivals {
-        heat[0].submissions = vec![rival];
-        let card = round::run(judge, &heat, &Plan { runs: Some(1), ..args.running.plan() }, &Bar::new())?
+        entered[0].submissions = vec![rival];
+        let card = evaluate::run(judge, &entered, &Plan { runs: Some(1), ..args.running.plan() }, &Bar::new())?
             .remove(0)
             .remove(0)
             .card;

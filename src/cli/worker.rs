@@ -2,7 +2,7 @@ use super::options::Sandboxing;
 use super::{Status, console};
 use crate::course::Course;
 use crate::machine;
-use crate::remote::{Access, worker};
+use crate::remote::{Credentials, worker};
 
 /// Judge the jobs that a server or a command sends through NATS; needs no course
 #[derive(clap::Args)]
@@ -23,27 +23,27 @@ pub struct Args {
     #[command(flatten)]
     sandboxing: Sandboxing,
     #[command(flatten)]
-    access: Access,
+    credentials: Credentials,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     // An empty course, which is also where challenges go if there is no cache.
     let spare = tempfile::tempdir()?;
     let mut judge = args.sandboxing.judge(&Course::at(spare.path())?)?;
-    judge.hide(&args.access.secret_files());
-    let post = worker::Post {
+    judge.hide(&args.credentials.secret_files());
+    let config = worker::WorkerConfig {
         name: args.name.clone().unwrap_or_else(|| format!("{}-{}", machine::name(), std::process::id())),
         class: args.class.clone().unwrap_or_else(machine::class),
         slots: args.jobs.map_or_else(machine::cores, usize::from),
         folder: judge.cache.folder().unwrap_or(spare.path()).join(crate::cache::Section::Challenges.name()),
     };
     let languages: Vec<String> = judge.versions().into_keys().collect();
-    let (slots, languages) = (crate::units::count(post.slots, "job"), languages.join(", "));
+    let (slots, languages) = (crate::units::count(config.slots, "job"), languages.join(", "));
     log(&format!(
         "{}: class {}, {slots} at once, isolation {}; has {languages}",
-        post.name, post.class, judge.isolation
+        config.name, config.class, judge.isolation
     ));
-    worker::run(&args.nats, &args.access, judge, post, log).map_err(|error| anyhow::anyhow!(error))?;
+    worker::run(&args.nats, &args.credentials, judge, config, log).map_err(|error| anyhow::anyhow!(error))?;
     Ok(Status::Done)
 }
 

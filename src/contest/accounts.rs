@@ -28,7 +28,7 @@ pub struct Gate {
 }
 
 #[derive(serde::Deserialize)]
-pub struct Application {
+pub struct JoinRequest {
     pub handle: String,
     pub password: String,
     pub join_code: Option<String>,
@@ -53,7 +53,7 @@ impl Contest {
     }
 
     /// Gives their first token.
-    pub fn join(&self, application: &Application) -> Result<String> {
+    pub fn join(&self, application: &JoinRequest) -> Result<String> {
         let handle = application.handle.trim();
         let is_invited =
             |invitation: &Option<blake3::Hash>| *invitation == application.organiser_code.as_deref().map(digest);
@@ -63,7 +63,7 @@ impl Contest {
         if is_organiser && !is_invited(&lock(&self.gate.invitation)) {
             return Err(used_link());
         }
-        if let Some(code) = self.programme().settings().join_code.as_ref().filter(|_| !is_organiser)
+        if let Some(code) = self.snapshot().settings().join_code.as_ref().filter(|_| !is_organiser)
             && application.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
         {
             return Err(Rejection::Forbidden("the join code is missing or wrong; the organiser has it".into()));

@@ -2,12 +2,12 @@
 
 use super::chores::{self, Chore};
 use super::queue::{Owner, Place, Task, Work};
-use super::shortlist::Contender;
-use super::work::{Post, Setback, Subject};
+use super::shortlist::BoardEntry;
+use super::work::{Post, Retry, Subject};
 use super::{Contest, Event};
+use crate::evaluate::confirm;
 use crate::judge::Scorecard;
-use crate::round::confirm;
-use crate::store::{self, Judged};
+use crate::store::{self, StoredResult};
 use crate::sync::lock;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
@@ -56,13 +56,13 @@ impl Contest {
 
     /// They follow the public boards: in a freeze, a sample taken for a later entry's sake would tell of it.
     fn plan_chores(&self) {
-        let (programme, mut tasks) = (self.programme(), Vec::new());
-        for edition in programme.editions.values() {
-            let table = programme.table(edition, None);
-            let chores = table.chores(&programme, edition);
-            for Contender { id, card, .. } in table.contenders().map(|entry| &**entry) {
+        let (snapshot, mut tasks) = (self.snapshot(), Vec::new());
+        for version in snapshot.versions.values() {
+            let table = snapshot.table(version, None);
+            let chores = table.chores(&snapshot, version);
+            for BoardEntry { id, card, .. } in table.contenders().map(|entry| &**entry) {
                 let Some(&chore) = chores.get(id) else { continue };
-                let mut task = Task::new(Work::Chore(*id, chore), Owner::Chores, &card.author, edition, &card.language);
+                let mut task = Task::new(Work::Chore(*id, chore), Owner::Chores, &card.author, version, &card.language);
                 task.label.is_brief = card.wall <= BRIEF.into();
                 tasks.push(((chore.urgency(card), *id), task));
             }
@@ -72,10 +72,10 @@ impl Contest {
         self.queue_changed.notify_one();
     }
 
-    pub(super) fn do_chore(&self, id: i64, chore: Chore, task: &mut Task, post: &Post) -> Result<(), Setback> {
+    pub(super) fn do_chore(&self, id: i64, chore: Chore, task: &mut Task, post: &Post) -> Result<(), Retry> {
         let Some((subject, mut judged)) = self.current_result(id)? else { return Ok(()) };
         let card = &mut judged.card;
-        if !chore.is_due(&Scorecard { untimed: subject.programme.is_untimed(card), ..card.clone() }) {
+        if !chore.is_due(&Scorecard { untimed: subject.snapshot.is_untimed(card), ..card.clone() }) {
             return Ok(());
         }
         let mut rivals = Vec::new();
@@ -89,7 +89,7 @@ impl Contest {
         }
         // The entry keeps its verdict, and stays provisional, unless going on would cost more workers.
         if !card.verdict.is_earned() && !task.is_lethal {
-            return Err(Setback { pause: AFTER_FAULT, fault: card.message.take() });
+            return Err(Retry { pause: AFTER_FAULT, fault: card.message.take() });
         }
         self.amend(&subject, judged)?;
         // A machine's speed drifts, so rivals that were timed earlier trade an old sample for one from now.
@@ -108,22 +108,22 @@ impl Contest {
     }
 
     /// `None` if it is stale.
-    fn current_result(&self, id: i64) -> store::Result<Option<(Subject, Judged)>> {
+    fn current_result(&self, id: i64) -> store::Result<Option<(Subject, StoredResult)>> {
         let Some(mut subject) = self.subject(id)? else { return Ok(None) };
-        let result = subject.entry.result.take().filter(|judged| !subject.programme.is_stale(&subject.edition, judged));
+        let result = subject.entry.result.take().filter(|judged| !subject.snapshot.is_stale(&subject.version, judged));
         Ok(result.map(|judged| (subject, judged)))
     }
 
     /// Gives whether the card has changed. It has not if a player's program started beside the run.
-    fn sample(&self, subject: &Subject, card: &mut Scorecard, task: &mut Task, post: &Post) -> Result<bool, Setback> {
-        let edition = &subject.edition;
+    fn sample(&self, subject: &Subject, card: &mut Scorecard, task: &mut Task, post: &Post) -> Result<bool, Retry> {
+        let version = &subject.version;
         let is_disturbed = || post.place == Place::Local && lock(&self.queue).undisturbed().is_none();
         if is_disturbed() {
             return Ok(false);
         }
-        let again = self.attempt(edition, &subject.job(&edition.cases, true), task, post)?;
+        let again = self.attempt(version, &subject.job(&version.cases, true), task, post)?;
         if !again.is_accepted() {
-            confirm::demote(card, again, &edition.challenge.id, None);
+            confirm::demote(card, again, &version.challenge.id, None);
         } else if is_disturbed() {
             return Ok(false);
         } else {
@@ -133,8 +133,8 @@ impl Contest {
         Ok(true)
     }
 
-    fn amend(&self, Subject { edition, entry, .. }: &Subject, mut judged: Judged) -> store::Result<()> {
-        judged.card.tally(&edition.challenge);
+    fn amend(&self, Subject { version, entry, .. }: &Subject, mut judged: StoredResult) -> store::Result<()> {
+        judged.card.tally(&version.challenge);
         self.store.amend(entry.id, judged)?;
         self.refresh_board(&entry.challenge, entry.user)?;
         self.announce(Event::Submission { id: entry.id, user: entry.user });
@@ -143,10 +143,10 @@ impl Contest {
 }
 
 /// Those with chores of their own are left out, since they take their turns anyway.
-fn settled_neighbours(Subject { programme, edition, entry, .. }: &Subject, card: &Scorecard) -> Vec<i64> {
-    let table = programme.table(edition, None);
-    let busy = table.chores(programme, edition);
+fn settled_neighbours(Subject { snapshot, version, entry, .. }: &Subject, card: &Scorecard) -> Vec<i64> {
+    let table = snapshot.table(version, None);
+    let busy = table.chores(snapshot, version);
     let settled =
         table.contenders().filter(|other| other.id != entry.id && !other.is_stale && !busy.contains_key(&other.id));
-    chores::neighbours(card, settled.map(|other| (other.id, &other.card)), &edition.challenge.rank)
+    chores::neighbours(card, settled.map(|other| (other.id, &other.card)), &version.challenge.rank)
 }

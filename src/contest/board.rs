@@ -1,7 +1,7 @@
 //! Keeps each challenge's live and frozen table current, and gives each viewer the one that they may see.
 
-use super::programme::{Edition, Programme};
-use super::shortlist::{Contender, shortlist};
+use super::shortlist::{BoardEntry, shortlist};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use super::table::{Ranking, Table};
 use super::{Contest, Rejection, Result, Viewer, is_organiser};
 use crate::challenge::RankKey;
@@ -19,10 +19,10 @@ pub struct Tables {
     frozen: Arc<Table>,
 }
 
-impl Programme {
+impl CourseSnapshot {
     /// During the freeze, only an organiser gets the live one.
-    pub(super) fn table(&self, edition: &Edition, viewer: Viewer) -> Arc<Table> {
-        let tables = lock(&edition.tables).clone();
+    pub(super) fn table(&self, version: &ChallengeVersion, viewer: Viewer) -> Arc<Table> {
+        let tables = lock(&version.tables).clone();
         if self.is_frozen_for(viewer) { tables.frozen } else { tables.live }
     }
 
@@ -32,60 +32,61 @@ impl Programme {
 
     pub fn board(
         &self,
-        edition: &Edition,
+        version: &ChallengeVersion,
         viewer: Viewer,
         language: Option<&str>,
         by: Option<RankKey>,
     ) -> Result<Arc<Ranking>> {
-        let table = self.table(edition, viewer);
+        let table = self.table(version, viewer);
         if language.is_some_and(|id| self.course.languages.get(id).is_none()) {
             return Err(Rejection::NotFound("language"));
         }
-        Ok(table.ranking(self, edition, (language.map(Into::into), by)))
+        Ok(table.ranking(self, version, (language.map(Into::into), by)))
     }
 
     pub fn standings(&self, viewer: Viewer) -> Vec<Standing> {
-        let ranking = |edition: &Arc<Edition>| self.table(edition, viewer).ranking(self, edition, (None, None));
-        let boards: Vec<_> = self.editions.iter().map(|(id, edition)| (id, ranking(edition))).collect();
+        let ranking =
+            |version: &Arc<ChallengeVersion>| self.table(version, viewer).ranking(self, version, (None, None));
+        let boards: Vec<_> = self.versions.iter().map(|(id, version)| (id, ranking(version))).collect();
         standings(boards.iter().map(|(id, board)| (id.as_str(), &*board.ranked_by, &*board.placings)))
     }
 
     /// One player's: the live one, and the frozen one.
-    pub(super) fn shortlists(&self, edition: &Edition, entries: Vec<Entry>) -> [Vec<Arc<Contender>>; 2] {
-        let all: Vec<_> = entries.into_iter().filter_map(|entry| Contender::of(entry, self, edition)).collect();
+    pub(super) fn shortlists(&self, version: &ChallengeVersion, entries: Vec<Entry>) -> [Vec<Arc<BoardEntry>>; 2] {
+        let all: Vec<_> = entries.into_iter().filter_map(|entry| BoardEntry::of(entry, self, version)).collect();
         let frozen =
             all.iter().filter(|entry| self.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze));
-        let (keys, settings) = (&edition.challenge.rank, &self.course.settings);
+        let (keys, settings) = (&version.challenge.rank, &self.course.settings);
         [shortlist(all.iter(), keys, settings), shortlist(frozen, keys, settings)]
     }
 }
 
 impl Contest {
     /// The caller holds `bookkeeping`.
-    pub(super) fn fill_boards(&self, programme: &Programme, edition: &Edition) -> store::Result<()> {
-        let (id, mut live, mut frozen) = (&edition.challenge.id, BTreeMap::new(), BTreeMap::new());
+    pub(super) fn fill_boards(&self, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> store::Result<()> {
+        let (id, mut live, mut frozen) = (&version.challenge.id, BTreeMap::new(), BTreeMap::new());
         for user in self.store.entrants(id)? {
-            let [now, then] = programme.shortlists(edition, self.store.entries(id, user, false)?);
+            let [now, then] = snapshot.shortlists(version, self.store.entries(id, user, false)?);
             live.insert(user, now);
             frozen.insert(user, then);
         }
-        *lock(&edition.tables) = Tables { live: Table::of(live).into(), frozen: Table::of(frozen).into() };
+        *lock(&version.tables) = Tables { live: Table::of(live).into(), frozen: Table::of(frozen).into() };
         Ok(())
     }
 
     /// After anything has changed about one player's entries.
     pub(super) fn refresh_board(&self, challenge: &str, user: i64) -> store::Result<()> {
         let _books = lock(&self.bookkeeping);
-        let programme = self.programme();
-        let Some(edition) = programme.editions.get(challenge) else { return Ok(()) };
-        let [now, then] = programme.shortlists(edition, self.store.entries(challenge, user, false)?);
-        let old = lock(&edition.tables).clone();
+        let snapshot = self.snapshot();
+        let Some(version) = snapshot.versions.get(challenge) else { return Ok(()) };
+        let [now, then] = snapshot.shortlists(version, self.store.entries(challenge, user, false)?);
+        let old = lock(&version.tables).clone();
         let (live, frozen) =
-            (old.live.with(user, now, &programme, edition), old.frozen.with(user, then, &programme, edition));
+            (old.live.with(user, now, &snapshot, version), old.frozen.with(user, then, &snapshot, version));
         // Even a bare notice would tell of a result from after the freeze.
-        let is_public = if programme.is_frozen_for(None) { frozen.is_some() } else { live.is_some() };
+        let is_public = if snapshot.is_frozen_for(None) { frozen.is_some() } else { live.is_some() };
         let is_news = is_public || live.is_some();
-        *lock(&edition.tables) = Tables { live: live.unwrap_or(old.live), frozen: frozen.unwrap_or(old.frozen) };
+        *lock(&version.tables) = Tables { live: live.unwrap_or(old.live), frozen: frozen.unwrap_or(old.frozen) };
         if is_news {
             self.outdate_chores();
             *lock(&self.changed_boards).entry(challenge.into()).or_default() |= is_public;

@@ -2,9 +2,9 @@
 
 use crate::challenge::RankKey;
 use crate::course::Settings;
+use crate::evaluate::{confirm, timing};
 use crate::judge::Scorecard;
 use crate::rank::{self, Lead};
-use crate::round::{confirm, timing};
 
 /// What an entry must reach.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Moves tasks through the queue: in, to a machine, and out or back in.
 
 use super::queue::{Kind, Owner, Task, Work};
-use super::work::{Post, Setback};
+use super::work::{Post, Retry};
 use super::{Contest, Event};
 use crate::store;
 use crate::sync::lock;
@@ -24,17 +24,17 @@ impl Contest {
 
     /// Brings in what the database has queued and memory has not.
     pub(super) fn restock(&self) -> store::Result<()> {
-        let (programme, queued) = (self.programme(), self.store.queued()?);
+        let (snapshot, queued) = (self.snapshot(), self.store.queued()?);
         let mut queue = lock(&self.queue);
         let known: HashSet<_> = queue.waiting().chain(queue.running()).map(|label| (label.kind, label.id)).collect();
         for row in queued {
-            let Some(edition) = programme.editions.get(&row.challenge) else { continue };
+            let Some(version) = snapshot.versions.get(&row.challenge) else { continue };
             let (work, owner) = if row.is_proposal {
                 (Work::Rejudge(row.id), Owner::Rejudge)
             } else {
                 (Work::Judge(row.id), Owner::Player(row.user))
             };
-            let mut task = Task::new(work, owner, &row.handle, edition, &row.language);
+            let mut task = Task::new(work, owner, &row.handle, version, &row.language);
             let age =
                 Duration::try_from(Timestamp::now().duration_since(row.submitted_at)).ok().filter(|_| !row.is_proposal);
             task.label.since = age.and_then(|age| Instant::now().checked_sub(age)).unwrap_or(task.label.since);
@@ -51,8 +51,8 @@ impl Contest {
         let mut queue = lock(&self.queue);
         loop {
             let fleet = self.fleet();
-            let is_ready = fleet.programme.timing_class.get().is_some()
-                || (fleet.slots() > 0 && self.settle_timing_class(&fleet.programme).is_ok());
+            let is_ready = fleet.snapshot.timing_class.get().is_some()
+                || (fleet.slots() > 0 && self.settle_timing_class(&fleet.snapshot).is_ok());
             while is_ready
                 && fleet.has_room(&queue)
                 && let Some((turn, task, place)) = queue.take(fleet.slots(), |queue, task| fleet.place(queue, task))
@@ -95,14 +95,14 @@ impl Contest {
         });
         // A bug in one task must not cost the contest a slot.
         let done = catch_unwind(work)
-            .unwrap_or_else(|_| Err(Setback { pause: AFTER_PANIC, fault: Some("the judge panicked".into()) }));
-        if let Err(Setback { fault: Some(fault), .. }) = &done {
+            .unwrap_or_else(|_| Err(Retry { pause: AFTER_PANIC, fault: Some("the judge panicked".into()) }));
+        if let Err(Retry { fault: Some(fault), .. }) = &done {
             self.note_fault(&label, fault);
         }
         let mut queue = lock(&self.queue);
         queue.finish(post.turn);
         match done {
-            Err(Setback { pause, fault }) => {
+            Err(Retry { pause, fault }) => {
                 (task.not_before, task.label.fault) = (Instant::now() + pause, fault);
                 queue.push_first(task);
             }

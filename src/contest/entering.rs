@@ -1,8 +1,8 @@
 //! Takes a player's program: to enter it, or only to try it.
 
 use super::limiter::Rate;
-use super::programme::{Edition, Programme};
 use super::queue::{Owner, Task, Trial, Work};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use super::{Contest, Event, Rejection, Result};
 use crate::challenge::{Case, Data};
 use crate::course::contest::Phase;
@@ -24,7 +24,7 @@ const MOST_TRIALS_WAITING: usize = 3;
 pub const OWN_INPUT: &str = "your input";
 const MAX_OWN_INPUT: u64 = 64 * KIB;
 
-pub struct Offer {
+pub struct NewSubmission {
     pub challenge: String,
     pub language: Option<String>,
     /// Tells the language and the style, where those are not given.
@@ -35,15 +35,15 @@ pub struct Offer {
 
 impl Contest {
     /// Gives its id, once it is on disk.
-    pub fn submit(&self, user: &User, offer: Offer) -> Result<i64> {
-        let (programme, at) = (self.programme_for(Some(user))?, Timestamp::now());
-        if programme.settings().phase_at(at) == Phase::Ended && !user.is_organiser {
+    pub fn submit(&self, user: &User, offer: NewSubmission) -> Result<i64> {
+        let (snapshot, at) = (self.snapshot_for(Some(user))?, Timestamp::now());
+        if snapshot.settings().phase_at(at) == Phase::Ended && !user.is_organiser {
             return Err(Rejection::Forbidden("the contest has ended".into()));
         }
-        let (edition, submission) = self.admit(&programme, user, offer, false)?;
+        let (version, submission) = self.admit(&snapshot, user, offer, false)?;
         let id = self.store.add_entry(&NewEntry {
             user: user.id,
-            challenge: &edition.challenge.id,
+            challenge: &version.challenge.id,
             submission: &submission,
             at,
         })?;
@@ -51,7 +51,7 @@ impl Contest {
             Work::Judge(id),
             Owner::Player(user.id),
             &user.handle,
-            edition,
+            version,
             &submission.language.id,
         ));
         self.announce(Event::Submission { id, user: user.id });
@@ -59,12 +59,17 @@ impl Contest {
     }
 
     /// Runs it on `input`, or else on the visible cases. Nothing is kept.
-    pub fn try_out(&self, user: &User, offer: Offer, input: Option<&str>) -> Result<oneshot::Receiver<Redacted>> {
+    pub fn try_out(
+        &self,
+        user: &User,
+        offer: NewSubmission,
+        input: Option<&str>,
+    ) -> Result<oneshot::Receiver<Redacted>> {
         if input.is_some_and(|input| input.len() as u64 > MAX_OWN_INPUT) {
             return Err(Rejection::TooLarge(format!("an input of your own is at most {}", show_size(MAX_OWN_INPUT))));
         }
-        let programme = self.programme_for(Some(user))?;
-        let (edition, submission) = self.admit(&programme, user, offer, true)?;
+        let snapshot = self.snapshot_for(Some(user))?;
+        let (version, submission) = self.admit(&snapshot, user, offer, true)?;
         // The reference does not answer it: that would hand out any hidden answer.
         let own = |input: &str| Case {
             input: Data::lines(input),
@@ -72,15 +77,15 @@ impl Contest {
             is_only_run: true,
             ..Case::drawn(OWN_INPUT.into(), Vec::new(), Vec::new(), None)
         };
-        let visible = || edition.challenge.cases.iter().filter(|case| !case.hidden).cloned().collect();
+        let visible = || version.challenge.cases.iter().filter(|case| !case.hidden).cloned().collect();
         let cases: Vec<Case> = input.map_or_else(visible, |input| vec![own(input)]);
         if cases.is_empty() {
             return Err(Rejection::Invalid("this challenge has no visible case; try an input of your own".into()));
         }
         let (reply, result) = oneshot::channel();
         let language = submission.language.id.clone();
-        let trial = Trial { edition: edition.clone(), submission, cases, reply: Some(reply) };
-        let task = Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, edition, &language);
+        let trial = Trial { version: version.clone(), submission, cases, reply: Some(reply) };
+        let task = Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, version, &language);
         if let Some(wanted) = self.fleet().lacks(&task.label.needs) {
             return Err(Rejection::Conflict(format!(
                 "trying it needs {wanted}, and there is none now; a submission would wait for one"
@@ -92,23 +97,23 @@ impl Contest {
 
     fn admit<'a>(
         &self,
-        programme: &'a Programme,
+        snapshot: &'a CourseSnapshot,
         user: &User,
-        offer: Offer,
+        offer: NewSubmission,
         is_trial: bool,
-    ) -> Result<(&'a Arc<Edition>, Submission)> {
+    ) -> Result<(&'a Arc<ChallengeVersion>, Submission)> {
         if let Some(reason) = &user.disqualified {
             return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
         }
-        let (edition, settings) = (programme.edition(&offer.challenge)?, programme.settings());
+        let (version, settings) = (snapshot.version(&offer.challenge)?, snapshot.settings());
         if offer.source.len() as u64 > settings.max_source {
             let (size, limit) = (offer.source.len(), show_size(settings.max_source));
             return Err(Rejection::TooLarge(format!(
                 "the source is {size} bytes, past this contest's limit of {limit}"
             )));
         }
-        let (language, style) = identify(&offer, &programme.course.languages)?;
-        let taken = || programme.languages(&edition.challenge).map(|language| &*language.id);
+        let (language, style) = identify(&offer, &snapshot.course.languages)?;
+        let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
         if !taken().any(|id| id == language.id) {
             let choices = taken().collect::<Vec<_>>().join(", ");
             return Err(Rejection::Invalid(format!(
@@ -137,11 +142,11 @@ impl Contest {
         let limited = self.pace.take((user.id, is_trial), Rate { burst, interval: Duration::from_secs(60) / burst });
         limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))?;
         let submission = Submission::new("trial".into(), user.handle.clone(), language, offer.source.into());
-        Ok((edition, Submission { style, ..submission }))
+        Ok((version, Submission { style, ..submission }))
     }
 }
 
-fn identify(offer: &Offer, languages: &Languages) -> Result<(Arc<Language>, Style)> {
+fn identify(offer: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Style)> {
     let by_file =
         offer.file_name.as_ref().and_then(|name| Submission::identify(name, || offer.source.clone(), languages));
     let language = match (&offer.language, &offer.file_name) {

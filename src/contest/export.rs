@@ -15,7 +15,7 @@ use std::{collections::BTreeSet, fs};
 #[derive(Default)]
 pub struct Summary {
     pub submissions: usize,
-    /// Judged against another version of their challenge than the exported one.
+    /// StoredResult against another version of their challenge than the exported one.
     pub stale: usize,
     pub unjudged: usize,
 }

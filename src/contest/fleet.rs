@@ -1,9 +1,9 @@
 //! The machines at one moment, and which of them can take a task.
 
 use super::Contest;
-use super::programme::Programme;
 use super::queue::{Class, Kind, Label, Needs, Owner, Place, Queue};
-use crate::round::crew::Roster;
+use super::snapshot::CourseSnapshot;
+use crate::evaluate::pool::PoolStatus;
 use crate::store;
 use std::{sync::Arc, time::Duration};
 
@@ -12,8 +12,8 @@ const TIMING_PATIENCE: Duration = Duration::from_secs(30);
 const TIMING_CLASS: &str = "timing class";
 
 pub struct Fleet<'a> {
-    pub programme: Arc<Programme>,
-    pub roster: Option<Roster>,
+    pub snapshot: Arc<CourseSnapshot>,
+    pub pool_status: Option<PoolStatus>,
     pub local_slots: usize,
     local_class: &'a str,
 }
@@ -21,7 +21,7 @@ pub struct Fleet<'a> {
 impl Fleet<'_> {
     /// The one that a task is bound to, if any.
     pub fn class(&self, needs: &Needs) -> Option<&str> {
-        let timing = self.programme.timing_class.get().map_or("", String::as_str);
+        let timing = self.snapshot.timing_class.get().map_or("", String::as_str);
         let can = |languages: &[String]| {
             self.is_here(languages, Some(timing)) || self.remote_slots(languages, Some(timing)) > 0
         };
@@ -34,12 +34,12 @@ impl Fleet<'_> {
 
     fn is_here(&self, languages: &[String], class: Option<&str>) -> bool {
         // With nobody else to wait for, a missing toolchain is better told by a verdict.
-        let has_languages = self.roster.is_none() || languages.iter().all(|id| self.programme.has_locally(id));
+        let has_languages = self.pool_status.is_none() || languages.iter().all(|id| self.snapshot.has_locally(id));
         self.local_slots > 0 && has_languages && class.is_none_or(|class| class == self.local_class)
     }
 
     fn remote_slots(&self, languages: &[String], class: Option<&str>) -> usize {
-        self.roster.as_ref().map_or(0, |roster| roster.slots(languages, class))
+        self.pool_status.as_ref().map_or(0, |pool_status| pool_status.slots(languages, class))
     }
 
     pub fn slots(&self) -> usize {
@@ -71,7 +71,7 @@ impl Fleet<'_> {
             (&task.needs.languages, self.class(&task.needs), || queue.running_at(Place::Remote));
         // Each takes a whole worker, so they get at most half of them.
         let may_time = || {
-            let workers = self.roster.iter().flat_map(|roster| roster.able(languages, class)).count();
+            let workers = self.pool_status.iter().flat_map(|pool_status| pool_status.able(languages, class)).count();
             out().filter(|other| other.kind == Kind::Time).count() < workers.div_ceil(2)
                 && ((is_overdue && task.is_brief)
                     || !queue.has_waiting_player(|other| self.lacks(&other.needs).is_none()))
@@ -104,30 +104,32 @@ impl Fleet<'_> {
 
 impl Contest {
     /// `None` without NATS.
-    pub fn roster(&self) -> Option<Roster> {
-        self.hands.crew.as_ref().map(|crew| crew.roster())
+    pub fn pool_status(&self) -> Option<PoolStatus> {
+        self.machines.pool.as_ref().map(|pool| pool.pool_status())
     }
 
     pub(super) fn fleet(&self) -> Fleet<'_> {
         Fleet {
-            programme: self.programme(),
-            roster: self.roster(),
-            local_slots: self.hands.local_slots,
-            local_class: &self.hands.local_class,
+            snapshot: self.snapshot(),
+            pool_status: self.pool_status(),
+            local_slots: self.machines.local_slots,
+            local_class: &self.machines.local_class,
         }
     }
 
     /// The setting, or else this machine's class, or else that of the first workers, for good.
-    pub(super) fn settle_timing_class(&self, programme: &Programme) -> store::Result<()> {
-        let set = programme.settings().timing_class.clone().filter(|_| self.hands.crew.is_some());
-        let (own, stored) =
-            ((self.hands.local_slots > 0).then(|| self.hands.local_class.clone()), self.store.fact(TIMING_CLASS)?);
-        let of_workers = || Some(self.roster()?.largest_class()?.to_owned());
+    pub(super) fn settle_timing_class(&self, snapshot: &CourseSnapshot) -> store::Result<()> {
+        let set = snapshot.settings().timing_class.clone().filter(|_| self.machines.pool.is_some());
+        let (own, stored) = (
+            (self.machines.local_slots > 0).then(|| self.machines.local_class.clone()),
+            self.store.fact(TIMING_CLASS)?,
+        );
+        let of_workers = || Some(self.pool_status()?.largest_class()?.to_owned());
         let Some(class) = set.or(own).or(stored.clone()).or_else(of_workers) else { return Ok(()) };
         if stored.as_ref() != Some(&class) {
             self.store.set_fact(TIMING_CLASS, &class)?;
         }
-        programme.timing_class.get_or_init(|| class);
+        snapshot.timing_class.get_or_init(|| class);
         Ok(())
     }
 }

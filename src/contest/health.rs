@@ -2,7 +2,7 @@
 
 use super::Contest;
 use super::queue::{Kind, Label, Owner, Totals};
-use crate::round::crew::Roster;
+use crate::evaluate::pool::PoolStatus;
 use crate::sync::lock;
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub struct Health {
     pub slots: usize,
     pub timing_class: Option<String>,
     /// `None` without NATS.
-    pub nats: Option<Roster>,
+    pub nats: Option<PoolStatus>,
     pub tasks: Vec<TaskView>,
     #[serde(skip)]
     pub totals: Totals,
@@ -62,10 +62,10 @@ impl Contest {
             running: queue.running().count(),
             chores: queue.waiting().chain(queue.running()).filter(|label| label.owner == Owner::Chores).count(),
             slots: fleet.slots(),
-            timing_class: fleet.programme.timing_class.get().cloned(),
+            timing_class: fleet.snapshot.timing_class.get().cloned(),
             tasks: running.chain(queue.waiting().take(TASKS_SHOWN).map(|label| view(label, false))).collect(),
             totals: queue.totals,
-            nats: fleet.roster,
+            nats: fleet.pool_status,
         }
     }
 

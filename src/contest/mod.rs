@@ -10,12 +10,12 @@ pub mod export;
 mod fleet;
 mod health;
 mod limiter;
-mod programme;
 mod queue;
 mod rejudge;
 mod rulings;
 mod shipped;
 mod shortlist;
+mod snapshot;
 mod table;
 mod views;
 mod work;
@@ -23,8 +23,8 @@ mod work;
 use crate::course::Course;
 use crate::course::contest::Phase;
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::pool::WorkerPool;
 use crate::judge::{self, Judge};
-use crate::round::crew::Crew;
 use crate::store::{self, Store, User};
 use crate::sync::lock;
 use jiff::Timestamp;
@@ -35,10 +35,10 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::{fs, time::Duration};
 use tokio::sync::broadcast;
 
-pub use entering::{OWN_INPUT, Offer};
+pub use entering::{NewSubmission, OWN_INPUT};
 pub use health::Health;
-pub use programme::{Edition, Programme};
 pub use rejudge::Preview;
+pub use snapshot::{ChallengeVersion, CourseSnapshot};
 pub use table::{Line, Ranking};
 pub use views::{EntryView, Status};
 
@@ -50,10 +50,10 @@ pub struct Contest {
     store: Store,
     /// The base of each challenge's own judge.
     judge: Judge,
-    hands: Hands,
+    machines: Machines,
     snapshots: PathBuf,
     seed: u64,
-    programme: Mutex<Arc<Programme>>,
+    snapshot: Mutex<Arc<CourseSnapshot>>,
     /// Held from reading results to publishing their boards, so that an older reading never comes last.
     bookkeeping: Mutex<()>,
     queue: Mutex<queue::Queue>,
@@ -72,10 +72,10 @@ pub struct Contest {
 }
 
 /// Who does the judging.
-pub struct Hands {
+pub struct Machines {
     pub local_slots: usize,
     pub local_class: String,
-    pub crew: Option<Box<dyn Crew>>,
+    pub pool: Option<Box<dyn WorkerPool>>,
 }
 
 #[derive(Clone)]
@@ -126,7 +126,7 @@ impl Contest {
     pub fn start(
         mut judge: Judge,
         folder: &Path,
-        hands: Hands,
+        machines: Machines,
         log: fn(&str),
     ) -> std::result::Result<Arc<Self>, judge::Error> {
         let only_server = claim(folder)?;
@@ -141,12 +141,12 @@ impl Contest {
                 store.set_fact(SEED, &seed.to_string()).map_err(unreadable).map(|()| seed)?
             }
         };
-        let programme = Programme::load(&judge, &judge.course, &snapshots, seed, &hands)?;
+        let snapshot = CourseSnapshot::load(&judge, &judge.course, &snapshots, seed, &machines)?;
         let contest = Arc::new(Self {
-            programme: Mutex::new(Arc::new(programme)),
+            snapshot: Mutex::new(Arc::new(snapshot)),
             store,
             judge,
-            hands,
+            machines,
             snapshots,
             seed,
             bookkeeping: Mutex::default(),
@@ -163,7 +163,7 @@ impl Contest {
             duties: Mutex::default(),
             _only_server: only_server,
         });
-        contest.adopt(contest.programme()).map_err(unreadable)?;
+        contest.adopt(contest.snapshot()).map_err(unreadable)?;
         for duty in [Self::dispatch, Self::tend] {
             let own = contest.clone();
             lock(&contest.duties).push(std::thread::spawn(move || duty(&own)));
@@ -175,21 +175,21 @@ impl Contest {
     pub fn reload(&self) -> Result<()> {
         let load = || {
             let course = Course::at(&self.judge.course.root)?;
-            Programme::load(&self.judge, &course, &self.snapshots, self.seed, &self.hands)
+            CourseSnapshot::load(&self.judge, &course, &self.snapshots, self.seed, &self.machines)
         };
-        let programme = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
-        Ok(self.adopt(programme.into())?)
+        let snapshot = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
+        Ok(self.adopt(snapshot.into())?)
     }
 
-    fn adopt(&self, programme: Arc<Programme>) -> store::Result<()> {
+    fn adopt(&self, snapshot: Arc<CourseSnapshot>) -> store::Result<()> {
         let books = lock(&self.bookkeeping);
-        self.settle_timing_class(&programme)?;
-        for edition in programme.editions.values() {
-            self.drop_outdated_proposals(edition)?;
-            self.fill_boards(&programme, edition)?;
+        self.settle_timing_class(&snapshot)?;
+        for version in snapshot.versions.values() {
+            self.drop_outdated_proposals(version)?;
+            self.fill_boards(&snapshot, version)?;
         }
-        self.hands.crew.iter().for_each(|crew| crew.ask_for(&programme.course.languages));
-        *lock(&self.programme) = programme;
+        self.machines.pool.iter().for_each(|pool| pool.ask_for(&snapshot.course.languages));
+        *lock(&self.snapshot) = snapshot;
         drop(books);
         self.restock()?;
         self.outdate_chores();
@@ -197,17 +197,17 @@ impl Contest {
         Ok(())
     }
 
-    pub fn programme(&self) -> Arc<Programme> {
-        lock(&self.programme).clone()
+    pub fn snapshot(&self) -> Arc<CourseSnapshot> {
+        lock(&self.snapshot).clone()
     }
 
     pub fn phase(&self) -> Phase {
-        self.programme().settings().phase_at(Timestamp::now())
+        self.snapshot().settings().phase_at(Timestamp::now())
     }
 
     /// The seed of the random cases, once it is no longer secret.
     pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
-        let may_see = self.phase() == Phase::Ended && self.programme_for(viewer).is_ok();
+        let may_see = self.phase() == Phase::Ended && self.snapshot_for(viewer).is_ok();
         (may_see && (self.was_seed_shown() || self.store.set_fact(SEED_SHOWN, "").is_ok())).then_some(self.seed)
     }
 
@@ -219,19 +219,19 @@ impl Contest {
     pub fn warnings(&self) -> Vec<String> {
         let reopened = (self.phase() != Phase::Ended && self.was_seed_shown())
             .then(|| "the seed was shown when this contest ended, so its random cases are public, as are any revealed solutions; a new round needs a new --data".into());
-        reopened.into_iter().chain(self.programme().warnings.iter().cloned()).collect()
+        reopened.into_iter().chain(self.snapshot().warnings.iter().cloned()).collect()
     }
 
     /// The one gate to anything that names a challenge.
-    pub fn programme_for(&self, viewer: Viewer) -> Result<Arc<Programme>> {
-        let programme = self.programme();
-        if viewer.is_none() && programme.settings().join_code.is_some() {
+    pub fn snapshot_for(&self, viewer: Viewer) -> Result<Arc<CourseSnapshot>> {
+        let snapshot = self.snapshot();
+        if viewer.is_none() && snapshot.settings().join_code.is_some() {
             return Err(Rejection::SignIn("this contest is only for those who have joined it"));
         }
-        if programme.settings().phase_at(Timestamp::now()) == Phase::Before && !is_organiser(viewer) {
+        if snapshot.settings().phase_at(Timestamp::now()) == Phase::Before && !is_organiser(viewer) {
             return Err(Rejection::Forbidden("the contest has not started".into()));
         }
-        Ok(programme)
+        Ok(snapshot)
     }
 
     pub fn events(&self) -> broadcast::Receiver<Event> {

@@ -1,7 +1,7 @@
 //! What waits and what runs, and whose turn it is.
 
 use super::chores::Chore;
-use super::programme::Edition;
+use super::snapshot::ChallengeVersion;
 use crate::{challenge::Case, judge::Redacted, submission::Submission};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
@@ -25,7 +25,7 @@ pub enum Work {
 }
 
 pub struct Trial {
-    pub edition: Arc<Edition>,
+    pub version: Arc<ChallengeVersion>,
     pub submission: Submission,
     pub cases: Vec<Case>,
     pub reply: Option<oneshot::Sender<Redacted>>,
@@ -110,7 +110,7 @@ pub struct Totals {
 }
 
 impl Task {
-    pub fn new(work: Work, owner: Owner, author: &str, edition: &Edition, language: &str) -> Self {
+    pub fn new(work: Work, owner: Owner, author: &str, version: &ChallengeVersion, language: &str) -> Self {
         let (kind, id) = match work {
             Work::Judge(id) => (Kind::Judge, Some(id)),
             Work::Rejudge(id) => (Kind::Rejudge, Some(id)),
@@ -118,7 +118,7 @@ impl Task {
             Work::Chore(id, Chore::Time { .. }) => (Kind::Time, Some(id)),
             Work::Try(_) => (Kind::Try, None),
         };
-        let checker = edition.checker_language.clone().filter(|own| own != language);
+        let checker = version.checker_language.clone().filter(|own| own != language);
         let class = match kind {
             Kind::Time => Class::Timing,
             // A slower kind of machine could fail it on time alone.
@@ -126,7 +126,7 @@ impl Task {
             _ => Class::Any,
         };
         let needs = Needs { languages: [language.into()].into_iter().chain(checker).collect(), class };
-        let (author, challenge, since) = (author.into(), edition.challenge.id.clone(), Instant::now());
+        let (author, challenge, since) = (author.into(), version.challenge.id.clone(), Instant::now());
         Self::labelled(work, Label { owner, kind, id, author, challenge, needs, since, fault: None, is_brief: false })
     }
 

@@ -1,6 +1,6 @@
 //! Judges a challenge's entries again on the side, shows what that would change, and applies it when told to.
 
-use super::programme::{Edition, Programme};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use super::table::Table;
 use super::{Contest, Event, Line, Rejection, Result};
 use crate::store::{self, Entry};
@@ -36,67 +36,67 @@ pub struct PlaceChange {
     pub after: Option<usize>,
 }
 
-fn is_due(entry: &Entry, programme: &Programme, edition: &Edition) -> bool {
-    entry.result.as_ref().is_some_and(|judged| programme.is_stale(edition, judged) || !judged.card.verdict.is_earned())
+fn is_due(entry: &Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> bool {
+    entry.result.as_ref().is_some_and(|judged| snapshot.is_stale(version, judged) || !judged.card.verdict.is_earned())
 }
 
 impl Contest {
     /// Replaces any earlier rejudge that was not applied.
     pub fn start_rejudge(&self, challenge: &str, everything: bool) -> Result<()> {
         self.discard_rejudge(challenge)?;
-        let (programme, mut ids) = (self.programme(), Vec::new());
-        let edition = programme.edition(challenge)?;
+        let (snapshot, mut ids) = (self.snapshot(), Vec::new());
+        let version = snapshot.version(challenge)?;
         for user in self.store.entrants(challenge)? {
             let entries =
                 self.store.entries(challenge, user, false)?.into_iter().filter(|entry| entry.result.is_some());
-            ids.extend(entries.filter(|entry| everything || is_due(entry, &programme, edition)).map(|entry| entry.id));
+            ids.extend(entries.filter(|entry| everything || is_due(entry, &snapshot, version)).map(|entry| entry.id));
         }
-        self.store.set_fact(&fact_name(edition), &edition.digest)?;
+        self.store.set_fact(&fact_name(version), &version.digest)?;
         self.store.queue_proposals(&ids)?;
         Ok(self.restock()?)
     }
 
     pub fn discard_rejudge(&self, challenge: &str) -> Result<()> {
-        Ok(self.drop_proposals(self.programme().edition(challenge)?)?)
+        Ok(self.drop_proposals(self.snapshot().version(challenge)?)?)
     }
 
-    fn drop_proposals(&self, edition: &Edition) -> store::Result<()> {
-        self.store.discard_proposals(&edition.challenge.id)?;
-        lock(&self.queue).drop_rejudge(&edition.challenge.id);
+    fn drop_proposals(&self, version: &ChallengeVersion) -> store::Result<()> {
+        self.store.discard_proposals(&version.challenge.id)?;
+        lock(&self.queue).drop_rejudge(&version.challenge.id);
         Ok(())
     }
 
     /// A rejudge against a challenge that has changed again is worth nothing.
-    pub(super) fn drop_outdated_proposals(&self, edition: &Edition) -> store::Result<()> {
-        match self.store.fact(&fact_name(edition))? {
-            Some(digest) if digest != edition.digest => self.drop_proposals(edition),
+    pub(super) fn drop_outdated_proposals(&self, version: &ChallengeVersion) -> store::Result<()> {
+        match self.store.fact(&fact_name(version))? {
+            Some(digest) if digest != version.digest => self.drop_proposals(version),
             _ => Ok(()),
         }
     }
 
     pub fn preview_rejudge(&self, challenge: &str) -> Result<Preview> {
-        let programme = self.programme();
-        let (edition, (pending, ready)) = (programme.edition(challenge)?, self.store.count_proposals(challenge)?);
+        let snapshot = self.snapshot();
+        let (version, (pending, ready)) = (snapshot.version(challenge)?, self.store.count_proposals(challenge)?);
         let (mut preview, mut lists) = (Preview { pending, ready, ..Preview::default() }, BTreeMap::new());
         let is_complete = pending == 0 && ready > 0;
         for user in self.store.entrants(challenge)? {
             let now = self.store.entries(challenge, user, false)?;
             preview.entries += now.len();
-            preview.due += now.iter().filter(|entry| is_due(entry, &programme, edition)).count();
+            preview.due += now.iter().filter(|entry| is_due(entry, &snapshot, version)).count();
             if is_complete {
                 let then = self.store.entries(challenge, user, true)?;
                 preview.verdicts.extend(now.iter().zip(&then).filter_map(|(old, new)| {
                     let (before, after) = (old.result.as_ref()?.card.verdict, new.result.as_ref()?.card.verdict);
                     (before != after).then(|| VerdictChange { id: old.id, author: old.handle.clone(), before, after })
                 }));
-                let [list, _] = programme.shortlists(edition, then);
+                let [list, _] = snapshot.shortlists(version, then);
                 lists.insert(user, list);
             }
         }
         if is_complete {
-            let live = lock(&edition.tables).live.clone();
+            let live = lock(&version.tables).live.clone();
             let [before, after] = [&*live, &Table::of(lists)]
-                .map(|table| places(&table.ranking(&programme, edition, (None, None)).results));
+                .map(|table| places(&table.ranking(&snapshot, version, (None, None)).results));
             let authors: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
             let change = |author: &String| PlaceChange {
                 author: author.clone(),
@@ -111,14 +111,14 @@ impl Contest {
 
     pub fn apply_rejudge(&self, challenge: &str) -> Result<()> {
         let books = lock(&self.bookkeeping);
-        let programme = self.programme();
-        let edition = programme.edition(challenge)?;
+        let snapshot = self.snapshot();
+        let version = snapshot.version(challenge)?;
         match self.store.count_proposals(challenge)? {
             (0, 0) => return Err(Rejection::Conflict("there is no rejudge to apply".into())),
             (0, _) => self.store.apply_proposals(challenge)?,
             (pending, _) => return Err(Rejection::Conflict(format!("the rejudge has {pending} still to judge"))),
         }
-        self.fill_boards(&programme, edition)?;
+        self.fill_boards(&snapshot, version)?;
         drop(books);
         self.outdate_chores();
         self.announce(Event::Contest);
@@ -126,8 +126,8 @@ impl Contest {
     }
 }
 
-fn fact_name(edition: &Edition) -> String {
-    format!("rejudge of {}", edition.challenge.id)
+fn fact_name(version: &ChallengeVersion) -> String {
+    format!("rejudge of {}", version.challenge.id)
 }
 
 fn places(lines: &[Line]) -> BTreeMap<String, usize> {

@@ -16,7 +16,7 @@ impl Contest {
     pub fn disqualify_player(&self, handle: &str, reason: Option<&str>) -> Result<()> {
         let user = self.user_named(handle)?;
         self.store.disqualify_user(user.id, reason.map(checked).transpose()?)?;
-        Ok(self.programme().editions.keys().try_for_each(|challenge| self.refresh_board(challenge, user.id))?)
+        Ok(self.snapshot().versions.keys().try_for_each(|challenge| self.refresh_board(challenge, user.id))?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The few of a player's entries that can matter on some board, so that a board costs the same after any number.
 
 use super::chores::Chore;
-use super::programme::{Edition, Programme};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
 use crate::{course::Settings, rank, store::Entry, verdict::Verdict};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// How many of a player's entries in one language wait on the board to be timed against their best.
 const CHALLENGERS: usize = 2;
 
-pub struct Contender {
+pub struct BoardEntry {
     pub id: i64,
     pub revision: i64,
     pub submitted_at: Timestamp,
@@ -23,14 +23,14 @@ pub struct Contender {
     pub card: Scorecard,
 }
 
-impl Contender {
+impl BoardEntry {
     /// `None` for what is never on a board.
-    pub fn of(entry: Entry, programme: &Programme, edition: &Edition) -> Option<Arc<Self>> {
+    pub fn of(entry: Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Option<Arc<Self>> {
         let judged = entry.result.filter(|judged| judged.card.verdict.is_earned() && !entry.is_organisers)?;
-        let (is_stale, mut card) = (programme.is_stale(edition, &judged), judged.card);
-        card.apply_rulings(&edition.challenge);
+        let (is_stale, mut card) = (snapshot.is_stale(version, &judged), judged.card);
+        card.apply_rulings(&version.challenge);
         card.disqualified = entry.disqualified.or(card.disqualified);
-        card.untimed = programme.is_untimed(&card);
+        card.untimed = snapshot.is_untimed(&card);
         card.keep_only_visible_figures();
         (card.path, card.message, card.groups) = (format!("{:019}", entry.id), None, Vec::new());
         let Entry { id, submitted_at, fingerprint, .. } = entry;
@@ -44,13 +44,13 @@ impl Contender {
 
 /// `entries` are one player's, oldest first.
 pub fn shortlist<'a>(
-    entries: impl Iterator<Item = &'a Arc<Contender>>,
+    entries: impl Iterator<Item = &'a Arc<BoardEntry>>,
     keys: &[RankKey],
     settings: &Settings,
-) -> Vec<Arc<Contender>> {
-    let (mut by_language, mut seen) = (BTreeMap::<&str, Vec<&Arc<Contender>>>::new(), HashSet::new());
+) -> Vec<Arc<BoardEntry>> {
+    let (mut by_language, mut seen) = (BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new(), HashSet::new());
     for entry in entries {
-        // Sending the same program again draws no luckier time or pass, and undoes no ruling.
+        // NatsArgs the same program again draws no luckier time or pass, and undoes no ruling.
         let was_caught = entry.card.flaky.is_some() && entry.card.verdict != Verdict::TimeLimit;
         let is_settled = entry.card.is_accepted() || !entry.card.is_ranked() || was_caught;
         if !seen.contains(&(entry.fingerprint, entry.is_stale)) {
@@ -61,7 +61,7 @@ pub fn shortlist<'a>(
     by_language.into_values().flat_map(|entries| in_one_language(&entries, keys, settings)).collect()
 }
 
-fn in_one_language(entries: &[&Arc<Contender>], keys: &[RankKey], settings: &Settings) -> Vec<Arc<Contender>> {
+fn in_one_language(entries: &[&Arc<BoardEntry>], keys: &[RankKey], settings: &Settings) -> Vec<Arc<BoardEntry>> {
     let card = |at: usize| &entries[at].card;
     let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
     // A record falls only to what the ranking puts strictly ahead of it.

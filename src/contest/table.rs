@@ -1,11 +1,11 @@
 //! One challenge's shortlists at one moment, and the boards that `rank` makes of them.
 
 use super::chores::{self, Chore};
-use super::programme::{Edition, Programme};
-use super::shortlist::Contender;
+use super::shortlist::BoardEntry;
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
-use crate::rank::{self, Mark, Placing};
+use crate::rank::{self, Mark, RankedEntry};
 use crate::sync::lock;
 use crate::{style::Style, units::Time, verdict::Verdict};
 use jiff::Timestamp;
@@ -24,7 +24,7 @@ const WATCHED_FOR: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Table {
-    pub by_user: BTreeMap<i64, Vec<Arc<Contender>>>,
+    pub by_user: BTreeMap<i64, Vec<Arc<BoardEntry>>>,
     /// Each with when it was last asked for.
     rankings: Mutex<HashMap<Choice, (Kept, Instant)>>,
     chores: OnceLock<BTreeMap<i64, Chore>>,
@@ -38,7 +38,7 @@ pub struct Ranking {
     /// Each player's best entry, and then those that are disqualified.
     pub results: Vec<Line>,
     #[serde(skip)]
-    pub placings: Vec<Placing>,
+    pub placings: Vec<RankedEntry>,
 }
 
 /// All that a stranger may know of an entry.
@@ -69,31 +69,37 @@ pub struct Line {
 }
 
 impl Table {
-    pub fn of(by_user: BTreeMap<i64, Vec<Arc<Contender>>>) -> Self {
+    pub fn of(by_user: BTreeMap<i64, Vec<Arc<BoardEntry>>>) -> Self {
         Self { by_user, ..Self::default() }
     }
 
-    pub fn contenders(&self) -> impl Iterator<Item = &Arc<Contender>> {
+    pub fn contenders(&self) -> impl Iterator<Item = &Arc<BoardEntry>> {
         self.by_user.values().flatten()
     }
 
     /// By the id of the entry that each is for. A stale one has none: that would be a rejudge unasked.
-    pub fn chores(&self, programme: &Programme, edition: &Edition) -> &BTreeMap<i64, Chore> {
+    pub fn chores(&self, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> &BTreeMap<i64, Chore> {
         self.chores.get_or_init(|| {
             let cards: Vec<&Scorecard> = self.contenders().map(|entry| &entry.card).collect();
-            let due = self.contenders().zip(chores::due(&cards, &edition.challenge.rank, &programme.course.settings));
+            let due = self.contenders().zip(chores::due(&cards, &version.challenge.rank, &snapshot.course.settings));
             due.filter_map(|(entry, chore)| Some((entry.id, chore.filter(|_| !entry.is_stale)?))).collect()
         })
     }
 
-    pub fn ranking(&self, programme: &Programme, edition: &Edition, choice: Choice) -> Arc<Ranking> {
-        self.ranking_as_of(programme, edition, choice, Instant::now())
+    pub fn ranking(&self, snapshot: &CourseSnapshot, version: &ChallengeVersion, choice: Choice) -> Arc<Ranking> {
+        self.ranking_as_of(snapshot, version, choice, Instant::now())
     }
 
-    fn ranking_as_of(&self, programme: &Programme, edition: &Edition, choice: Choice, asked: Instant) -> Arc<Ranking> {
-        let keys = choice.1.map_or(edition.challenge.rank.clone(), |key| vec![key]);
+    fn ranking_as_of(
+        &self,
+        snapshot: &CourseSnapshot,
+        version: &ChallengeVersion,
+        choice: Choice,
+        asked: Instant,
+    ) -> Arc<Ranking> {
+        let keys = choice.1.map_or(version.challenge.rank.clone(), |key| vec![key]);
         let language = choice.0.clone();
-        let rank = || Arc::new(self.rank(language.as_deref(), keys, self.chores(programme, edition)));
+        let rank = || Arc::new(self.rank(language.as_deref(), keys, self.chores(snapshot, version)));
         let kept = lock(&self.rankings)
             .entry(choice)
             .and_modify(|(_, last)| *last = asked)
@@ -105,10 +111,11 @@ impl Table {
 
     fn rank(&self, language: Option<&str>, keys: Vec<RankKey>, chores: &BTreeMap<i64, Chore>) -> Ranking {
         let chosen = self.contenders().filter(|entry| language.is_none_or(|id| id == entry.card.language));
-        let by_path: HashMap<&str, &Arc<Contender>> = chosen.map(|entry| (&*entry.card.path, entry)).collect();
+        let by_path: HashMap<&str, &Arc<BoardEntry>> = chosen.map(|entry| (&*entry.card.path, entry)).collect();
         let placings = rank::rank(by_path.values().map(|entry| entry.card.clone()).collect(), &keys);
-        let shown: Vec<&Placing> = placings.iter().filter(|placing| placing.counts || placing.rank.is_none()).collect();
-        let line = |placing: &&Placing| {
+        let shown: Vec<&RankedEntry> =
+            placings.iter().filter(|placing| placing.counts || placing.rank.is_none()).collect();
+        let line = |placing: &&RankedEntry| {
             let (entry, card): (_, Scorecard) = (by_path[&*placing.card.path], placing.card.clone());
             let ahead = shown.partition_point(|other| other.rank.is_some() && other.rank < placing.rank);
             Line {
@@ -144,9 +151,9 @@ impl Table {
     pub fn with(
         &self,
         user: i64,
-        list: Vec<Arc<Contender>>,
-        programme: &Programme,
-        edition: &Edition,
+        list: Vec<Arc<BoardEntry>>,
+        snapshot: &CourseSnapshot,
+        version: &ChallengeVersion,
     ) -> Option<Arc<Self>> {
         let old = self.by_user.get(&user).map_or(&[][..], Vec::as_slice);
         if old.len() == list.len() && old.iter().zip(&list).all(|(old, new)| old.is_same(new)) {
@@ -159,7 +166,7 @@ impl Table {
             rankings.into_iter().filter(|(_, (_, asked))| asked.elapsed() < WATCHED_FOR).collect();
         watched.sort_by_key(|(choice, (_, asked))| (*choice != (None, None), std::cmp::Reverse(*asked)));
         for (choice, (_, asked)) in watched.into_iter().take(WATCHED_BOARDS) {
-            table.ranking_as_of(programme, edition, choice, asked);
+            table.ranking_as_of(snapshot, version, choice, asked);
         }
         Some(table.into())
     }

@@ -1,7 +1,7 @@
 //! A submission, as much of it as one viewer may see.
 
-use super::programme::Programme;
 use super::queue::{Kind, Owner};
+use super::snapshot::CourseSnapshot;
 use super::{Contest, Rejection, Result, Viewer, is_organiser};
 use crate::course::contest::Phase;
 use crate::judge::Redacted;
@@ -45,25 +45,25 @@ pub struct EntryView {
 impl Contest {
     /// For its author and an organiser. To anyone else it does not exist.
     pub fn entry(&self, user: &User, id: i64) -> Result<EntryView> {
-        let programme = self.programme_for(Some(user))?;
+        let snapshot = self.snapshot_for(Some(user))?;
         let entry = self.store.whole_entry(id)?.filter(|entry| entry.user == user.id || user.is_organiser);
-        Ok(self.view(&programme, user, entry.ok_or(Rejection::NotFound("submission"))?))
+        Ok(self.view(&snapshot, user, entry.ok_or(Rejection::NotFound("submission"))?))
     }
 
     /// Newest first, and without cases. A player finds only their own.
     pub fn history(&self, user: &User, search: Search, most: u32) -> Result<Vec<EntryView>> {
-        let programme = self.programme_for(Some(user))?;
+        let snapshot = self.snapshot_for(Some(user))?;
         let search = Search { user: if user.is_organiser { search.user } else { Some(user.id) }, ..search };
-        Ok(self.store.search(search, most)?.into_iter().map(|entry| self.view(&programme, user, entry)).collect())
+        Ok(self.store.search(search, most)?.into_iter().map(|entry| self.view(&snapshot, user, entry)).collect())
     }
 
     pub fn are_solutions_revealed(&self) -> bool {
-        self.programme().settings().reveal_solutions && self.phase() == Phase::Ended
+        self.snapshot().settings().reveal_solutions && self.phase() == Phase::Ended
     }
 
     /// The entry comes without its result.
     pub fn source(&self, viewer: Viewer, id: i64) -> Result<(Entry, Vec<u8>)> {
-        self.programme_for(viewer)?;
+        self.snapshot_for(viewer)?;
         let may_read = |entry: &Entry| {
             is_organiser(viewer)
                 || viewer.is_some_and(|user| user.id == entry.user)
@@ -73,7 +73,7 @@ impl Contest {
         Ok((Entry { result: None, ..entry }, self.store.source(id)?))
     }
 
-    fn view(&self, programme: &Programme, user: &User, entry: Entry) -> EntryView {
+    fn view(&self, snapshot: &CourseSnapshot, user: &User, entry: Entry) -> EntryView {
         let is_it = |label: &super::queue::Label| (label.kind, label.id) == (Kind::Judge, Some(entry.id));
         let queue = lock(&self.queue);
         // It runs until its board has it too, so whoever sees it done finds it there.
@@ -81,22 +81,22 @@ impl Contest {
         let waiting =
             queue.waiting_for(Owner::Player(entry.user)).find(|label| is_it(label)).map(|label| label.needs.clone());
         drop(queue);
-        let (edition, mut judged) = (programme.editions.get(&entry.challenge), entry.result.filter(|_| !is_running));
-        if let Some((judged, edition)) = judged.as_mut().zip(edition) {
+        let (version, mut judged) = (snapshot.versions.get(&entry.challenge), entry.result.filter(|_| !is_running));
+        if let Some((judged, version)) = judged.as_mut().zip(version) {
             judged
                 .card
                 .flaky
                 .iter_mut()
                 .for_each(|flaky| flaky.replay = "underpar judge, in the contest's export".into());
-            judged.card.apply_rulings(&edition.challenge);
-            judged.card.untimed = judged.card.class.is_some() && programme.is_untimed(&judged.card);
+            judged.card.apply_rulings(&version.challenge);
+            judged.card.untimed = judged.card.class.is_some() && snapshot.is_untimed(&judged.card);
         }
         let card = judged.as_ref().map(|judged| &judged.card);
         // Whether a later entry is a record would tell what the others have sent since the freeze.
-        let is_past_freeze = programme.is_frozen_for(None)
-            && programme.settings().freeze.is_some_and(|freeze| entry.submitted_at >= freeze);
-        let has_chore = edition
-            .is_some_and(|edition| programme.table(edition, None).chores(programme, edition).contains_key(&entry.id));
+        let is_past_freeze = snapshot.is_frozen_for(None)
+            && snapshot.settings().freeze.is_some_and(|freeze| entry.submitted_at >= freeze);
+        let has_chore = version
+            .is_some_and(|version| snapshot.table(version, None).chores(snapshot, version).contains_key(&entry.id));
         EntryView {
             status: if is_running {
                 Status::Running
@@ -109,7 +109,7 @@ impl Contest {
             provisional: card.is_some_and(|card| card.is_accepted() && (is_past_freeze || has_chore)),
             stale: judged
                 .as_ref()
-                .is_some_and(|judged| edition.is_none_or(|edition| programme.is_stale(edition, judged))),
+                .is_some_and(|judged| version.is_none_or(|version| snapshot.is_stale(version, judged))),
             flaky: card.is_some_and(|card| card.flaky.is_some()),
             disqualified: entry.disqualified.or(card.and_then(|card| card.disqualified.clone())),
             result: card.map(if user.is_organiser { Redacted::revealed } else { Redacted::for_player }),

@@ -1,13 +1,13 @@
 //! Judges a submission or a trial, here or on a worker, and stores what came of it.
 
-use super::programme::{Edition, Programme};
 use super::queue::{Class, Label, Place, Task, Trial};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use super::{Contest, export};
 use crate::challenge::Case;
+use crate::evaluate::pool::{JobError, Routing};
+use crate::evaluate::{self, CaseGenerator, Job, Silent, confirm};
 use crate::judge::{self, Redacted, Scorecard};
-use crate::round::crew::{Routing, Unjudged};
-use crate::round::{self, Dealer, Job, Silent, confirm};
-use crate::store::{self, Entry, Judged};
+use crate::store::{self, Entry, StoredResult};
 use crate::submission::Submission;
 use crate::sync::lock;
 use crate::verdict::Verdict;
@@ -26,12 +26,12 @@ pub struct Post {
 
 /// A task is not done, and goes back in the queue.
 #[derive(Default)]
-pub struct Setback {
+pub struct Retry {
     pub pause: Duration,
     pub fault: Option<String>,
 }
 
-impl From<store::Error> for Setback {
+impl From<store::Error> for Retry {
     fn from(error: store::Error) -> Self {
         Self { pause: AFTER_STORAGE_FAULT, fault: Some(format!("the database failed: {error}")) }
     }
@@ -39,15 +39,15 @@ impl From<store::Error> for Setback {
 
 /// A stored submission, ready to run.
 pub struct Subject {
-    pub programme: Arc<Programme>,
-    pub edition: Arc<Edition>,
+    pub snapshot: Arc<CourseSnapshot>,
+    pub version: Arc<ChallengeVersion>,
     pub entry: Entry,
     submission: Submission,
 }
 
 impl Subject {
     pub fn job<'a>(&'a self, cases: &'a [Case], stops_at_failure: bool) -> Job<'a> {
-        Job { challenge: &self.edition.challenge, cases, submission: &self.submission, stops_at_failure }
+        Job { challenge: &self.version.challenge, cases, submission: &self.submission, stops_at_failure }
     }
 }
 
@@ -57,16 +57,23 @@ impl Contest {
         self.log(&format!("submission {}: {reason}", task.id.unwrap_or_default()));
     }
 
-    fn run(&self, edition: &Edition, job: &Job, post: &Post, alone: bool, deaths: u32) -> Result<Scorecard, Unjudged> {
-        let judge = edition.judge();
-        if let (Place::Remote, Some(crew)) = (post.place, &self.hands.crew) {
-            return crew.judge(&judge, job, Routing { class: post.class.as_deref(), alone, deaths });
+    fn run(
+        &self,
+        version: &ChallengeVersion,
+        job: &Job,
+        post: &Post,
+        alone: bool,
+        deaths: u32,
+    ) -> Result<Scorecard, JobError> {
+        let judge = version.judge();
+        if let (Place::Remote, Some(pool)) = (post.place, &self.machines.pool) {
+            return pool.judge(&judge, job, Routing { class: post.class.as_deref(), alone, deaths });
         }
-        let mut card = round::judge_all(&judge, &[*job], 1, &Silent).remove(0);
-        card.class = Some(self.hands.local_class.clone());
+        let mut card = evaluate::judge_all(&judge, &[*job], 1, &Silent).remove(0);
+        card.class = Some(self.machines.local_class.clone());
         card.startup = alone.then(|| judge.startup_time(job.submission)).flatten();
         if !card.verdict.is_earned() {
-            edition.renew_judge();
+            version.renew_judge();
         }
         Ok(card)
     }
@@ -74,46 +81,46 @@ impl Contest {
     /// A card that was not earned is the judge's fault. After one that killed workers, the task has no try left.
     pub(super) fn attempt(
         &self,
-        edition: &Edition,
+        version: &ChallengeVersion,
         job: &Job,
         task: &mut Task,
         post: &Post,
-    ) -> Result<Scorecard, Setback> {
-        match self.run(edition, job, post, task.label.needs.class == Class::Timing, task.deaths) {
+    ) -> Result<Scorecard, Retry> {
+        match self.run(version, job, post, task.label.needs.class == Class::Timing, task.deaths) {
             Ok(card) => Ok(card),
-            Err(Unjudged::NoWorker { deaths, .. }) => {
+            Err(JobError::NoWorker { deaths, .. }) => {
                 task.deaths = deaths;
-                Err(Setback::default())
+                Err(Retry::default())
             }
             Err(why) => {
-                task.is_lethal = matches!(why, Unjudged::KillsWorkers);
-                Ok(why.into_card(&edition.judge(), job))
+                task.is_lethal = matches!(why, JobError::KillsWorkers);
+                Ok(why.into_card(&version.judge(), job))
             }
         }
     }
 
     /// `None` if the course no longer has its challenge or its language.
     pub(super) fn subject(&self, id: i64) -> store::Result<Option<Subject>> {
-        let (programme, source) = (self.programme(), self.store.source(id)?);
+        let (snapshot, source) = (self.snapshot(), self.store.source(id)?);
         Ok(self.store.whole_entry(id)?.and_then(|entry| {
-            let languages = &programme.course.languages;
-            let (edition, language) =
-                (programme.editions.get(&entry.challenge)?.clone(), languages.get(&entry.language)?.clone());
+            let languages = &snapshot.course.languages;
+            let (version, language) =
+                (snapshot.versions.get(&entry.challenge)?.clone(), languages.get(&entry.language)?.clone());
             let submission =
                 Submission::new(export::path_of(&entry, languages), entry.handle.clone(), language, source.into());
-            Some(Subject { edition, submission: Submission { style: entry.style, ..submission }, entry, programme })
+            Some(Subject { version, submission: Submission { style: entry.style, ..submission }, entry, snapshot })
         }))
     }
 
-    pub(super) fn judge_entry(&self, id: i64, is_proposal: bool, task: &mut Task, post: &Post) -> Result<(), Setback> {
+    pub(super) fn judge_entry(&self, id: i64, is_proposal: bool, task: &mut Task, post: &Post) -> Result<(), Retry> {
         let subject = match self.subject(id)? {
             Some(subject) => subject,
             None if is_proposal => return Ok(self.store.finish(id, true, None)?),
             // It waits in the database, in case what it needs comes back.
             None => return Ok(()),
         };
-        let Subject { programme, edition, entry, submission } = &subject;
-        let mut card = self.attempt(edition, &subject.job(&edition.cases, false), task, post)?;
+        let Subject { snapshot, version, entry, submission } = &subject;
+        let mut card = self.attempt(version, &subject.job(&version.cases, false), task, post)?;
         // A rejudge must not forget the further pass that an entry fell on.
         if let Some(fallen) =
             entry.result.as_ref().filter(|old| is_proposal && old.card.flaky.is_some() && card.is_accepted())
@@ -130,23 +137,23 @@ impl Contest {
             };
             task.faults += 1;
             if let Some(&pause) = RETRIES[..retries].get(task.faults - 1) {
-                return Err(Setback { pause, fault: card.message });
+                return Err(Retry { pause, fault: card.message });
             }
             self.note_fault(&task.label, card.message.as_deref().unwrap_or_default());
         }
         // A slower kind of machine must not cost anyone the time limit.
-        if card.verdict == Verdict::TimeLimit && programme.is_untimed(&card) && task.label.needs.class == Class::Any {
+        if card.verdict == Verdict::TimeLimit && snapshot.is_untimed(&card) && task.label.needs.class == Class::Any {
             task.label.needs.class = Class::TimingIfAble;
-            return Err(Setback::default());
+            return Err(Retry::default());
         }
-        explain(&mut card, edition, submission);
-        card.tally(&edition.challenge);
+        explain(&mut card, version, submission);
+        card.tally(&version.challenge);
         // A fault never replaces a result.
         let is_kept = card.verdict.is_earned() || !is_proposal;
-        let judged = Judged { revision: 0, digest: edition.digest.clone(), recipe: programme.recipe(&card), card };
+        let judged = StoredResult { revision: 0, digest: version.digest.clone(), recipe: snapshot.recipe(&card), card };
         let books = lock(&self.bookkeeping);
-        if !Arc::ptr_eq(programme, &self.programme()) {
-            return Err(Setback::default());
+        if !Arc::ptr_eq(snapshot, &self.snapshot()) {
+            return Err(Retry::default());
         }
         self.store.finish(id, is_proposal, is_kept.then_some(judged))?;
         drop(books);
@@ -161,25 +168,25 @@ impl Contest {
         passes: usize,
         task: &mut Task,
         post: &Post,
-    ) -> Result<(), Setback> {
-        let edition = &subject.edition;
-        let outcome = match self.deal_passes(edition, card.confirmed..passes) {
-            Ok(cases) => self.attempt(edition, &subject.job(&cases, true), task, post)?,
+    ) -> Result<(), Retry> {
+        let version = &subject.version;
+        let outcome = match self.generate_passes(version, card.confirmed..passes) {
+            Ok(cases) => self.attempt(version, &subject.job(&cases, true), task, post)?,
             Err(error) => {
-                Unjudged::Fault(error.to_string()).into_card(&edition.judge(), &subject.job(&edition.cases, true))
+                JobError::Fault(error.to_string()).into_card(&version.judge(), &subject.job(&version.cases, true))
             }
         };
-        confirm::take_in(card, outcome, &edition.challenge.id, None);
+        confirm::take_in(card, outcome, &version.challenge.id, None);
         Ok(())
     }
 
-    /// The same cases as `underpar judge` deals for those passes, from the contest's seed.
-    fn deal_passes(&self, edition: &Edition, passes: Range<usize>) -> Result<Vec<Case>, judge::Error> {
-        let (judge, mut cases) = (edition.judge(), Vec::new());
-        let mut dealer = Dealer::new(&judge, &edition.challenge)?;
+    /// The same cases as `underpar judge` generates for those passes, from the contest's seed.
+    fn generate_passes(&self, version: &ChallengeVersion, passes: Range<usize>) -> Result<Vec<Case>, judge::Error> {
+        let (judge, mut cases) = (version.judge(), Vec::new());
+        let mut generator = CaseGenerator::new(&judge, &version.challenge)?;
         for pass in passes {
             cases.extend(
-                edition.challenge.cases.iter().cloned().chain(dealer.deal(confirm::pass_seed(self.seed, pass))?),
+                version.challenge.cases.iter().cloned().chain(generator.generate(confirm::pass_seed(self.seed, pass))?),
             );
         }
         Ok(cases)
@@ -187,17 +194,17 @@ impl Contest {
 
     pub(super) fn run_trial(&self, trial: &mut Trial, post: &Post) {
         let Some(reply) = trial.reply.take().filter(|reply| !reply.is_closed()) else { return };
-        let Trial { edition, submission, cases, .. } = trial;
-        let job = Job { challenge: &edition.challenge, cases, submission, stops_at_failure: false };
+        let Trial { version, submission, cases, .. } = trial;
+        let job = Job { challenge: &version.challenge, cases, submission, stops_at_failure: false };
         let mut card =
-            self.run(edition, &job, post, false, 0).unwrap_or_else(|why| why.into_card(&edition.judge(), &job));
-        explain(&mut card, edition, submission);
+            self.run(version, &job, post, false, 0).unwrap_or_else(|why| why.into_card(&version.judge(), &job));
+        explain(&mut card, version, submission);
         let _ = reply.send(Redacted::for_player(&card));
     }
 }
 
 /// Adds what can be said without running anything more.
-fn explain(card: &mut Scorecard, edition: &Edition, submission: &Submission) {
-    card.annotate(&edition.challenge, submission);
-    card.diagnosis = round::name_common_mistake(card).filter(|_| card.verdict.is_earned());
+fn explain(card: &mut Scorecard, version: &ChallengeVersion, submission: &Submission) {
+    card.annotate(&version.challenge, submission);
+    card.diagnosis = evaluate::name_common_mistake(card).filter(|_| card.verdict.is_earned());
 }

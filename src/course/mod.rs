@@ -1,8 +1,8 @@
 //! A course: a folder of challenges, submissions, references and settings.
 
-mod bundle;
 pub mod contest;
 mod entries;
+mod needed_files;
 mod programs;
 pub mod settings;
 

@@ -1,6 +1,6 @@
 //! Reads the regular files of a .zip or a .tar.gz into memory.
 
-use super::intake::{Bundle, MAX_BYTES};
+use super::intake::{CandidateFiles, MAX_BYTES};
 use crate::files;
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub fn stem(name: &str) -> Option<&str> {
 }
 
 /// By content, since browsers unpack and people rename.
-pub fn unpack(path: &Path, bundle: &mut Bundle) -> Result<(), String> {
+pub fn unpack(path: &Path, bundle: &mut CandidateFiles) -> Result<(), String> {
     let packed = files::read_within(path, MAX_BYTES).map_err(damaged)?;
     match packed[..] {
         [b'P', b'K', ..] => unzip(&packed, bundle),
@@ -30,7 +30,7 @@ fn damaged(error: impl std::fmt::Display) -> String {
     format!("the archive cannot be read: {error}")
 }
 
-fn unzip(packed: &[u8], bundle: &mut Bundle) -> Result<(), String> {
+fn unzip(packed: &[u8], bundle: &mut CandidateFiles) -> Result<(), String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed)).map_err(damaged)?;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;
@@ -42,7 +42,7 @@ fn unzip(packed: &[u8], bundle: &mut Bundle) -> Result<(), String> {
     Ok(())
 }
 
-fn untar(stream: impl Read, bundle: &mut Bundle) -> Result<(), String> {
+fn untar(stream: impl Read, bundle: &mut CandidateFiles) -> Result<(), String> {
     for entry in tar::Archive::new(stream).entries().map_err(damaged)? {
         let entry = entry.map_err(damaged)?;
         if entry.header().entry_type().is_file() {

@@ -2,8 +2,8 @@
 
 use super::fit::{Fit, fit};
 use crate::challenge::{Case, Challenge, Data, Ladder, MAX_RANDOM_BYTES};
-use crate::judge::{Answer, Error, Judge, Scorecard, Solver, Trusted};
-use crate::round::{Heat, Job, Plan, Progress};
+use crate::evaluate::{ChallengeEntries, Job, Plan, Progress};
+use crate::judge::{Answer, Error, Judge, Scorecard, Solver, TrustedProgram};
 use crate::{units::Time, verdict::Verdict};
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use std::ops::Range;
 const RUNGS_RUN_AGAIN: usize = 5;
 /// An exponential answer goes from start-up to the limit in a few rungs, so the rung that it missed is
 /// also run, with this many times the limit, for one more point.
-const LONGER_LEASH: u32 = 4;
+const LIMIT_FACTOR: u32 = 4;
 
 pub struct Growth {
     /// The sizes solved, with their CPU times.
@@ -28,20 +28,20 @@ pub struct Growth {
 /// One for each card, where the challenge has a ladder and the answer gets anything right.
 pub fn climb_all(
     judge: &Judge,
-    heat: &mut Heat,
+    entered: &mut ChallengeEntries,
     cards: &[Scorecard],
     plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Growth>>, Error> {
     let mut growths: Vec<Option<Growth>> = cards.iter().map(|_| None).collect();
-    let Some(ladder) = &heat.challenge.growth else { return Ok(growths) };
+    let Some(ladder) = &entered.challenge.growth else { return Ok(growths) };
     let (rungs, sizes, target) =
-        (rungs(judge, &heat.challenge, ladder, plan.seed)?, ladder.sizes.clone(), ladder.target);
-    let run = |stage: &str, heat: &Heat, climbs: &[(usize, Range<usize>)]| {
+        (rungs(judge, &entered.challenge, ladder, plan.seed)?, ladder.sizes.clone(), ladder.target);
+    let run = |stage: &str, entered: &ChallengeEntries, climbs: &[(usize, Range<usize>)]| {
         let job = |(entry, span): &(usize, Range<usize>)| Job {
-            challenge: &heat.challenge,
+            challenge: &entered.challenge,
             cases: &rungs[span.clone()],
-            submission: &heat.submissions[*entry],
+            submission: &entered.submissions[*entry],
             stops_at_failure: true,
         };
         progress.begin(stage, climbs.iter().map(|(_, span)| span.len()).sum());
@@ -50,7 +50,7 @@ pub fn climb_all(
     let climbers: Vec<_> =
         (0..cards.len()).filter(|&entry| cards[entry].passed > 0).map(|entry| (entry, 0..rungs.len())).collect();
     let mut again = Vec::new();
-    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", heat, &climbers)) {
+    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", entered, &climbers)) {
         let results = || sizes.iter().copied().zip(&climb.cases);
         let solved: Vec<(u64, Time)> = results()
             .take_while(|(_, case)| case.verdict == Verdict::Accepted)
@@ -66,9 +66,9 @@ pub fn climb_all(
                 .then(|| (*entry, top.saturating_sub(RUNGS_RUN_AGAIN)..top + usize::from(was_too_slow))),
         );
     }
-    let limits = heat.challenge.limits;
-    heat.challenge.limits = limits.with_times_multiplied(LONGER_LEASH);
-    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", heat, &again)) {
+    let limits = entered.challenge.limits;
+    entered.challenge.limits = limits.with_times_multiplied(LIMIT_FACTOR);
+    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", entered, &again)) {
         let Some(growth) = &mut growths[*entry] else { continue };
         for (rung, case) in span.clone().zip(&climb.cases).filter(|(_, case)| case.verdict == Verdict::Accepted) {
             match growth.solved.get_mut(rung) {
@@ -78,7 +78,7 @@ pub fn climb_all(
         }
         growth.refit();
     }
-    heat.challenge.limits = limits;
+    entered.challenge.limits = limits;
     Ok(growths)
 }
 
@@ -104,7 +104,8 @@ impl Growth {
 /// As far up as the reference can answer, and as memory may hold.
 fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
-    let mut generator = ladder.generator.as_ref().map(|file| Trusted::new(judge, file, challenge)).transpose()?;
+    let mut generator =
+        ladder.generator.as_ref().map(|file| TrustedProgram::new(judge, file, challenge)).transpose()?;
     let mut rungs = Vec::new();
     let mut bytes = 0;
     for size in ladder.sizes.iter().map(u64::to_string) {

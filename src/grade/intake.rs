@@ -29,7 +29,7 @@ pub struct Candidate {
 
 /// One candidate's files, within the limits.
 #[derive(Default)]
-pub struct Bundle {
+pub struct CandidateFiles {
     files: Vec<File>,
     bytes: u64,
     /// The archive's own name, which the folder at its top may have too.
@@ -38,7 +38,7 @@ pub struct Bundle {
     archives: Vec<(PathBuf, String)>,
 }
 
-impl Bundle {
+impl CandidateFiles {
     /// Sizes are counted as the bytes come, since an archive's own figures may lie.
     pub fn add(&mut self, name: &str, content: impl Read) -> Result<(), String> {
         let name = name.replace('\\', "/");
@@ -172,7 +172,7 @@ pub fn gather(
             let stem = archive::stem(&file_name).filter(|_| !path.is_dir()).unwrap_or(Style::from_stem(stem).0);
             let names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} ({number})")));
             let name = names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-            let mut bundle = Bundle::default();
+            let mut bundle = CandidateFiles::default();
             let failures = bundle.add_path(&path, "").and_then(|()| bundle.open_archives(languages));
             skipped.extend(failures.iter().flatten().map(|failure| format!("{}/{failure}", path.display())));
             candidates.push(Candidate { name, files: failures.map(|_| bundle.files) });

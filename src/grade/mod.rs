@@ -9,8 +9,8 @@ pub mod intake;
 pub mod similarity;
 
 use crate::challenge::Challenge;
+use crate::evaluate::{self, ChallengeEntries, Plan, Progress};
 use crate::judge::{Error, Judge, Scorecard};
-use crate::round::{self, Heat, Plan, Progress};
 use crate::verdict::Verdict;
 use growth::Growth;
 use intake::Candidate;
@@ -41,10 +41,10 @@ pub struct Grades {
 pub struct Grade {
     pub name: String,
     /// The error says why there was nothing to run.
-    pub work: Result<Work, String>,
+    pub work: Result<GradedAnswer, String>,
 }
 
-pub struct Work {
+pub struct GradedAnswer {
     pub card: Scorecard,
     pub growth: Option<Growth>,
     /// The entry point first.
@@ -77,20 +77,20 @@ pub fn grade(
             Err(reason) => grades.push(Grade { name, work: Err(reason) }),
         }
     }
-    let mut heat = Heat { challenge, submissions, keys: Vec::new() };
-    let cards = round::cards(judge, std::slice::from_ref(&heat), plan, progress)?.remove(0);
-    let growths = growth::climb_all(judge, &mut heat, &cards, plan, progress)?;
+    let mut entries = ChallengeEntries { challenge, submissions, keys: Vec::new() };
+    let cards = evaluate::cards(judge, std::slice::from_ref(&entries), plan, progress)?.remove(0);
+    let growths = growth::climb_all(judge, &mut entries, &cards, plan, progress)?;
     for (((name, listings, build_file), card), growth) in entered.into_iter().zip(cards).zip(growths) {
         let said = card.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
         let work = match build_file.filter(|_| card.verdict == Verdict::CompileError) {
             Some(file) => {
                 Err(format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default()))
             }
-            None => Ok(Work { card, growth, listings }),
+            None => Ok(GradedAnswer { card, growth, listings }),
         };
         grades.push(Grade { name, work });
     }
-    let mut grades = Grades { challenge: heat.challenge, seed: plan.seed, candidates: grades, pairs: Vec::new() };
+    let mut grades = Grades { challenge: entries.challenge, seed: plan.seed, candidates: grades, pairs: Vec::new() };
     grades.arrange();
     Ok(grades)
 }

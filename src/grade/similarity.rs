@@ -4,7 +4,7 @@
 //! place where it first occurs, so renaming changes nothing, but using other variables does.
 
 use super::Listing;
-use crate::language::tokens::{Kind, tokens};
+use crate::language::tokens::{TokenKind, tokens};
 use rayon::prelude::*;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -41,13 +41,15 @@ fn fingerprints(listings: &[Listing]) -> Vec<u64> {
     for listing in listings {
         let mut code = tokens(&listing.text, &listing.comments);
         // Braces and semicolons come and go with the layout.
-        code.retain(|(kind, token)| !matches!(kind, Kind::Space | Kind::Comment) && !["{", "}", ";"].contains(token));
+        code.retain(|(kind, token)| {
+            !matches!(kind, TokenKind::Space | TokenKind::Comment) && !["{", "}", ";"].contains(token)
+        });
         prints.extend(code.windows(RUN).map(|run| {
             let mut hasher = DefaultHasher::new();
             for token in run {
                 match token.0 {
-                    Kind::Name => run.iter().position(|earlier| earlier == token).hash(&mut hasher),
-                    Kind::Text => token.0.hash(&mut hasher),
+                    TokenKind::Name => run.iter().position(|earlier| earlier == token).hash(&mut hasher),
+                    TokenKind::Text => token.0.hash(&mut hasher),
                     _ => token.hash(&mut hasher),
                 }
             }

@@ -1,14 +1,14 @@
 //! Pairs of `.in` with `.out` or `.ans` files.
 
-use super::{Stage, table};
+use super::{Draft, table};
 use crate::diagnostic::Diagnostic;
 use crate::{text, units::count};
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// Unless `exact`, text is made plain: UTF-8 without a mark, with LF after every line.
-pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
-    let names = stage.walk("")?;
+pub fn import(draft: &mut Draft, exact: bool) -> Result<(), Diagnostic> {
+    let names = draft.walk("")?;
     let with_extension = |name: &'_ String, wanted: &str| {
         name.rsplit_once('.')
             .filter(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
@@ -32,13 +32,13 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
             .or(outputs.get(stem))
             .ok_or_else(|| Diagnostic::new(format!("{} has no {stem}.out or {stem}.ans beside it", inputs[stem])))?;
         if let Some(output) = outputs.get(stem).filter(|output| *output != answer) {
-            let text = |name| stage.read(name).map(|saved| plain(&saved).ok().filter(|_| !exact).unwrap_or(saved));
+            let text = |name| draft.read(name).map(|saved| plain(&saved).ok().filter(|_| !exact).unwrap_or(saved));
             if text(answer)? != text(output)? {
-                stage.notes.push(format!("{output} differs from {answer}, and was left out"));
+                draft.notes.push(format!("{output} differs from {answer}, and was left out"));
             }
         }
         let mut copy = |name: &str| {
-            let saved = stage.read(name)?;
+            let saved = draft.read(name)?;
             let content = if exact {
                 saved.clone()
             } else {
@@ -47,7 +47,7 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
                 })?
             };
             cleaned += usize::from(content != saved);
-            stage.write_data(name, &content)
+            draft.write_data(name, &content)
         };
         let hidden = (has_samples && !is_sample(stem)).then(|| true.into());
         cases.push(table([
@@ -58,22 +58,22 @@ pub fn import(stage: &mut Stage, exact: bool) -> Result<(), Diagnostic> {
         ]));
     }
     if cases.is_empty() {
-        return Err(Diagnostic::new(format!("there is no .in file in {}", stage.source.display())));
+        return Err(Diagnostic::new(format!("there is no .in file in {}", draft.source.display())));
     }
-    stage.notes.extend(
+    draft.notes.extend(
         answers
             .iter()
             .chain(&outputs)
             .filter(|(stem, _)| !inputs.contains_key(*stem))
             .map(|(_, name)| format!("{name} has no .in file, and was left out")),
     );
-    stage.notes.extend((cleaned > 0).then(|| {
+    draft.notes.extend((cleaned > 0).then(|| {
         format!(
             "{} lost a byte order mark, UTF-16 or CRs, or gained a final newline; --exact keeps the bytes",
             count(cleaned, "file")
         )
     }));
-    stage.set("case", cases);
+    draft.set("case", cases);
     Ok(())
 }
 

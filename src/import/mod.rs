@@ -15,7 +15,7 @@ use toml::{Table, Value};
 const MAX_FILE: u64 = 512 * MIB;
 const MAX_DEPTH: usize = 16;
 
-pub struct Stage<'a> {
+pub struct Draft<'a> {
     target: &'a Course,
     folder: files::DraftFolder,
     replaces: bool,
@@ -27,7 +27,7 @@ pub struct Stage<'a> {
     pub notes: Vec<String>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Draft<'a> {
     pub fn new(target: &'a Course, given: &Path, id: Option<&str>, replaces: bool) -> Result<Self, Diagnostic> {
         let source = given.canonicalize().map_err(|error| failed("read", given, error))?;
         if !source.is_dir() {
@@ -101,7 +101,7 @@ impl<'a> Stage<'a> {
         self.table.insert(key.into(), value.into());
     }
 
-    /// The stage as a course, with the challenge as it now stands.
+    /// The draft as a course, with the challenge as it now stands.
     pub fn course(&self) -> Result<Course, Diagnostic> {
         let text = toml::to_string(&self.table).map_err(|error| Diagnostic::new(error.to_string()))?;
         self.write(format!("challenges/{}.toml", self.id), text.as_bytes())?;

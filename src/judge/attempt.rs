@@ -2,9 +2,9 @@
 //! the scorecard is the one that a single thread, going in order, would have made.
 
 use super::runner::{Program, Runner};
-use super::scorecard::{CaseResult, Evidence, Sample, Scorecard};
-use super::{Error, Judge, Referee, Refusal};
-use super::{clues, decide::decide};
+use super::scorecard::{CaseResult, Evidence, Figures, Scorecard};
+use super::{Error, Judge, OutputChecker, Refusal};
+use super::{decide::decide, mistakes};
 use crate::challenge::{Case, Challenge, Group, Scoring};
 use crate::diagnostic::Diagnostic;
 use crate::submission::Submission;
@@ -29,11 +29,11 @@ pub struct Attempt<'a> {
     submission: &'a Submission,
     stops_at_failure: bool,
     program: OnceLock<Result<Program, Refusal>>,
-    ledger: Mutex<Ledger<'a>>,
+    case_log: Mutex<CaseLog<'a>>,
 }
 
 #[derive(Default)]
-struct Ledger<'a> {
+struct CaseLog<'a> {
     /// One for each case that has been handed out.
     results: Vec<CaseResult>,
     has_failed: bool,
@@ -57,44 +57,44 @@ impl<'a> Attempt<'a> {
             submission,
             stops_at_failure,
             program: OnceLock::new(),
-            ledger: Mutex::default(),
+            case_log: Mutex::default(),
         }
     }
 
     /// How many cases nobody has taken yet.
     pub fn cases_left(&self) -> usize {
-        self.cases.len() - self.ledger().results.len()
+        self.cases.len() - self.case_log().results.len()
     }
 
     /// Runs cases until none is left, and calls `tick` for each.
     pub fn work(&self, tick: &(dyn Fn() + Sync)) {
         let program = self.program.get_or_init(|| self.judge.admit(self.challenge, self.submission)).as_ref().ok();
         let mut runner = program.map(|program| (program, Runner::new(program, self.challenge.limits)));
-        let mut referee = Referee::new(self.judge, self.challenge);
+        let mut output_checker = OutputChecker::new(self.judge, self.challenge);
         while let Some((index, is_skipped)) = self.take_case() {
             if let (false, Some((program, runner))) = (is_skipped, &mut runner) {
                 let case = &self.cases[index];
-                let result = self.run(case, program, runner, &mut referee).unwrap_or_else(|error| CaseResult {
+                let result = self.run(case, program, runner, &mut output_checker).unwrap_or_else(|error| CaseResult {
                     message: Some(error.to_string()),
                     ..CaseResult::not_run(case, Verdict::JudgeError)
                 });
-                self.ledger().record(index, case, result);
+                self.case_log().record(index, case, result);
             }
             tick();
         }
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
-        lock(&self.ledger)
+    fn case_log(&self) -> MutexGuard<'_, CaseLog<'a>> {
+        lock(&self.case_log)
     }
 
     /// Cases are taken in order, so the time-outs recorded so far are all earlier ones.
     fn take_case(&self) -> Option<(usize, bool)> {
-        let mut ledger = self.ledger();
-        let (index, case) = (ledger.results.len(), self.cases.get(ledger.results.len())?);
-        ledger.results.push(CaseResult::not_run(case, Verdict::Skipped));
-        let timeouts = ledger.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
-        Some((index, is_given_up(self.challenge, case, timeouts) || (self.stops_at_failure && ledger.has_failed)))
+        let mut case_log = self.case_log();
+        let (index, case) = (case_log.results.len(), self.cases.get(case_log.results.len())?);
+        case_log.results.push(CaseResult::not_run(case, Verdict::Skipped));
+        let timeouts = case_log.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
+        Some((index, is_given_up(self.challenge, case, timeouts) || (self.stops_at_failure && case_log.has_failed)))
     }
 
     fn run(
@@ -102,7 +102,7 @@ impl<'a> Attempt<'a> {
         case: &Case,
         program: &Program,
         runner: &mut Runner,
-        referee: &mut Referee,
+        output_checker: &mut OutputChecker,
     ) -> Result<CaseResult, Error> {
         let (input, expected) = (
             case.input.read()?,
@@ -112,7 +112,7 @@ impl<'a> Attempt<'a> {
         let mut run = runner.run(self.judge, style.feed(&input, &self.challenge.fields).invocation())?;
         run.stdout = style.answer(run.stdout);
         let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, || {
-            if case.is_only_run { Ok(None) } else { referee.difference(case, &input, &expected, &run.stdout) }
+            if case.is_only_run { Ok(None) } else { output_checker.difference(case, &input, &expected, &run.stdout) }
         })?;
         let evidence =
             (decision.verdict != Verdict::Accepted || !run.stderr.is_empty() || case.is_only_run).then(|| Evidence {
@@ -126,7 +126,7 @@ impl<'a> Attempt<'a> {
             cpu: run.usage.cpu.into(),
             wall: run.usage.wall.into(),
             memory_kib: run.usage.memory / 1024,
-            clues: clues::find(decision.verdict, &run, &expected, &program.runtime.end_of_input).map(Box::new),
+            clues: mistakes::find(decision.verdict, &run, &expected, &program.runtime.end_of_input).map(Box::new),
             message: decision.message,
             evidence: evidence.map(Box::new),
             ..CaseResult::not_run(case, decision.verdict)
@@ -135,7 +135,7 @@ impl<'a> Attempt<'a> {
 
     pub fn finish(self) -> Scorecard {
         let Self { judge, submission, .. } = self;
-        let mut cases = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).results;
+        let mut cases = self.case_log.into_inner().unwrap_or_else(PoisonError::into_inner).results;
         skip_after_timeouts(&mut cases, self.cases, self.challenge);
         let program = self.program.into_inner().unwrap_or_else(|| judge.admit(self.challenge, submission));
         let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
@@ -158,7 +158,7 @@ impl<'a> Attempt<'a> {
             && submission.defect.is_none()
             && matches!(verdict, Verdict::CompileError | Verdict::RuntimeError);
         if may_be_the_toolchain
-            && let Err(reason) = judge.try_sample(&submission.language, self.challenge.limits.other_programs)
+            && let Err(reason) = judge.self_test(&submission.language, self.challenge.limits.other_programs)
         {
             (verdict, message) = (
                 Verdict::Unavailable,
@@ -166,7 +166,7 @@ impl<'a> Attempt<'a> {
             );
             cases = self.cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect();
         }
-        let Sample { cpu, wall, memory_kib } = Sample::over(cases.iter());
+        let Figures { cpu, wall, memory_kib } = Figures::over(cases.iter());
         let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
         Scorecard {
             passed,
@@ -182,7 +182,7 @@ impl<'a> Attempt<'a> {
     }
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> CaseLog<'a> {
     fn record(&mut self, index: usize, case: &'a Case, result: CaseResult) {
         self.has_failed |= result.verdict != Verdict::Accepted;
         if result.verdict == Verdict::TimeLimit {

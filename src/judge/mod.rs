@@ -2,14 +2,14 @@
 
 mod attempt;
 mod build;
-mod clues;
+mod checker;
 mod decide;
 mod lookup;
-mod referee;
+mod mistakes;
 mod runner;
-mod samples;
 pub mod score;
 mod scorecard;
+mod self_test;
 mod solver;
 
 use crate::cache::Cache;
@@ -25,10 +25,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 pub use attempt::Attempt;
-pub use clues::{Clues, Mistake};
-pub use referee::Referee;
-pub use scorecard::{CaseResult, Diagnosis, Flaky, Redacted, Sample, Scorecard};
-pub use solver::{Answer, Solver, Trusted};
+pub use checker::OutputChecker;
+pub use mistakes::{Mistake, PossibleMistakes};
+pub use scorecard::{CaseResult, Diagnosis, Figures, Flaky, Redacted, Scorecard};
+pub use solver::{Answer, Solver, TrustedProgram};
 
 pub struct Judge {
     pub course: Course,
@@ -38,7 +38,7 @@ pub struct Judge {
     hidden: Vec<PathBuf>,
     toolchains: Memo<Result<Toolchain, String>>,
     library_stamps: Memo<blake3::Hash>,
-    sample_trials: Memo<Result<(), String>>,
+    self_tests: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
     checkers: Memo<Result<runner::Program, Error>>,
     /// Every run shares this, except one that must have the machine to itself.
@@ -115,7 +115,7 @@ impl Judge {
             hidden,
             toolchains: Memo::default(),
             library_stamps: Memo::default(),
-            sample_trials: Memo::default(),
+            self_tests: Memo::default(),
             startup_times: Memo::default(),
             checkers: Memo::default(),
             machine,

@@ -3,7 +3,7 @@
 use super::Judge;
 use crate::language::{Language, Toolchain, template};
 use crate::sandbox::{
-    Execution, Fault, File, Invocation, Isolation, Jail, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, View,
+    Execution, Fault, File, Invocation, Isolation, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, SessionConfig, View,
 };
 use std::sync::Arc;
 
@@ -40,7 +40,7 @@ impl Runner {
         let path = if is_elsewhere { format!("{bin}:{SYSTEM_PATH}") } else { SYSTEM_PATH.into() };
         let mut env = std::collections::BTreeMap::from([("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]);
         env.extend(program.runtime.env.iter().map(|(name, value)| (name.clone(), template::fill(value, value_of))));
-        let jail = Jail {
+        let config = SessionConfig {
             isolation: program.isolation,
             view: program.view.clone(),
             files: program.files.clone(),
@@ -48,7 +48,7 @@ impl Runner {
             limits,
         };
         Self {
-            session: Session::new(jail),
+            session: Session::new(config),
             command: program.command.iter().map(|word| template::fill(word, value_of)).collect(),
             source_name: program.source_name.clone(),
             program_dir: String::new(),

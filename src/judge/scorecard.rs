@@ -1,6 +1,6 @@
 //! The one record that is stored, ranked and rendered. Its JSON is described in docs/reports.md.
 
-use super::clues::{Clues, Mistake};
+use super::mistakes::{Mistake, PossibleMistakes};
 use super::score::{self, GroupScore};
 use crate::challenge::{Case, Challenge, RankKey};
 use crate::sandbox::Isolation;
@@ -53,7 +53,7 @@ pub struct Scorecard {
     pub flaky: Option<Flaky>,
     /// One for each time that it was measured again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub samples: Vec<Sample>,
+    pub samples: Vec<Figures>,
     /// The CPU time of one run of an empty program in its language.
     #[serde(rename = "startup_ms", default, skip_serializing_if = "Option::is_none")]
     pub startup: Option<Time>,
@@ -87,7 +87,7 @@ pub struct Flaky {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, schemars::JsonSchema)]
-pub struct Sample {
+pub struct Figures {
     #[serde(rename = "cpu_ms")]
     pub cpu: Time,
     #[serde(rename = "wall_ms")]
@@ -95,7 +95,7 @@ pub struct Sample {
     pub memory_kib: u64,
 }
 
-impl Sample {
+impl Figures {
     /// The times summed, and the memory's peak.
     pub fn over<'a>(cases: impl Iterator<Item = &'a CaseResult> + Clone) -> Self {
         Self {
@@ -132,7 +132,7 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
     #[serde(skip)]
-    pub clues: Option<Box<Clues>>,
+    pub clues: Option<Box<PossibleMistakes>>,
 }
 
 impl CaseResult {
@@ -216,8 +216,8 @@ impl Scorecard {
         self.verdict.is_earned() && self.disqualified.is_none()
     }
 
-    pub fn figures(&self) -> Sample {
-        Sample { cpu: self.cpu, wall: self.wall, memory_kib: self.memory_kib }
+    pub fn figures(&self) -> Figures {
+        Figures { cpu: self.cpu, wall: self.wall, memory_kib: self.memory_kib }
     }
 
     pub fn sorted_samples(&self, key: RankKey) -> Vec<u64> {
@@ -263,7 +263,7 @@ impl Scorecard {
     /// For a failing entry, which could spell a hidden input out in the memory or time that it uses.
     pub fn keep_only_visible_figures(&mut self) {
         if !self.is_accepted() {
-            let visible = Sample::over(self.cases.iter().filter(|case| !case.hidden));
+            let visible = Figures::over(self.cases.iter().filter(|case| !case.hidden));
             (self.cpu, self.wall, self.memory_kib) = (visible.cpu, visible.wall, visible.memory_kib);
             self.samples.clear();
         }

@@ -39,11 +39,11 @@ pub enum Answer {
 
 pub enum Solver {
     Builtin(&'static Puzzle),
-    Program(Box<Trusted>),
+    Program(Box<TrustedProgram>),
 }
 
 /// A program of the course's own. Its failure is a fault of the course, not a verdict.
-pub struct Trusted {
+pub struct TrustedProgram {
     name: String,
     identity: blake3::Hash,
     override_hint: String,
@@ -57,7 +57,7 @@ impl Solver {
         Ok(match &challenge.reference {
             None => None,
             Some(Reference::Builtin(puzzle)) => Some(Self::Builtin(puzzle)),
-            Some(Reference::File(file)) => Some(Self::Program(Trusted::new(judge, file, challenge)?.into())),
+            Some(Reference::File(file)) => Some(Self::Program(TrustedProgram::new(judge, file, challenge)?.into())),
         })
     }
 
@@ -106,7 +106,7 @@ impl Judge {
     }
 }
 
-impl Trusted {
+impl TrustedProgram {
     pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
         let program = judge.prepare_trusted(file, &[])?;
         let (given, least) = (challenge.limits, TRUSTED_LIMITS);

@@ -15,7 +15,7 @@ pub struct Comments {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum TokenKind {
     Space,
     Comment,
     Text,
@@ -26,7 +26,7 @@ pub enum Kind {
 }
 
 /// Joined, the tokens are the source again.
-pub fn tokens<'a>(mut rest: &'a str, comments: &Comments) -> Vec<(Kind, &'a str)> {
+pub fn tokens<'a>(mut rest: &'a str, comments: &Comments) -> Vec<(TokenKind, &'a str)> {
     let mut found = Vec::new();
     while let Some(first) = rest.chars().next() {
         let (kind, len) = next_token(rest, first, comments);
@@ -36,24 +36,32 @@ pub fn tokens<'a>(mut rest: &'a str, comments: &Comments) -> Vec<(Kind, &'a str)
     found
 }
 
-fn next_token(rest: &str, first: char, comments: &Comments) -> (Kind, usize) {
+fn next_token(rest: &str, first: char, comments: &Comments) -> (TokenKind, usize) {
     let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
     let starts = |mark: &String| !mark.is_empty() && rest.starts_with(mark);
     if let Some([open, close]) = comments.block.iter().find(|[open, _]| starts(open)) {
-        return (Kind::Comment, rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()));
+        return (
+            TokenKind::Comment,
+            rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()),
+        );
     }
     if comments.line.iter().any(starts) {
-        return (Kind::Comment, rest.find('\n').unwrap_or(rest.len()).max(first.len_utf8()));
+        return (TokenKind::Comment, rest.find('\n').unwrap_or(rest.len()).max(first.len_utf8()));
     }
     let word = run(|c| c.is_alphanumeric() || c == '_');
     match first {
-        _ if first.is_whitespace() => (Kind::Space, run(char::is_whitespace)),
-        '"' | '\'' => quoted(rest, first).map_or((Kind::Symbol, 1), |len| (Kind::Text, len)),
-        '0'..='9' => (Kind::Number, word),
-        _ if word > 0 => {
-            (if KEYWORDS.split(' ').any(|keyword| keyword == &rest[..word]) { Kind::Keyword } else { Kind::Name }, word)
-        }
-        _ => (Kind::Symbol, first.len_utf8()),
+        _ if first.is_whitespace() => (TokenKind::Space, run(char::is_whitespace)),
+        '"' | '\'' => quoted(rest, first).map_or((TokenKind::Symbol, 1), |len| (TokenKind::Text, len)),
+        '0'..='9' => (TokenKind::Number, word),
+        _ if word > 0 => (
+            if KEYWORDS.split(' ').any(|keyword| keyword == &rest[..word]) {
+                TokenKind::Keyword
+            } else {
+                TokenKind::Name
+            },
+            word,
+        ),
+        _ => (TokenKind::Symbol, first.len_utf8()),
     }
 }
 

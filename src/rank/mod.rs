@@ -1,7 +1,7 @@
 //! Orders scorecards: by correctness, then by a challenge's keys. Pure. docs/golf.md has the rules.
 
 pub mod standings;
-mod tiers;
+mod ties;
 
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use tiers::{Tier, counts, tiers, value};
+use ties::{TieGroup, counts, tie_groups, value};
 
 /// Rivals within this factor of each other are worth timing for longer.
 const CLOSE_CALL: u64 = 2;
 
 /// A line of a board.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
-pub struct Placing {
+pub struct RankedEntry {
     /// Equal entries share a rank, and use up the next ones. `None` for what is never ranked.
     pub rank: Option<usize>,
     pub language_rank: Option<usize>,
@@ -50,18 +50,18 @@ pub enum Lead {
     Minor,
 }
 
-pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<Placing> {
+pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
     cards.sort_by(|a, b| a.path.cmp(&b.path));
-    let [size, speed, memory] = prize_keys(keys).map(|key| tier_numbers(&cards, key));
+    let [size, speed, memory] = prize_keys(keys).map(|key| group_numbers(&cards, key));
     let (mut placed, mut authors) = (Vec::with_capacity(cards.len()), BTreeSet::new());
     let mut ahead_in_language: BTreeMap<&str, usize> = BTreeMap::new();
-    for tier in order(&cards, keys) {
+    for tied in order(&cards, keys) {
         let rank = placed.len() + 1;
-        for &entry in &tier {
+        for &entry in &tied {
             let language_rank = ahead_in_language.get(&*cards[entry].language).unwrap_or(&0) + 1;
             placed.push((entry, Some((rank, language_rank)), authors.insert(&cards[entry].author)));
         }
-        tier.iter().for_each(|&entry| *ahead_in_language.entry(&cards[entry].language).or_default() += 1);
+        tied.iter().for_each(|&entry| *ahead_in_language.entry(&cards[entry].language).or_default() += 1);
     }
     placed.extend((0..cards.len()).filter(|&entry| !cards[entry].is_ranked()).map(|entry| (entry, None, false)));
     let points: Vec<Option<(usize, usize)>> = size.iter().zip(&speed).map(|(size, speed)| size.zip(*speed)).collect();
@@ -72,10 +72,10 @@ pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<Placing> {
     let place = |(entry, ranks, counts): (usize, Option<(usize, usize)>, bool)| {
         let won = [(Mark::Shortest, &size), (Mark::Fastest, &speed), (Mark::Leanest, &memory)]
             .into_iter()
-            .filter(|(_, tiers)| tiers[entry] == Some(0));
+            .filter(|(_, tie_groups)| tie_groups[entry] == Some(0));
         let (marks, frontier) = (won.map(|(mark, _)| mark).collect(), points[entry].is_some_and(|own| !is_beaten(own)));
         let (rank, language_rank) = ranks.unzip();
-        Some(Placing { rank, language_rank, counts, card: cards[entry].take()?, marks, frontier })
+        Some(RankedEntry { rank, language_rank, counts, card: cards[entry].take()?, marks, frontier })
     };
     placed.into_iter().filter_map(place).collect()
 }
@@ -85,13 +85,13 @@ pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measur
     let is_usable = |key: &RankKey| trusts_measurements || !key.is_measured();
     let keys: Vec<RankKey> = keys.iter().copied().take_while(is_usable).collect();
     let (mut leaders, mut languages) = (BTreeMap::new(), BTreeSet::new());
-    for (number, tier) in split(cards, contenders(cards), &keys).into_iter().enumerate() {
-        let first_of_language = tier.iter().filter(|&&entry| !languages.contains(&cards[entry].borrow().language));
+    for (number, tied) in split(cards, contenders(cards), &keys).into_iter().enumerate() {
+        let first_of_language = tied.iter().filter(|&&entry| !languages.contains(&cards[entry].borrow().language));
         leaders.extend(first_of_language.map(|&entry| (entry, if number == 0 { Lead::Overall } else { Lead::Minor })));
-        languages.extend(tier.iter().map(|&entry| &cards[entry].borrow().language));
+        languages.extend(tied.iter().map(|&entry| &cards[entry].borrow().language));
     }
     for key in prize_keys(&keys).into_iter().chain([RankKey::Bytes, RankKey::Chars]).filter(is_usable) {
-        for entry in tiers(cards, contenders(cards), key).into_iter().next().unwrap_or_default() {
+        for entry in tie_groups(cards, contenders(cards), key).into_iter().next().unwrap_or_default() {
             leaders.entry(entry).or_insert(Lead::Minor);
         }
     }
@@ -105,7 +105,7 @@ pub fn decided_by_measurement(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]
         let [a, b] = [a, b].map(|entry| value(cards[entry].borrow(), keys[first]));
         a.max(b) <= a.min(b) * CLOSE_CALL
     };
-    let with_closeness = |rivals: Tier| {
+    let with_closeness = |rivals: TieGroup| {
         rivals
             .iter()
             .map(|&own| (own, rivals.iter().any(|&other| other != own && are_close(own, other))))
@@ -124,15 +124,15 @@ pub fn prize_keys(keys: &[RankKey]) -> [RankKey; 3] {
     [first_of([RankKey::Bytes, RankKey::Chars]), first_of([RankKey::Time, RankKey::Wall]), RankKey::Memory]
 }
 
-fn contenders(cards: &[impl Borrow<Scorecard>]) -> Tier {
+fn contenders(cards: &[impl Borrow<Scorecard>]) -> TieGroup {
     (0..cards.len()).filter(|&entry| cards[entry].borrow().is_accepted() && cards[entry].borrow().is_ranked()).collect()
 }
 
-/// For each contender, its tier by this key alone, from 0.
-fn tier_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
+/// For each contender, its tied by this key alone, from 0.
+fn group_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
     let mut numbers = vec![None; cards.len()];
-    for (number, tier) in tiers(cards, contenders(cards), key).into_iter().enumerate() {
-        tier.into_iter().for_each(|entry| numbers[entry] = counts(&cards[entry], key).then_some(number));
+    for (number, tied) in tie_groups(cards, contenders(cards), key).into_iter().enumerate() {
+        tied.into_iter().for_each(|entry| numbers[entry] = counts(&cards[entry], key).then_some(number));
     }
     numbers
 }
@@ -145,8 +145,8 @@ pub fn is_ahead(own: &Scorecard, rival: &Scorecard, keys: &[RankKey]) -> bool {
 }
 
 /// Every ranked entry. What a failing one used says little, as it may have given up early, so only sizes order those.
-fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<Tier> {
-    let mut failing: BTreeMap<Reverse<usize>, Tier> = BTreeMap::new();
+fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<TieGroup> {
+    let mut failing: BTreeMap<Reverse<usize>, TieGroup> = BTreeMap::new();
     for (entry, card) in
         cards.iter().map(Borrow::borrow).enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted())
     {
@@ -160,9 +160,9 @@ fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<Tier> {
 }
 
 /// Those whom one key cannot separate fall through to the next.
-fn split(cards: &[impl Borrow<Scorecard>], group: Tier, keys: &[RankKey]) -> Vec<Tier> {
+fn split(cards: &[impl Borrow<Scorecard>], group: TieGroup, keys: &[RankKey]) -> Vec<TieGroup> {
     keys.iter()
-        .fold(vec![group], |groups, &key| groups.into_iter().flat_map(|group| tiers(cards, group, key)).collect())
+        .fold(vec![group], |groups, &key| groups.into_iter().flat_map(|group| tie_groups(cards, group, key)).collect())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Authors across a whole course: points on each challenge's first key, and medals.
 
-use super::tiers::{counts, tiers, value};
-use super::{Placing, contenders};
+use super::ties::{counts, tie_groups, value};
+use super::{RankedEntry, contenders};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub struct Standing {
 }
 
 /// Each board comes as its challenge's id, its keys and its placings.
-pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &'a [Placing])>) -> Vec<Standing> {
+pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &'a [RankedEntry])>) -> Vec<Standing> {
     let mut authors: BTreeMap<&str, Standing> = BTreeMap::new();
     for (id, keys, placings) in boards {
         let counted = || placings.iter().filter(|placing| placing.counts);
@@ -51,15 +51,15 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &
 }
 
 /// For each accepted placing. Those that the key cannot separate all score as the best of them.
-fn points(placings: &[Placing], key: Option<RankKey>) -> Vec<Option<u64>> {
+fn points(placings: &[RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
     let cards: Vec<&Scorecard> = placings.iter().map(|placing| &placing.card).collect();
     let mut points = vec![None; cards.len()];
     let mut best = None;
-    for tier in key.map_or_else(|| vec![contenders(&cards)], |key| tiers(&cards, contenders(&cards), key)) {
-        let own = key.and_then(|key| tier.iter().map(|&entry| value(cards[entry], key)).min()).unwrap_or(1);
-        let is_counted = key.is_none_or(|key| counts(cards[tier[0]], key));
+    for tied in key.map_or_else(|| vec![contenders(&cards)], |key| tie_groups(&cards, contenders(&cards), key)) {
+        let own = key.and_then(|key| tied.iter().map(|&entry| value(cards[entry], key)).min()).unwrap_or(1);
+        let is_counted = key.is_none_or(|key| counts(cards[tied[0]], key));
         let score = if is_counted { share(*best.get_or_insert(own), own) } else { 0 };
-        tier.into_iter().for_each(|entry| points[entry] = Some(score));
+        tied.into_iter().for_each(|entry| points[entry] = Some(score));
     }
     points
 }

@@ -32,7 +32,7 @@ fn accepted(path: &str, bytes: u64, samples: &[u64]) -> Scorecard {
     card(path, "accepted", 10, bytes, samples)
 }
 
-fn ranks(board: &[Placing]) -> Vec<(&str, usize)> {
+fn ranks(board: &[RankedEntry]) -> Vec<(&str, usize)> {
     board.iter().map(|placing| (&*placing.card.path, placing.rank.unwrap_or(0))).collect()
 }
 
@@ -116,7 +116,7 @@ proptest! {
         let board = rank(cards.clone(), &keys);
         prop_assert_eq!(json!(board), json!(rank(shuffled, &keys)));
         prop_assert_eq!(board.len(), cards.len());
-        let ranked: Vec<&Placing> = board.iter().take_while(|placing| placing.rank.is_some()).collect();
+        let ranked: Vec<&RankedEntry> = board.iter().take_while(|placing| placing.rank.is_some()).collect();
         prop_assert_eq!(ranked.len(), cards.iter().filter(|card| card.verdict.is_earned()).count());
         for own in &ranked {
             prop_assert_eq!(own.rank, Some(ranked.iter().filter(|other| other.rank < own.rank).count() + 1));

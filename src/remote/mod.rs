@@ -1,20 +1,20 @@
 //! Judging on other machines, with NATS JetStream as the queue. docs/workers.md has the protocol.
 //!
-//! A [`Desk`] sends jobs and waits for their results; a [`worker`] does them. Nothing in NATS is
+//! A [`Dispatcher`] sends jobs and waits for their results; a [`worker`] does them. Nothing in NATS is
 //! needed to recover: whoever waits for a job sends it again when its message is gone.
 
-mod bundle;
-mod desk;
-mod link;
+mod archive;
+mod connection;
+mod dispatcher;
+mod job_spec;
 mod objects;
-mod order;
-mod outbox;
 mod protocol;
-mod roll;
+mod publisher;
+mod registry;
 pub mod worker;
 
-pub use desk::Desk;
-pub use link::Access;
+pub use connection::Credentials;
+pub use dispatcher::Dispatcher;
 
 type Error = async_nats::Error;
 type Result<T> = std::result::Result<T, Error>;

@@ -12,7 +12,7 @@ const CHUNK: usize = 128 << 10;
 const STALL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Parcel {
+pub enum Payload {
     Inline(Vec<u8>),
     Stored(String),
 }
@@ -64,18 +64,18 @@ impl Objects {
         }
     }
 
-    pub async fn wrap(&self, bytes: &[u8]) -> Result<Parcel> {
+    pub async fn wrap(&self, bytes: &[u8]) -> Result<Payload> {
         if bytes.len() <= self.room() {
-            return Ok(Parcel::Inline(bytes.into()));
+            return Ok(Payload::Inline(bytes.into()));
         }
         let name = name_of(bytes);
-        self.upload(&name, bytes).await.map(|()| Parcel::Stored(name))
+        self.upload(&name, bytes).await.map(|()| Payload::Stored(name))
     }
 
-    pub async fn unwrap(&self, parcel: Parcel) -> Result<Vec<u8>> {
-        match parcel {
-            Parcel::Inline(bytes) => Ok(bytes),
-            Parcel::Stored(name) => self.fetch(&name).await,
+    pub async fn unwrap(&self, payload: Payload) -> Result<Vec<u8>> {
+        match payload {
+            Payload::Inline(bytes) => Ok(bytes),
+            Payload::Stored(name) => self.fetch(&name).await,
         }
     }
 }

@@ -1,7 +1,7 @@
-//! What desks and workers say to each other, and where.
+//! What dispatchers and workers say to each other, and where.
 
-use super::objects::Parcel;
-use crate::round::crew::Worker;
+use super::objects::Payload;
+use crate::evaluate::pool::WorkerInfo;
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -11,23 +11,23 @@ pub const VERSION: u32 = 2;
 pub const STREAM: &str = "underpar-2-jobs";
 pub const BUCKET: &str = "underpar-2";
 pub const JOBS: &str = "underpar.2.jobs";
-/// Says which lane has jobs, so that an idle worker need not poll them all.
-pub const BELL: &str = "underpar.2.bell";
+/// Says which queue has jobs, so that an idle worker need not poll them all.
+pub const NEW_JOBS: &str = "underpar.2.bell";
 /// The same in every version, and in JSON, so that two versions can tell each other apart.
-pub const ROLL_CALL: &str = "underpar.roll-call";
-pub const DESKS: &str = "underpar.desk";
+pub const DISCOVERY: &str = "underpar.roll-call";
+pub const DISPATCHERS: &str = "underpar.desk";
 
-pub const BEAT: Duration = Duration::from_secs(1);
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// A worker that has not answered for this long is taken for dead.
 pub const SILENCE: Duration = Duration::from_secs(8);
 /// NATS gives a job to another worker this long after the last sign of life. It must outlast `SILENCE`.
 pub const LEASE: Duration = Duration::from_secs(15);
 /// What nobody has taken from NATS goes after this long. Whoever still wants it sends it again.
-pub const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
+pub const MAX_AGE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct RollCall {
+pub struct Discovery {
     pub protocol: u32,
     /// The digest of the table of languages that the workers are asked about.
     pub table: String,
@@ -35,18 +35,18 @@ pub struct RollCall {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Presence {
+pub struct WorkerAnnouncement {
     pub protocol: u32,
     /// New at each start.
     pub id: String,
     pub isolation: Option<Isolation>,
     #[serde(flatten)]
-    pub worker: Worker,
+    pub worker: WorkerInfo,
 }
 
 /// Jobs that the same workers can do share a subject and a consumer.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Lane {
+pub struct JobQueue {
     pub table: String,
     pub languages: Vec<String>,
     pub class: Option<String>,
@@ -55,31 +55,31 @@ pub struct Lane {
 
 /// A message of the stream.
 #[derive(Serialize, Deserialize)]
-pub struct Ticket {
-    pub desk: String,
+pub struct JobMessage {
+    pub dispatcher: String,
     pub job: u64,
     pub alone: bool,
-    pub order: Parcel,
+    pub order: Payload,
 }
 
-/// A worker's request to a desk. The reply says whether the job is still wanted.
+/// A worker's request to a dispatcher. The reply says whether the job is still wanted.
 #[derive(Serialize, Deserialize)]
-pub struct Call {
+pub struct WorkerMessage {
     pub job: u64,
     pub worker: String,
-    pub news: News,
+    pub news: JobStatus,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub enum News {
+pub enum JobStatus {
     Starting,
-    Judged(Parcel),
+    Judged(Payload),
     /// An object that the order names is missing or damaged.
     CannotFetch(String),
     Failed(String),
 }
 
-impl Lane {
+impl JobQueue {
     pub fn name(&self) -> String {
         crate::cache::digest(self).to_hex()[..24].into()
     }
@@ -97,8 +97,8 @@ pub fn to_json(message: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(message).expect("messages are plain data")
 }
 
-pub fn mismatch(of_worker: u32, of_desk: u32) -> String {
+pub fn mismatch(of_worker: u32, of_dispatcher: u32) -> String {
     format!(
-        "the worker speaks protocol {of_worker}, and its jobs come in protocol {of_desk}; install the same underpar on both"
+        "the worker speaks protocol {of_worker}, and its jobs come in protocol {of_dispatcher}; install the same underpar on both"
     )
 }

@@ -1,9 +1,9 @@
 //! Boards for a terminal.
 
-use super::columns::{self, Part, Sheet};
+use super::columns::{self, BoardSection, Table};
 use super::terminal::{self, BAD, FAINT, GOOD, PRIZE, STRONG, paint};
 use super::{Report, cases};
-use crate::author::check::{Kind, Problem};
+use crate::author::check::{Problem, ProblemKind};
 use crate::text::visible;
 
 pub fn render(report: &Report, per_language: bool) -> String {
@@ -20,11 +20,11 @@ pub fn render(report: &Report, per_language: bool) -> String {
     text
 }
 
-fn table(sheet: Sheet) -> String {
+fn table(sheet: Table) -> String {
     terminal::table(&sheet.headings.iter().map(String::as_str).collect::<Vec<_>>(), sheet.rows).join("\n") + "\n"
 }
 
-fn render_part(part: &Part) -> String {
+fn render_part(part: &BoardSection) -> String {
     let heading = format!("{} {}\n", paint(STRONG, visible(&part.board.title)), paint(FAINT, part.subtitle()));
     if part.board.results.is_empty() {
         return heading + &format!("no submissions yet: they go in submissions/{}/\n", visible(&part.board.id));
@@ -46,7 +46,8 @@ fn render_part(part: &Part) -> String {
 
 fn render_problem(report: &Report, problem: &Problem) -> String {
     let mut placings = report.challenges.iter().flat_map(|board| &board.results);
-    let failing = placings.find(|placing| problem.kind == Kind::UnexpectedVerdict && placing.card.path == problem.path);
+    let failing =
+        placings.find(|placing| problem.kind == ProblemKind::UnexpectedVerdict && placing.card.path == problem.path);
     let detail = failing.map(|placing| terminal::indent(&cases::first_failure(&report.redact(&placing.card)), 5));
     format!(
         "\n{} {}: {}\n{}",

@@ -2,9 +2,9 @@
 
 use super::terminal::plain;
 use super::{Report, cases, markdown};
-use crate::author::check::{Kind, Problem};
+use crate::author::check::{Problem, ProblemKind};
 use crate::judge::Scorecard;
-use crate::rank::Placing;
+use crate::rank::RankedEntry;
 use crate::text::{excerpt, visible};
 use crate::verdict::Verdict;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -56,7 +56,7 @@ impl Report {
             (
                 problem,
                 Failure {
-                    is_error: problem.kind == Kind::JudgeError,
+                    is_error: problem.kind == ProblemKind::JudgeError,
                     message: visible(&problem.message),
                     body: visible(&problem.message),
                 },
@@ -83,7 +83,7 @@ pub fn junit(report: &Report) -> String {
     let mut junit = quick_junit::Report::new("underpar");
     for board in &report.challenges {
         let mut suite = TestSuite::new(visible(&board.id));
-        for Placing { card, .. } in &board.results {
+        for RankedEntry { card, .. } in &board.results {
             let mut status = report.failure(card).map_or_else(TestCaseStatus::success, failed);
             if card.verdict == Verdict::Unavailable && matches!(status, TestCaseStatus::Success { .. }) {
                 status = TestCaseStatus::skipped();

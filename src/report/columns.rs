@@ -3,19 +3,19 @@
 use super::{Board, Report};
 use crate::challenge::RankKey;
 use crate::judge::Scorecard;
-use crate::rank::Placing;
+use crate::rank::RankedEntry;
 use crate::text::{excerpt, visible};
 use crate::units::{Time, count, show_size};
 use crate::verdict::Verdict;
 
 /// A heading that starts with `>` is of a column that is aligned to the right.
-pub struct Sheet {
+pub struct Table {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 /// A whole board, or one language's part of it.
-pub struct Part<'a> {
+pub struct BoardSection<'a> {
     pub board: &'a Board,
     pub language: Option<&'a str>,
 }
@@ -23,14 +23,14 @@ pub struct Part<'a> {
 pub const VERDICT: &str = "verdict";
 pub const PRIZES: &str = "";
 
-pub fn parts(board: &Board, per_language: bool) -> Vec<Part<'_>> {
+pub fn parts(board: &Board, per_language: bool) -> Vec<BoardSection<'_>> {
     let languages: std::collections::BTreeSet<&str> =
         board.results.iter().filter(|_| per_language).map(|placing| &*placing.card.language).collect();
-    [None].into_iter().chain(languages.into_iter().map(Some)).map(|language| Part { board, language }).collect()
+    [None].into_iter().chain(languages.into_iter().map(Some)).map(|language| BoardSection { board, language }).collect()
 }
 
-impl Part<'_> {
-    pub fn placings(&self) -> impl Iterator<Item = &Placing> {
+impl BoardSection<'_> {
+    pub fn placings(&self) -> impl Iterator<Item = &RankedEntry> {
         self.board
             .results
             .iter()
@@ -48,12 +48,12 @@ impl Part<'_> {
         ))
     }
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn sheet(&self) -> Table {
         let shows = |key| self.board.ranked_by.contains(&key);
         let any = |has: fn(&Scorecard) -> bool| self.placings().any(|placing| has(&placing.card));
-        let rank = |placing: &Placing| if self.language.is_some() { placing.language_rank } else { placing.rank };
+        let rank = |placing: &RankedEntry| if self.language.is_some() { placing.language_rank } else { placing.rank };
         let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
-        type Column<'a> = (&'a str, bool, &'a dyn Fn(&Placing) -> String);
+        type Column<'a> = (&'a str, bool, &'a dyn Fn(&RankedEntry) -> String);
         let columns: [Column; 13] = [
             (">rank", true, &|p| or_dash(rank(p).map(|rank| rank.to_string()))),
             ("submission", true, &|p| self.board.short_path(&p.card.path).into()),
@@ -74,7 +74,7 @@ impl Part<'_> {
             (PRIZES, true, &prizes),
         ];
         let shown = || columns.iter().filter(|(_, is_shown, _)| *is_shown);
-        Sheet {
+        Table {
             headings: shown().map(|(heading, ..)| heading.to_string()).collect(),
             rows: self.placings().map(|placing| shown().map(|(.., cell)| visible(cell(placing))).collect()).collect(),
         }
@@ -100,7 +100,7 @@ impl Part<'_> {
     /// A line for each thing that the whole board's columns cannot say. Boards get passed around, so
     /// these tell nothing of a hidden case but its name.
     pub fn notes(&self) -> Vec<String> {
-        let about = |placing: &Placing| {
+        let about = |placing: &RankedEntry| {
             let card = &placing.card;
             let notes = [
                 card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}")),
@@ -120,7 +120,7 @@ impl Part<'_> {
     }
 }
 
-fn prizes(placing: &Placing) -> String {
+fn prizes(placing: &RankedEntry) -> String {
     let marks = placing.marks.iter().map(ToString::to_string);
     let others = [
         placing.frontier.then(|| "frontier".into()),
@@ -161,7 +161,7 @@ pub fn why_it_failed(card: &Scorecard) -> Option<String> {
 }
 
 /// `None` for a single challenge, whose board says it all. Authors without points are left out.
-pub fn standings(report: &Report) -> Option<Sheet> {
+pub fn standings(report: &Report) -> Option<Table> {
     let scorers = report.standings.iter().filter(|standing| !standing.challenges.is_empty());
     let rows: Vec<Vec<String>> = scorers
         .map(|row| {
@@ -171,7 +171,7 @@ pub fn standings(report: &Report) -> Option<Sheet> {
         })
         .collect();
     let headings = [">rank", "author", ">points", ">solved", ">gold", ">silver", ">bronze"].map(String::from).into();
-    (report.challenges.len() > 1 && !rows.is_empty()).then_some(Sheet { headings, rows })
+    (report.challenges.len() > 1 && !rows.is_empty()).then_some(Table { headings, rows })
 }
 
 pub fn footer(report: &Report) -> String {

@@ -1,7 +1,7 @@
 //! Boards to paste into a post: CommonMark with tables, as GitHub and Stack Exchange read it.
 
 use super::Report;
-use super::columns::{self, Sheet};
+use super::columns::{self, Table};
 use crate::text::visible;
 
 pub fn render(report: &Report, per_language: bool) -> String {
@@ -31,7 +31,7 @@ fn bullets(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(bullet).collect()
 }
 
-fn table(sheet: &Sheet) -> String {
+fn table(sheet: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let headings = line(sheet.headings.iter().map(|heading| heading.trim_start_matches('>').into()).collect());
     let alignments = line(

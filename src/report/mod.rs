@@ -18,10 +18,10 @@ pub mod terminal;
 
 use crate::author::check::Problem;
 use crate::challenge::RankKey;
+use crate::evaluate::ChallengeEntries;
 use crate::judge::{Redacted, Scorecard};
-use crate::rank::Placing;
+use crate::rank::RankedEntry;
 use crate::rank::standings::{Standing, standings};
-use crate::round::Heat;
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
 
@@ -62,20 +62,25 @@ pub struct Board {
     /// `data:` addresses, by the name that the statement uses.
     pub figures: std::collections::BTreeMap<String, String>,
     pub ranked_by: Vec<RankKey>,
-    pub results: Vec<Placing>,
+    pub results: Vec<RankedEntry>,
 }
 
 impl Report {
-    pub fn new(seed: Option<u64>, isolation: Isolation, heats: &[Heat], boards: Vec<Vec<Placing>>) -> Self {
-        let board = |(heat, results): (&Heat, _)| Board {
-            id: heat.challenge.id.clone(),
-            title: heat.challenge.title.clone(),
-            statement: heat.challenge.statement.clone(),
-            figures: heat.challenge.figures.clone(),
-            ranked_by: heat.keys.clone(),
+    pub fn new(
+        seed: Option<u64>,
+        isolation: Isolation,
+        all_entered: &[ChallengeEntries],
+        boards: Vec<Vec<RankedEntry>>,
+    ) -> Self {
+        let board = |(entered, results): (&ChallengeEntries, _)| Board {
+            id: entered.challenge.id.clone(),
+            title: entered.challenge.title.clone(),
+            statement: entered.challenge.statement.clone(),
+            figures: entered.challenge.figures.clone(),
+            ranked_by: entered.keys.clone(),
             results,
         };
-        let challenges: Vec<Board> = heats.iter().zip(boards).map(board).collect();
+        let challenges: Vec<Board> = all_entered.iter().zip(boards).map(board).collect();
         let standings = standings_of(&challenges);
         // Workers choose their own tiers, and the report names the weakest.
         let isolation = challenges

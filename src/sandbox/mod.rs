@@ -40,7 +40,7 @@ pub struct File {
 }
 
 /// Everything that stays the same across the runs of one session.
-pub struct Jail {
+pub struct SessionConfig {
     pub isolation: Isolation,
     pub view: View,
     /// Placed, read-only and executable, in [`Session::program_dir`].

@@ -1,7 +1,7 @@
 //! The judge's side of a helper process.
 
 use super::protocol::{self, Reply, Request, Setup};
-use super::{Execution, Fault, File, Invocation, Jail, helper};
+use super::{Execution, Fault, File, Invocation, SessionConfig, helper};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::Shutdown;
 use std::os::{fd::OwnedFd, unix::net::UnixStream};
@@ -16,7 +16,7 @@ const EXIT_GRACE: Duration = Duration::from_secs(10);
 
 /// One program in its sandbox, ready for any number of runs, each from a clean state.
 pub struct Session {
-    jail: Jail,
+    config: SessionConfig,
     helper: Option<Helper>,
 }
 
@@ -28,11 +28,11 @@ struct Helper {
 }
 
 impl Session {
-    pub fn new(jail: Jail) -> Self {
-        Self { jail, helper: None }
+    pub fn new(config: SessionConfig) -> Self {
+        Self { config, helper: None }
     }
 
-    /// Where the next run finds the jail's files.
+    /// Where the next run finds the config's files.
     pub fn program_dir(&mut self) -> Result<&str, Fault> {
         let helper = self.take_helper()?;
         Ok(&self.helper.insert(helper).program_dir)
@@ -54,14 +54,14 @@ impl Session {
     }
 
     fn take_helper(&mut self) -> Result<Helper, Fault> {
-        self.helper.take().map_or_else(|| Helper::start(&self.jail).map_err(fault), Ok)
+        self.helper.take().map_or_else(|| Helper::start(&self.config).map_err(fault), Ok)
     }
 }
 
 impl Helper {
-    fn start(jail: &Jail) -> io::Result<Self> {
+    fn start(config: &SessionConfig) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        let patience = Some(jail.limits.wall + WATCHDOG_GRACE);
+        let patience = Some(config.limits.wall + WATCHDOG_GRACE);
         ours.set_read_timeout(patience)?;
         ours.set_write_timeout(patience)?;
         let (reader, writer) = (BufReader::new(ours.try_clone()?), BufWriter::new(ours));
@@ -73,14 +73,14 @@ impl Helper {
             .spawn()?;
         let mut helper = Self { process, reader, writer, program_dir: String::new() };
         let setup = Setup {
-            isolation: jail.isolation,
-            view: jail.view.clone(),
-            files: names_and_sizes(&jail.files),
-            env: jail.env.clone(),
-            limits: jail.limits,
+            isolation: config.isolation,
+            view: config.view.clone(),
+            files: names_and_sizes(&config.files),
+            env: config.env.clone(),
+            limits: config.limits,
             temp_dir: std::env::temp_dir(),
         };
-        helper.send(&setup, jail.files.iter().map(|file| &*file.content))?;
+        helper.send(&setup, config.files.iter().map(|file| &*file.content))?;
         match helper.receive()? {
             Reply::Ready { program_dir } => helper.program_dir = program_dir,
             _ => return Err(io::Error::other("the helper spoke out of turn")),

@@ -62,21 +62,21 @@ mod linux {
 
     /// A secret that lets the supervisor through its own seccomp filter, carried in an argument
     /// that the call ignores. It lets the filter be installed once, not once a run.
-    pub static PASS: LazyLock<u64> = LazyLock::new(|| {
+    pub static FILTER_SECRET: LazyLock<u64> = LazyLock::new(|| {
         let mut bytes = [0; 8];
         rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())
             .expect("the kernel gives random bytes");
         u64::from_ne_bytes(bytes)
     });
-    pub const PASS_ARGUMENT: u32 = 5;
+    pub const SECRET_ARGUMENT: u32 = 5;
     /// The C library's `clone` cannot set the sixth argument; the third is unused with our flags.
-    pub const CLONE_PASS_ARGUMENT: u32 = 2;
+    pub const CLONE_SECRET_ARGUMENT: u32 = 2;
 
     /// # Safety
     /// The arguments must be what the call expects.
-    unsafe fn call_with_pass(number: c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<c_long> {
+    unsafe fn call_with_secret(number: c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<c_long> {
         // SAFETY: the caller's promise.
-        checked(unsafe { libc::syscall(number, a, b, c, d, e, *PASS) })
+        checked(unsafe { libc::syscall(number, a, b, c, d, e, *FILTER_SECRET) })
     }
 
     /// Forks into new `namespaces`. Gives the child's id to the parent, and `None` to the child.
@@ -129,8 +129,9 @@ mod linux {
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child has its own 64 KiB stack. It shares our memory, allocator included,
         // but our only thread sleeps until the child has left it.
-        let pid =
-            unsafe { libc::clone(start, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut child).cast(), *PASS) };
+        let pid = unsafe {
+            libc::clone(start, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut child).cast(), *FILTER_SECRET)
+        };
         let pid = checked(pid).map_err(SpawnError::Sandbox)?;
         match child.error {
             None => Ok(pid),
@@ -162,14 +163,14 @@ mod linux {
         }
     }
 
-    pub enum News {
+    pub enum WaitEvent {
         Ended,
         /// The signal, with any ptrace event in the second byte.
         Stopped(c_int),
     }
 
     /// The next news of one task or of any, left in place. Fails with `ECHILD` when none is left.
-    pub fn peek(task: Option<i32>, block: bool) -> io::Result<Option<(i32, News)>> {
+    pub fn peek(task: Option<i32>, block: bool) -> io::Result<Option<(i32, WaitEvent)>> {
         let flags = libc::WEXITED | libc::WNOWAIT | libc::__WALL | if block { 0 } else { libc::WNOHANG };
         let (kind, id) = task.map_or((libc::P_ALL, 0), |task| (libc::P_PID, task as libc::id_t));
         // SAFETY: zeroes are a valid `siginfo_t`, and `waitid` fills the fields that are read.
@@ -179,7 +180,7 @@ mod linux {
             (info.si_pid(), info.si_code, info.si_status())
         };
         let stopped = code == libc::CLD_TRAPPED || code == libc::CLD_STOPPED;
-        Ok((pid != 0).then_some((pid, if stopped { News::Stopped(status) } else { News::Ended })))
+        Ok((pid != 0).then_some((pid, if stopped { WaitEvent::Stopped(status) } else { WaitEvent::Ended })))
     }
 
     /// Takes a task's news away, and gives its wait status and peak memory.
@@ -206,7 +207,7 @@ mod linux {
     /// Private, so that every request that takes a pointer is made below with a valid one.
     fn ptrace(request: usize, task: i32, address: usize, data: usize) -> io::Result<()> {
         // SAFETY: see above.
-        unsafe { call_with_pass(libc::SYS_ptrace, [request, task as usize, address, data, 0]) }.map(drop)
+        unsafe { call_with_secret(libc::SYS_ptrace, [request, task as usize, address, data, 0]) }.map(drop)
     }
 
     pub fn set_trace_options(task: i32, options: c_int) -> io::Result<()> {
@@ -247,7 +248,7 @@ mod linux {
 
     /// The registers of a task that is stopped in a system call.
     #[derive(Clone, Copy)]
-    pub struct Call {
+    pub struct Syscall {
         pub task: i32,
         registers: libc::user_regs_struct,
     }
@@ -257,7 +258,7 @@ mod linux {
         ptrace(request, task, set as usize, &raw mut span as usize)
     }
 
-    impl Call {
+    impl Syscall {
         pub fn of(task: i32) -> io::Result<Self> {
             // SAFETY: registers are plain integers.
             let mut registers = unsafe { mem::zeroed() };
@@ -275,7 +276,7 @@ mod linux {
     }
 
     #[cfg(target_arch = "x86_64")]
-    impl Call {
+    impl Syscall {
         pub fn number(&self) -> c_long {
             self.registers.orig_rax as c_long
         }
@@ -300,7 +301,7 @@ mod linux {
     }
 
     #[cfg(target_arch = "aarch64")]
-    impl Call {
+    impl Syscall {
         pub fn number(&self) -> c_long {
             self.registers.regs[8] as c_long
         }
@@ -344,14 +345,14 @@ mod linux {
         let (kind, flags) = (c"tmpfs".as_ptr() as usize, (libc::MS_NOSUID | libc::MS_NODEV) as usize);
         // SAFETY: all four pointers are to C strings.
         unsafe {
-            call_with_pass(libc::SYS_mount, [kind, target.as_ptr() as usize, kind, flags, options.as_ptr() as usize])
+            call_with_secret(libc::SYS_mount, [kind, target.as_ptr() as usize, kind, flags, options.as_ptr() as usize])
         }
         .map(drop)
     }
 
     pub fn detach(target: &CStr) -> io::Result<()> {
         // SAFETY: the pointer is to a C string.
-        unsafe { call_with_pass(libc::SYS_umount2, [target.as_ptr() as usize, libc::MNT_DETACH as usize, 0, 0, 0]) }
+        unsafe { call_with_secret(libc::SYS_umount2, [target.as_ptr() as usize, libc::MNT_DETACH as usize, 0, 0, 0]) }
             .map(drop)
     }
 

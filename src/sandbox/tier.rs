@@ -1,6 +1,6 @@
 //! The isolation tiers, and finding out by trial which of them work here.
 
-use super::{Ending, Fault, Invocation, Jail, Limits, Session, View};
+use super::{Ending, Fault, Invocation, Limits, Session, SessionConfig, View};
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
 
@@ -43,7 +43,8 @@ impl Isolation {
             other_programs: true,
         };
         let view = View::new(&[], &[]);
-        let mut session = Session::new(Jail { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
+        let mut session =
+            Session::new(SessionConfig { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
         let run = session.run(&["/bin/sh", "-c", "echo ok"].map(String::from), Invocation::default())?;
         if run.ending == Ending::Exited(0) && run.stdout == b"ok\n" {
             return Ok(());

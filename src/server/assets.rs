@@ -1,6 +1,6 @@
 //! The site's styles, scripts and icon, which are inside the binary.
 
-use super::visit::Visit;
+use super::request::Request;
 use crate::contest::{Rejection, Result};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -16,11 +16,11 @@ const FILES: [(&str, &str, &str); 7] = [
     ("editor.js", SCRIPT, include_str!("assets/editor.js")),
 ];
 
-pub fn file(visit: &Visit) -> Result<Response> {
+pub fn file(request: &Request) -> Result<Response> {
     let (_, kind, content) =
-        FILES.into_iter().find(|(name, ..)| *name == visit.id).ok_or(Rejection::NotFound("file"))?;
+        FILES.into_iter().find(|(name, ..)| *name == request.id).ok_or(Rejection::NotFound("file"))?;
     let tag = format!("\"{}\"", &blake3::hash(content.as_bytes()).to_hex()[..16]);
-    let is_known = super::guard::text(&visit.parts.headers, "if-none-match") == Some(&tag);
+    let is_known = super::guard::text(&request.parts.headers, "if-none-match") == Some(&tag);
     let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
     Ok(if is_known { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, content).into_response() })
 }

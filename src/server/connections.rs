@@ -1,6 +1,6 @@
 //! Accepts connections, no more than leave the judge its own descriptors, and drops those that stall.
 
-use super::seats::Seats;
+use super::permits::Permits;
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -22,16 +22,16 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
     // A whole room connects at the start, and the standard library's backlog is 128.
     rustix::net::listen(&listener, 4096)?;
     let (listener, most) = (TcpListener::from_std(listener)?, descriptors() as usize * 3 / 4);
-    let (room, by_address) = (Arc::new(Semaphore::new(most)), Seats::new(PER_ADDRESS.min(most / 2)));
+    let (room, by_address) = (Arc::new(Semaphore::new(most)), Permits::new(PER_ADDRESS.min(most / 2)));
     loop {
-        let seat = room.clone().acquire_owned().await;
+        let permit = room.clone().acquire_owned().await;
         let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
         // A proxy on this machine speaks for everybody.
-        let own_seat = by_address.take(peer.ip());
-        if own_seat.is_none() && !peer.ip().to_canonical().is_loopback() {
+        let own_permit = by_address.take(peer.ip());
+        if own_permit.is_none() && !peer.ip().to_canonical().is_loopback() {
             continue;
         }
         let (_, router) = (stream.set_nodelay(true), router.clone());
@@ -45,7 +45,7 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
             http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(MAX_HEADERS);
             // A client that hangs up is no news.
             let _ = http.serve_connection(TokioIo::new(stream), service).await;
-            drop((seat, own_seat));
+            drop((permit, own_permit));
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Server-sent events. They say only what has changed, and the client asks for it as itself.
 
-use super::visit::Visit;
+use super::request::Request;
 use crate::contest::{Event, Result, is_organiser};
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
@@ -9,10 +9,10 @@ use serde_json::json;
 use std::convert::Infallible;
 use tokio::sync::broadcast::error::RecvError;
 
-pub fn stream(visit: &Visit) -> Result<Response> {
-    let (contest, user) = (visit.contest.clone(), visit.user.clone());
-    if contest.programme().settings().join_code.is_some() {
-        visit.player()?;
+pub fn stream(request: &Request) -> Result<Response> {
+    let (contest, user) = (request.contest.clone(), request.user.clone());
+    if contest.snapshot().settings().join_code.is_some() {
+        request.player()?;
     }
     let all = stream::unfold(contest.events(), |mut events| async move {
         match events.recv().await {
@@ -24,10 +24,10 @@ pub fn stream(visit: &Visit) -> Result<Response> {
     });
     let for_this_viewer = stream::iter([Event::Contest]).chain(all).filter_map(move |event| {
         std::future::ready(match event {
-            Event::Contest => Some(("contest", json!({"phase": contest.phase(), "course": contest.programme().stamp}))),
+            Event::Contest => Some(("contest", json!({"phase": contest.phase(), "course": contest.snapshot().stamp}))),
             Event::Board { challenge, is_public } => {
                 let may_know =
-                    is_organiser(user.as_ref()) || (is_public && contest.programme_for(user.as_ref()).is_ok());
+                    is_organiser(user.as_ref()) || (is_public && contest.snapshot_for(user.as_ref()).is_ok());
                 may_know.then(|| ("board", json!({"challenge": challenge})))
             }
             Event::Submission { id, user: owner } => {

@@ -77,7 +77,7 @@ pub async fn read_body(body: &mut Option<Body>, headers: &HeaderMap, limit: u64)
         .map_err(|_| Rejection::Invalid("the request took too long to arrive".into()))?
 }
 
-/// A client that is still sending would otherwise get a reset in place of the answer.
+/// A client that is still connection would otherwise get a reset in place of the answer.
 pub fn discard(body: Body) {
     tokio::spawn(tokio::time::timeout(
         DISCARD_TIME,

@@ -7,9 +7,9 @@ mod events;
 mod guard;
 mod metrics;
 mod pages;
+mod permits;
+mod request;
 mod routes;
-mod seats;
-mod visit;
 
 use crate::contest::Contest;
 use std::{io, net::TcpListener, sync::Arc};
@@ -24,7 +24,7 @@ const UPLOADS_PER_PLAYER: usize = 16;
 struct App {
     contest: Arc<Contest>,
     hashing: rayon::ThreadPool,
-    uploads: Arc<seats::Seats<i64>>,
+    uploads: Arc<permits::Permits<i64>>,
 }
 
 /// Serves until SIGTERM or SIGINT. It need not wind down: what was acknowledged is on disk.
@@ -35,7 +35,7 @@ pub fn run(contest: Arc<Contest>, listener: TcpListener) -> io::Result<()> {
     runtime.block_on(async {
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         tokio::select! {
-            failure = connections::accept(listener, routes::router(App { contest, hashing, uploads: seats::Seats::new(UPLOADS_PER_PLAYER) }.into())) => failure,
+            failure = connections::accept(listener, routes::router(App { contest, hashing, uploads: permits::Permits::new(UPLOADS_PER_PLAYER) }.into())) => failure,
             _ = terminated.recv() => Ok(()),
             _ = interrupted.recv() => Ok(()),
         }

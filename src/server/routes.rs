@@ -1,13 +1,13 @@
 //! Every route, who may use it, and the one way that a request takes to its handler.
 
-use super::visit::Visit;
+use super::request::Request;
 use super::{App, api, assets, events, guard, metrics, pages};
 use crate::contest::{Rejection, Result, is_organiser};
 use crate::units::KIB;
 use Access::{Anyone, Organiser, Player};
 use Handler::{Blocking, Hashing, Waiting};
 use axum::body::Body;
-use axum::extract::{RawPathParams, Request, rejection::RawPathParamsRejection};
+use axum::extract::{RawPathParams, rejection::RawPathParamsRejection};
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router, routing};
@@ -26,10 +26,10 @@ enum Access {
 
 #[derive(Clone, Copy)]
 enum Handler {
-    Blocking(fn(&Visit) -> Result<Response>),
+    Blocking(fn(&Request) -> Result<Response>),
     /// It hashes a password.
-    Hashing(fn(&Visit) -> Result<Response>),
-    Waiting(fn(Arc<Visit>) -> BoxFuture<'static, Result<Response>>),
+    Hashing(fn(&Request) -> Result<Response>),
+    Waiting(fn(Arc<Request>) -> BoxFuture<'static, Result<Response>>),
 }
 
 const ROUTES: &[(&str, Access, Handler)] = &[
@@ -83,7 +83,7 @@ const ROUTES: &[(&str, Access, Handler)] = &[
 pub fn router(app: Arc<App>) -> Router {
     let handle = |access, handler| {
         let app = app.clone();
-        move |params: std::result::Result<RawPathParams, RawPathParamsRejection>, request: Request| {
+        move |params: std::result::Result<RawPathParams, RawPathParamsRejection>, request: axum::extract::Request| {
             let id = params.iter().flatten().map(|(_, value)| value.to_owned()).next().unwrap_or_default();
             serve(app.clone(), access, handler, id, request)
         }
@@ -99,57 +99,69 @@ pub fn router(app: Arc<App>) -> Router {
         .layer(axum::middleware::map_response(guard::harden))
 }
 
-async fn serve(app: Arc<App>, access: Access, handler: Handler, id: String, request: Request) -> Response {
+async fn serve(
+    app: Arc<App>,
+    access: Access,
+    handler: Handler,
+    id: String,
+    request: axum::extract::Request,
+) -> Response {
     let (parts, body) = request.into_parts();
-    let (mut visit, mut body) =
-        (Visit { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None }, Some(body));
-    let admitted = admit(&app, &mut visit, access, handler, &mut body).await;
+    let (mut request, mut body) =
+        (Request { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None }, Some(body));
+    let admitted = admit(&app, &mut request, access, handler, &mut body).await;
     body.into_iter().for_each(guard::discard);
-    let visit = Arc::new(visit);
-    let answer = match (admitted, handler, visit.clone()) {
+    let request = Arc::new(request);
+    let answer = match (admitted, handler, request.clone()) {
         (Err(rejection), ..) => Err(rejection),
-        (Ok(()), Blocking(handler), visit) => blocking(move || handler(&visit)).await,
-        (Ok(()), Waiting(handler), visit) => handler(visit).await,
-        (Ok(()), Hashing(handler), visit) => {
+        (Ok(()), Blocking(handler), request) => blocking(move || handler(&request)).await,
+        (Ok(()), Waiting(handler), request) => handler(request).await,
+        (Ok(()), Hashing(handler), request) => {
             let (reply, answer) = tokio::sync::oneshot::channel();
             app.hashing.spawn_fifo(move || {
                 if !reply.is_closed() {
-                    let _ = reply.send(handler(&visit));
+                    let _ = reply.send(handler(&request));
                 }
             });
             answer.await.unwrap_or_else(|_| Err(failed()))
         }
     };
-    answer.unwrap_or_else(|rejection| refuse(&visit, &rejection))
+    answer.unwrap_or_else(|rejection| refuse(&request, &rejection))
 }
 
 /// Nothing large is read before its sender is known.
-async fn admit(app: &App, visit: &mut Visit, access: Access, handler: Handler, body: &mut Option<Body>) -> Result<()> {
+async fn admit(
+    app: &App,
+    request: &mut Request,
+    access: Access,
+    handler: Handler,
+    body: &mut Option<Body>,
+) -> Result<()> {
     // One indexed read, which waits for no writer.
-    visit.identify()?;
+    request.identify()?;
     match access {
         Anyone => {}
-        Player => visit.player().map(|_| ())?,
-        Organiser if visit.player()?.is_organiser => {}
+        Player => request.player().map(|_| ())?,
+        Organiser if request.player()?.is_organiser => {}
         Organiser => return Err(Rejection::Forbidden("this is for the organiser".into())),
     }
-    if visit.parts.method.is_safe() {
+    if request.parts.method.is_safe() {
         return Ok(());
     }
-    visit.refuse_forgery(access != Anyone)?;
+    request.refuse_forgery(access != Anyone)?;
     let mut limit = SMALL_BODY;
     match handler {
-        Hashing(_) if !is_organiser(visit.viewer()) => visit.contest.admit_address(visit.address())?,
+        Hashing(_) if !is_organiser(request.viewer()) => request.contest.admit_address(request.address())?,
         // JSON spends up to six bytes on one.
-        _ if access == Player => limit += 6 * visit.contest.programme().settings().max_source + 128 * KIB,
+        _ if access == Player => limit += 6 * request.contest.snapshot().settings().max_source + 128 * KIB,
         _ => {}
     }
-    let is_large = limit > SMALL_BODY && guard::length(&visit.parts.headers).is_none_or(|length| length > SMALL_BODY);
-    let seat = visit.viewer().filter(|_| is_large).map(|user| app.uploads.take(user.id));
-    let _seat = seat
-        .map(|seat| seat.ok_or(Rejection::TooFast("too many of your uploads are under way", Duration::ZERO)))
+    let is_large = limit > SMALL_BODY && guard::length(&request.parts.headers).is_none_or(|length| length > SMALL_BODY);
+    let permit = request.viewer().filter(|_| is_large).map(|user| app.uploads.take(user.id));
+    let _permit = permit
+        .map(|permit| permit.ok_or(Rejection::TooFast("too many of your uploads are under way", Duration::ZERO)))
         .transpose()?;
-    visit.body = guard::read_body(body, &visit.parts.headers, limit).await?;
+    request.body = guard::read_body(body, &request.parts.headers, limit).await?;
     Ok(())
 }
 
@@ -161,7 +173,7 @@ fn failed() -> Rejection {
     Rejection::Unavailable("the server failed on this request".into())
 }
 
-fn refuse(visit: &Visit, rejection: &Rejection) -> Response {
+fn refuse(request: &Request, rejection: &Rejection) -> Response {
     let status = match rejection {
         Rejection::Invalid(_) => StatusCode::BAD_REQUEST,
         Rejection::SignIn(_) => StatusCode::UNAUTHORIZED,
@@ -173,11 +185,11 @@ fn refuse(visit: &Visit, rejection: &Rejection) -> Response {
         Rejection::Unavailable(_) | Rejection::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
     };
     if status.is_server_error() {
-        visit.contest.log(&rejection.to_string());
+        request.contest.log(&rejection.to_string());
     }
-    let is_page = visit.parts.method.is_safe() && !visit.parts.uri.path().starts_with("/api/");
+    let is_page = request.parts.method.is_safe() && !request.parts.uri.path().starts_with("/api/");
     let mut response = if is_page {
-        pages::refusal(visit, status, rejection)
+        pages::refusal(request, status, rejection)
     } else {
         (status, Json(serde_json::json!({"error": rejection.to_string()}))).into_response()
     };

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, time::Duration};
 
-pub use results::Judged;
+pub use results::StoredResult;
 pub use submissions::{Entry, NewEntry, Search};
 pub use users::{TOKEN_SECONDS, User};
 

@@ -9,7 +9,7 @@ const OF_CHALLENGE: &str = "submission IN (SELECT id FROM submissions WHERE chal
 
 /// A scorecard, and what it was judged against.
 #[derive(Clone)]
-pub struct Judged {
+pub struct StoredResult {
     /// Goes up with each change.
     pub revision: i64,
     /// Of the challenge.
@@ -48,11 +48,13 @@ impl Store {
     }
 
     /// Takes it off the queue, and stores its result if it was still there: a second result changes nothing.
-    pub fn finish(&self, id: i64, is_proposal: bool, judged: Option<Judged>) -> Result<()> {
+    pub fn finish(&self, id: i64, is_proposal: bool, judged: Option<StoredResult>) -> Result<()> {
         self.write(|db| {
             let sql = "DELETE FROM queue WHERE submission = ? AND is_proposal = ?";
             let was_queued = db.prepare_cached(sql)?.execute(params![id, is_proposal])? > 0;
-            let Some(Judged { revision, digest, recipe, card }) = judged.filter(|_| was_queued) else { return Ok(()) };
+            let Some(StoredResult { revision, digest, recipe, card }) = judged.filter(|_| was_queued) else {
+                return Ok(());
+            };
             let (verdict, (card, cases)) = (card.verdict.to_string(), columns(card));
             db.prepare_cached("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
                 .execute(params![id, is_proposal, revision, verdict, digest, recipe, card, cases])
@@ -61,7 +63,7 @@ impl Store {
     }
 
     /// Stores a changed card, unless the result has been replaced since it was read.
-    pub fn amend(&self, id: i64, judged: Judged) -> Result<()> {
+    pub fn amend(&self, id: i64, judged: StoredResult) -> Result<()> {
         let (verdict, (card, cases)) = (judged.card.verdict.to_string(), columns(judged.card));
         let sql = "UPDATE results SET revision = revision + 1, verdict = ?, card = ?, cases = ?
             WHERE submission = ? AND NOT is_proposal AND revision = ?";

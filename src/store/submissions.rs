@@ -1,6 +1,6 @@
 //! Submissions, and reading them with their results.
 
-use super::{Judged, Result, Store, from_json};
+use super::{Result, Store, StoredResult, from_json};
 use crate::judge::CaseResult;
 use crate::{style::Style, submission::Submission};
 use jiff::Timestamp;
@@ -29,7 +29,7 @@ pub struct Entry {
     pub submitted_at: Timestamp,
     /// The ruling on it, or else on its author.
     pub disqualified: Option<String>,
-    pub result: Option<Judged>,
+    pub result: Option<StoredResult>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ const WITH_RESULT: &str = "LEFT JOIN results r ON r.submission = s.id AND NOT r.
 fn entry(row: &Row) -> Result<Entry> {
     let judged = |revision| {
         let card = from_json(row.get_ref(14)?.as_str()?)?;
-        Result::Ok(Judged { revision, digest: row.get(12)?, recipe: row.get(13)?, card })
+        Result::Ok(StoredResult { revision, digest: row.get(12)?, recipe: row.get(13)?, card })
     };
     Ok(Entry {
         id: row.get(0)?,

@@ -2,7 +2,7 @@
 
 use super::{common_folder, folder_of};
 use crate::grade::{Listing, archive};
-use crate::language::tokens::{Kind, tokens};
+use crate::language::tokens::{TokenKind, tokens};
 use crate::language::{Language, Languages};
 use crate::sandbox::File;
 use crate::style::Style;
@@ -65,7 +65,7 @@ impl<'a> Source<'a> {
         let (stem, style, language) = identify(file, languages)?;
         let code: String = tokens(&listed_text(file), &language.comments)
             .into_iter()
-            .filter(|(kind, _)| *kind != Kind::Comment)
+            .filter(|(kind, _)| *kind != TokenKind::Comment)
             .map(|(_, token)| token)
             .collect();
         let imported = code

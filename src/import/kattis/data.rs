@@ -1,6 +1,6 @@
 //! A package's test cases, each with the settings that it inherits from the folders above it.
 
-use super::{Package, Stage, Yaml, table, unsupported, words, yaml};
+use super::{Draft, Package, Yaml, table, unsupported, words, yaml};
 use crate::diagnostic::Diagnostic;
 use std::collections::BTreeMap;
 
@@ -12,18 +12,18 @@ pub struct TestCase {
 }
 
 /// A folder's own settings. `folder` is relative to data/.
-pub fn own_settings(stage: &Stage, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
+pub fn own_settings(draft: &Draft, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
     let file = ["test_group.yaml", "testdata.yaml"]
         .map(|file| format!("data/{folder}/{file}"))
         .into_iter()
-        .find(|name| stage.exists(name));
-    file.map_or(Ok(Yaml::Null), |name| yaml(stage, &name, &package.problem["constants"]))
+        .find(|name| draft.exists(name));
+    file.map_or(Ok(Yaml::Null), |name| yaml(draft, &name, &package.problem["constants"]))
 }
 
 /// Key by key, the nearest folder's.
-pub fn inherited_settings(stage: &Stage, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
-    let above = if folder.is_empty() { Yaml::Null } else { inherited_settings(stage, package, parent(folder))? };
-    Ok(overlaid(above, own_settings(stage, package, folder)?))
+pub fn inherited_settings(draft: &Draft, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
+    let above = if folder.is_empty() { Yaml::Null } else { inherited_settings(draft, package, parent(folder))? };
+    Ok(overlaid(above, own_settings(draft, package, folder)?))
 }
 
 pub fn parent(name: &str) -> &str {
@@ -41,15 +41,15 @@ fn overlaid(below: Yaml, above: Yaml) -> Yaml {
     )
 }
 
-pub fn read(stage: &Stage, package: &Package) -> Result<Vec<TestCase>, Diagnostic> {
-    let names = [stage.walk("data/sample")?, stage.walk("data/secret")?].concat();
+pub fn read(draft: &Draft, package: &Package) -> Result<Vec<TestCase>, Diagnostic> {
+    let names = [draft.walk("data/sample")?, draft.walk("data/secret")?].concat();
     if let Some(name) = names.iter().find(|name| name.contains(".files/")) {
         return Err(unsupported(&format!("input in files ({name})")));
     }
     let mut cases = Vec::new();
     for name in names.iter().filter_map(|name| name.strip_prefix("data/")?.strip_suffix(".in")) {
-        let own = if package.is_legacy { Yaml::Null } else { yaml(stage, &format!("data/{name}.yaml"), &Yaml::Null)? };
-        let settings = overlaid(inherited_settings(stage, package, parent(name))?, own);
+        let own = if package.is_legacy { Yaml::Null } else { yaml(draft, &format!("data/{name}.yaml"), &Yaml::Null)? };
+        let settings = overlaid(inherited_settings(draft, package, parent(name))?, own);
         if settings["grading"] == "custom" {
             return Err(unsupported("a custom grader"));
         }
@@ -74,12 +74,12 @@ pub fn read(stage: &Stage, package: &Package) -> Result<Vec<TestCase>, Diagnosti
 }
 
 /// `groups` gives each case's group, by its name. The first case's arguments are the challenge's.
-pub fn import(stage: &mut Stage, cases: &[TestCase], groups: &BTreeMap<String, String>) -> Result<(), Diagnostic> {
+pub fn import(draft: &mut Draft, cases: &[TestCase], groups: &BTreeMap<String, String>) -> Result<(), Diagnostic> {
     let entry = |case: &TestCase| {
         let copy = |extension: &str| {
-            stage.write_data(
+            draft.write_data(
                 &format!("{}.{extension}", case.name),
-                &stage.read(&format!("data/{}.{extension}", case.name))?,
+                &draft.read(&format!("data/{}.{extension}", case.name))?,
             )
         };
         let is_visible = case.settings["full_feedback"].as_bool().unwrap_or(case.name.starts_with("sample/"));
@@ -96,6 +96,6 @@ pub fn import(stage: &mut Stage, cases: &[TestCase], groups: &BTreeMap<String, S
         ]))
     };
     let entries = cases.iter().map(entry).collect::<Result<Vec<_>, Diagnostic>>()?;
-    stage.set("case", entries);
+    draft.set("case", entries);
     Ok(())
 }

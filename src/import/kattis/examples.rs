@@ -1,6 +1,6 @@
 //! A package's example submissions, and the verdicts that they may get.
 
-use super::{Package, Stage, Yaml, naming, scalar, words, yaml};
+use super::{Draft, Package, Yaml, naming, scalar, words, yaml};
 use crate::diagnostic::Diagnostic;
 use regex::bytes::Regex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,36 +16,36 @@ const VERDICTS: [(&str, &[&str], &[&str]); 4] = [
 const ANY: &str = "AC WA TLE RTE";
 
 /// Gives the paths of those that must be accepted.
-pub fn import(stage: &mut Stage, package: &Package) -> Result<Vec<String>, Diagnostic> {
-    let rules = yaml(stage, "submissions/submissions.yaml", &Yaml::Null)?;
+pub fn import(draft: &mut Draft, package: &Package) -> Result<Vec<String>, Diagnostic> {
+    let rules = yaml(draft, "submissions/submissions.yaml", &Yaml::Null)?;
     let mut programs: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for name in stage.walk("submissions")?.into_iter().filter(|name| name.matches('/').count() > 1) {
+    for name in draft.walk("submissions")?.into_iter().filter(|name| name.matches('/').count() > 1) {
         programs.entry(name.split('/').skip(1).take(2).collect::<Vec<_>>().join("/")).or_default().push(name);
     }
     let (mut expect, mut accepted) = (toml::Table::new(), Vec::new());
     let mut taken: BTreeSet<String> = programs.values().flatten().map(|name| inner(name).into()).collect();
     for (program, names) in programs {
         let [name] = &names[..] else {
-            stage.notes.push(format!("submissions/{program} was left out: a submission here is one file"));
+            draft.notes.push(format!("submissions/{program} was left out: a submission here is one file"));
             continue;
         };
-        let source = package.read_text(stage, name)?;
-        let own_name = match naming::name_here(stage, inner(name), &source, language(inner(name), &rules).as_deref()) {
+        let source = package.read_text(draft, name)?;
+        let own_name = match naming::name_here(draft, inner(name), &source, language(inner(name), &rules).as_deref()) {
             Ok(own_name) if own_name == inner(name) => own_name,
             Ok(own_name) => unused(&own_name, &mut taken),
             Err(reason) => {
-                stage.notes.push(format!("{name} was left out: {reason}"));
+                draft.notes.push(format!("{name} was left out: {reason}"));
                 continue;
             }
         };
-        let path = stage.write(format!("submissions/{}/{own_name}", stage.id), &source)?;
+        let path = draft.write(format!("submissions/{}/{own_name}", draft.id), &source)?;
         match &allowed(&program, &source, &rules, package.is_legacy)[..] {
             ["accepted"] => accepted.push(path),
             [] => return Err(Diagnostic::new(format!("the rules for submissions/{program} allow it no verdict"))),
             verdicts => drop(expect.insert(own_name, verdicts.to_vec().into())),
         }
     }
-    stage.set("expect", expect);
+    draft.set("expect", expect);
     Ok(accepted)
 }
 

@@ -7,7 +7,7 @@ mod scoring;
 mod timing;
 mod validator;
 
-use super::{Stage, table};
+use super::{Draft, table};
 use crate::diagnostic::Diagnostic;
 use crate::text;
 use serde_json::Value as Yaml;
@@ -26,29 +26,29 @@ struct Package {
 }
 
 /// Gives what is needed to derive a time limit, if the package has none and has accepted submissions.
-pub fn import(stage: &mut Stage) -> Result<Option<Timing>, Diagnostic> {
-    if !stage.exists("problem.yaml") {
+pub fn import(draft: &mut Draft) -> Result<Option<Timing>, Diagnostic> {
+    if !draft.exists("problem.yaml") {
         return Err(Diagnostic::new(format!(
             "{} is not a problem package: it has no problem.yaml",
-            stage.source.display()
+            draft.source.display()
         )));
     }
-    let package = Package::read(stage)?;
+    let package = Package::read(draft)?;
     let name = &package.problem["name"];
     if let Some(title) = scalar(name).or(scalar(&name["en"])).or_else(|| scalar(name.as_object()?.values().next()?)) {
-        stage.set("title", title);
+        draft.set("title", title);
     }
-    package.import_statement(stage)?;
-    stage.set("rank", vec!["time"]);
-    let cases = data::read(stage, &package)?;
-    validator::import(stage, &package, &cases)?;
-    let groups = scoring::import(stage, &package, &cases)?;
-    data::import(stage, &cases, &groups)?;
-    let accepted = examples::import(stage, &package)?;
+    package.import_statement(draft)?;
+    draft.set("rank", vec!["time"]);
+    let cases = data::read(draft, &package)?;
+    validator::import(draft, &package, &cases)?;
+    let groups = scoring::import(draft, &package, &cases)?;
+    data::import(draft, &cases, &groups)?;
+    let accepted = examples::import(draft, &package)?;
 
-    let (limits, time) = (&package.problem["limits"], timing::given(stage, &package));
+    let (limits, time) = (&package.problem["limits"], timing::given(draft, &package));
     let size = |key: &str, default| Some(format!("{}MiB", number(&limits[key]).unwrap_or(default)).into());
-    stage.set(
+    draft.set(
         "limits",
         table([
             ("time", time.map(|seconds| format!("{seconds}s").into())),
@@ -57,14 +57,14 @@ pub fn import(stage: &mut Stage) -> Result<Option<Timing>, Diagnostic> {
         ]),
     );
     if time.is_none() && accepted.is_empty() {
-        stage.notes.push("the package has no time limit and no accepted submission, so the default limit holds".into());
+        draft.notes.push("the package has no time limit and no accepted submission, so the default limit holds".into());
     }
     Ok((time.is_none() && !accepted.is_empty()).then(|| Timing::new(&package, accepted)))
 }
 
 impl Package {
-    fn read(stage: &Stage) -> Result<Self, Diagnostic> {
-        let problem = yaml(stage, "problem.yaml", &Yaml::Null)?;
+    fn read(draft: &Draft) -> Result<Self, Diagnostic> {
+        let problem = yaml(draft, "problem.yaml", &Yaml::Null)?;
         let version = scalar(&problem["problem_format_version"]).unwrap_or("legacy".into());
         let package =
             Self { is_legacy: version.starts_with("legacy"), is_draft: version.starts_with("2023-07"), problem };
@@ -80,7 +80,7 @@ impl Package {
             ("static_validator", "a static validator"),
         ];
         for (folder, what) in folders {
-            if !stage.walk(folder)?.is_empty() {
+            if !draft.walk(folder)?.is_empty() {
                 return Err(unsupported(&format!("{what} ({folder}/)")));
             }
         }
@@ -92,31 +92,31 @@ impl Package {
         ["type", "validation"].iter().flat_map(|key| words(&self.problem[*key])).any(|word| word == kind)
     }
 
-    fn read_text(&self, stage: &Stage, name: &str) -> Result<Vec<u8>, Diagnostic> {
-        Ok(with_constants(stage.read(name)?, &self.problem["constants"]))
+    fn read_text(&self, draft: &Draft, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        Ok(with_constants(draft.read(name)?, &self.problem["constants"]))
     }
 
-    fn import_statement(&self, stage: &mut Stage) -> Result<(), Diagnostic> {
-        let folder = if stage.exists("statement") { "statement" } else { "problem_statement" };
-        let names = stage.walk(folder)?;
+    fn import_statement(&self, draft: &mut Draft) -> Result<(), Diagnostic> {
+        let folder = if draft.exists("statement") { "statement" } else { "problem_statement" };
+        let names = draft.walk(folder)?;
         let endings = ["problem.en.md", "problem.md", "problem.en.tex", "problem.tex", ".md", ".tex"];
         let Some(name) = endings.iter().find_map(|ending| names.iter().find(|name| name.ends_with(ending))) else {
             return Ok(());
         };
-        let text = String::from_utf8_lossy(&self.read_text(stage, name)?).replace("\r\n", "\n");
+        let text = String::from_utf8_lossy(&self.read_text(draft, name)?).replace("\r\n", "\n");
         let latex_name =
             text.split_once("\\problemname{").and_then(|(_, rest)| rest.split_once('}')).map(|(title, _)| title);
         if let Some(title) =
             latex_name.filter(|title| self.problem["name"].is_null() && !title.is_empty() && !title.contains('\\'))
         {
-            stage.set("title", title);
+            draft.set("title", title);
         }
         for figure in
             names.iter().map(|name| &name[folder.len() + 1..]).filter(|figure| text.contains(&format!("]({figure}")))
         {
-            stage.write_data(figure, &stage.read(&format!("{folder}/{figure}"))?)?;
+            draft.write_data(figure, &draft.read(&format!("{folder}/{figure}"))?)?;
         }
-        stage.set(
+        draft.set(
             "statement",
             if name.ends_with(".md") {
                 text.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "")
@@ -143,10 +143,10 @@ fn with_constants(bytes: Vec<u8>, constants: &Yaml) -> Vec<u8> {
 }
 
 /// Null if the file is not there, or is empty.
-fn yaml(stage: &Stage, name: &str, constants: &Yaml) -> Result<Yaml, Diagnostic> {
+fn yaml(draft: &Draft, name: &str, constants: &Yaml) -> Result<Yaml, Diagnostic> {
     let unreadable = |reason: String| Diagnostic::new(format!("cannot read {name}: {reason}"));
-    let text = if stage.exists(name) {
-        text::decode(&with_constants(stage.read(name)?, constants)).map_err(unreadable)?
+    let text = if draft.exists(name) {
+        text::decode(&with_constants(draft.read(name)?, constants)).map_err(unreadable)?
     } else {
         String::new()
     };

@@ -1,14 +1,14 @@
 //! The name under which a package's program is run here as it is there.
 
-use super::Stage;
+use super::Draft;
 use crate::style::Style;
 use regex::bytes::Regex;
 
 const PYTHON_TEXT: &str = r#"(?s)"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*"#;
 
 /// `code` is the format's name for its language, if the package gives one. The error says why it cannot run.
-pub fn name_here(stage: &mut Stage, name: &str, source: &[u8], code: Option<&str>) -> Result<String, String> {
-    let languages = &stage.target.languages;
+pub fn name_here(draft: &mut Draft, name: &str, source: &[u8], code: Option<&str>) -> Result<String, String> {
+    let languages = &draft.target.languages;
     let (stem, extension) = name.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((name, ""));
     let guess = match extension {
         "py" if is_python2(source) => Some("python2"),
@@ -28,7 +28,7 @@ pub fn name_here(stage: &mut Stage, name: &str, source: &[u8], code: Option<&str
     if usual.is_none_or(|usual| usual.id != language.id) {
         own_extension = language.extensions.first().ok_or(format!("{} has no extension here", language.name))?;
         if code.is_none() {
-            stage.notes.push(format!("{name} was taken for {}, and now ends in .{own_extension}", language.name));
+            draft.notes.push(format!("{name} was taken for {}, and now ends in .{own_extension}", language.name));
         }
     }
     // Here `a.fn.py` would be a function answer.

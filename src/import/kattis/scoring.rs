@@ -1,7 +1,7 @@
 //! A scoring problem's tree of groups, as a flat list whose points are summed.
 
 use super::data::{self, TestCase};
-use super::{Package, Stage, Yaml, number, table, unsupported, words};
+use super::{Draft, Package, Yaml, number, table, unsupported, words};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,7 +27,7 @@ struct Group<'a> {
 
 /// Each case's group, by the case's name. Empty for a pass-fail problem.
 pub fn import(
-    stage: &mut Stage,
+    draft: &mut Draft,
     package: &Package,
     cases: &[TestCase],
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
@@ -37,9 +37,9 @@ pub fn import(
     if ["scoring", "grading"].iter().any(|key| package.problem[*key]["objective"] == "min") {
         return Err(unsupported("a score that is to be minimised"));
     }
-    refuse_unread_keys(stage, package, cases)?;
+    refuse_unread_keys(draft, package, cases)?;
     let mut groups =
-        if package.is_legacy { legacy(stage, package, cases, "")? } else { current(stage, package, cases)? };
+        if package.is_legacy { legacy(draft, package, cases, "")? } else { current(draft, package, cases)? };
     groups.retain(|group| !group.cases.is_empty());
     let entry = |group: &Group| {
         let scoring = if group.is_proportional { "proportional" } else { "all-or-nothing" };
@@ -56,15 +56,15 @@ pub fn import(
             ("requires", (!requires.is_empty()).then(|| requires.into())),
         ])
     };
-    stage.set("group", groups.iter().map(entry).collect::<Vec<_>>());
+    draft.set("group", groups.iter().map(entry).collect::<Vec<_>>());
     Ok(groups.iter().flat_map(|group| group.cases.iter().map(|case| (case.name.clone(), group.name.clone()))).collect())
 }
 
 /// Another version's keys would be passed over, and the scores be wrong.
-fn refuse_unread_keys(stage: &Stage, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
+fn refuse_unread_keys(draft: &Draft, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
     let above = cases.iter().flat_map(|case| case.name.match_indices('/').map(|(at, _)| &case.name[..at]));
     for folder in above.chain([""]).collect::<BTreeSet<_>>() {
-        let own = data::own_settings(stage, package, folder)?;
+        let own = data::own_settings(draft, package, folder)?;
         let foreign = if package.is_legacy { CURRENT_KEYS } else { LEGACY_KEYS };
         let nested = own["scoring"].as_object().into_iter().flat_map(|scoring| scoring.keys());
         let unread: Vec<String> = nested
@@ -84,8 +84,8 @@ fn refuse_unread_keys(stage: &Stage, package: &Package, cases: &[TestCase]) -> R
 }
 
 /// A folder's own, with the draft's under their later names.
-fn settings(stage: &Stage, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
-    let mut own = data::own_settings(stage, package, folder)?;
+fn settings(draft: &Draft, package: &Package, folder: &str) -> Result<Yaml, Diagnostic> {
+    let mut own = data::own_settings(draft, package, folder)?;
     for (key, later) in DRAFT_KEYS {
         if let Some(value) = own["scoring"].get(key).cloned() {
             own[later] = value;
@@ -95,7 +95,7 @@ fn settings(stage: &Stage, package: &Package, folder: &str) -> Result<Yaml, Diag
 }
 
 /// In the draft, the groups without a score share what the others leave.
-fn draft_share(stage: &Stage, package: &Package, cases: &[TestCase], secret: &Yaml) -> Result<Option<f64>, Diagnostic> {
+fn draft_share(draft: &Draft, package: &Package, cases: &[TestCase], secret: &Yaml) -> Result<Option<f64>, Diagnostic> {
     let (folders, aggregation) = (subfolders(cases, "secret"), secret["score_aggregation"].as_str().unwrap_or("sum"));
     if !package.is_draft || folders.is_empty() || aggregation == "pass-fail" {
         return Ok(None);
@@ -105,7 +105,7 @@ fn draft_share(stage: &Stage, package: &Package, cases: &[TestCase], secret: &Ya
     }
     let (mut given, mut unscored, mut has_sums) = (0.0, 0.0, false);
     for folder in &folders {
-        let own = settings(stage, package, folder)?;
+        let own = settings(draft, package, folder)?;
         let own_aggregation = own["score_aggregation"].as_str().unwrap_or("pass-fail");
         if own_aggregation != "pass-fail" && !subfolders(cases, folder).is_empty() {
             return Err(unsupported(&format!("scored groups within a group ({folder})")));
@@ -138,11 +138,11 @@ fn subfolders(cases: &[TestCase], folder: &str) -> BTreeSet<String> {
         .collect()
 }
 
-fn current<'a>(stage: &Stage, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let secret = settings(stage, package, "secret")?;
-    let (share, folders) = (draft_share(stage, package, cases, &secret)?, subfolders(cases, "secret"));
+fn current<'a>(draft: &Draft, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
+    let secret = settings(draft, package, "secret")?;
+    let (share, folders) = (draft_share(draft, package, cases, &secret)?, subfolders(cases, "secret"));
     let group = |name: &str, default_points: Option<f64>, default_aggregation: &str| {
-        let own = settings(stage, package, name)?;
+        let own = settings(draft, package, name)?;
         let points = if own["max_score"].is_null() { default_points } else { number(&own["max_score"]) };
         let requires: Vec<String> = words(&own["require_pass"])
             .into_iter()
@@ -183,12 +183,12 @@ fn least_of<'a>(parts: Vec<Group>, folder: &str, cases: &'a [TestCase]) -> Resul
 }
 
 fn legacy<'a>(
-    stage: &mut Stage,
+    draft: &mut Draft,
     package: &Package,
     cases: &'a [TestCase],
     folder: &str,
 ) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let settings = data::inherited_settings(stage, package, folder)?;
+    let settings = data::inherited_settings(draft, package, folder)?;
     let (flags, own) = (
         words(&settings["grader_flags"]),
         cases.iter().filter(|case| data::parent(&case.name) == folder).collect::<Vec<_>>(),
@@ -201,7 +201,7 @@ fn legacy<'a>(
     let each = number(&settings["accept_score"]).unwrap_or(1.0);
     let points = if mode == "sum" { each * own.len() as f64 } else { each };
     if mode != "min" && own.len() > 1 && points > 0.0 && settings["on_reject"] != "continue" && folder != "sample" {
-        stage
+        draft
             .notes
             .push(format!("{folder} has `on_reject: break`; here the cases after a failing one still earn points"));
     }
@@ -214,7 +214,7 @@ fn legacy<'a>(
     }));
     let mut unscored = Vec::new();
     for inner in subfolders(cases, folder) {
-        let groups = legacy(stage, package, cases, &inner)?;
+        let groups = legacy(draft, package, cases, &inner)?;
         if inner == "sample" && flags.iter().any(|flag| flag == "ignore_sample") {
             unscored.extend(groups.into_iter().map(|group| Group { points: 0.0, ..group }));
         } else {

@@ -1,8 +1,8 @@
 //! A package's time limit: given, or derived from its accepted submissions.
 
-use super::{Package, Stage, number};
+use super::{Draft, Package, number};
+use crate::evaluate::{Job, Progress, judge_all};
 use crate::judge::{Error, Judge};
-use crate::round::{Job, Progress, judge_all};
 use crate::sandbox::Limits;
 use crate::units::Time;
 use std::time::Duration;
@@ -11,8 +11,8 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// In seconds. Legacy packages keep it in DOMjudge's files.
-pub fn given(stage: &Stage, package: &Package) -> Option<f64> {
-    let text = |name| String::from_utf8(stage.read(name).ok()?).ok();
+pub fn given(draft: &Draft, package: &Package) -> Option<f64> {
+    let text = |name| String::from_utf8(draft.read(name).ok()?).ok();
     let in_ini = || {
         text("domjudge-problem.ini")?
             .lines()
@@ -43,11 +43,11 @@ impl Timing {
     }
 
     /// The least multiple of the resolution that gives the slowest accepted run its margin.
-    pub fn derive(&self, stage: &mut Stage, judge: &Judge, progress: &dyn Progress) -> Result<(), Error> {
-        let mut challenge = judge.course.challenge(&stage.id)?;
+    pub fn derive(&self, draft: &mut Draft, judge: &Judge, progress: &dyn Progress) -> Result<(), Error> {
+        let mut challenge = judge.course.challenge(&draft.id)?;
         judge.ensure_checker(&challenge)?;
         challenge.limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..challenge.limits };
-        let mut submissions = judge.course.entries(&stage.id).submissions;
+        let mut submissions = judge.course.entries(&draft.id).submissions;
         submissions.retain(|submission| self.accepted.contains(&submission.path));
         let jobs: Vec<Job> = submissions
             .iter()
@@ -60,7 +60,7 @@ impl Timing {
             .collect();
         progress.begin("timing the accepted submissions", jobs.len() * challenge.cases.len());
         let cards = judge_all(judge, &jobs, 1, progress);
-        stage.notes.extend(
+        draft.notes.extend(
             cards
                 .iter()
                 .filter(|card| !card.is_accepted())
@@ -69,18 +69,18 @@ impl Timing {
         let Some(slowest) =
             cards.iter().filter(|card| card.is_accepted()).flat_map(|card| &card.cases).map(|case| case.cpu).max()
         else {
-            stage.notes.push("no submission is accepted here, so the default time limit holds".into());
+            draft.notes.push("no submission is accepted here, so the default time limit holds".into());
             return Ok(());
         };
         let Time(micros) = slowest;
         let seconds =
             ((micros as f64 / 1e6 * self.multiplier / self.resolution).ceil().max(1.0) * self.resolution * 1e3).round()
                 / 1e3;
-        stage.notes.push(format!(
+        draft.notes.push(format!(
             "the time limit is {seconds} s, from {} times the slowest accepted run here, {slowest}",
             self.multiplier
         ));
-        if let Some(limits) = stage.table.get_mut("limits").and_then(toml::Value::as_table_mut) {
+        if let Some(limits) = draft.table.get_mut("limits").and_then(toml::Value::as_table_mut) {
             limits.insert("time".into(), format!("{seconds}s").into());
         }
         Ok(())

@@ -1,13 +1,13 @@
 //! A package's output validator: the default one's flags, or its own program as a checker.
 
 use super::data::TestCase;
-use super::{Package, Stage, naming, table, unsupported};
+use super::{Draft, Package, naming, table, unsupported};
 use crate::diagnostic::Diagnostic;
 use std::collections::BTreeSet;
 
-pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
+pub fn import(draft: &mut Draft, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
     let args = Some(cases[0].validator_args.clone()).filter(|args| !args.is_empty()).map(Into::into);
-    let names = [stage.walk("output_validator")?, stage.walk("output_validators")?].concat();
+    let names = [draft.walk("output_validator")?, draft.walk("output_validators")?].concat();
     if if package.is_legacy { !package.is("custom") } else { names.is_empty() } {
         if let Some(name) = names.first() {
             if !package.is("default") {
@@ -16,12 +16,12 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
                 ))
                 .help("add `validation: custom` or `validation: default`, or the right `problem_format_version`"));
             }
-            stage.notes.push(format!("{name} is not used, because problem.yaml has `validation: default`"));
+            draft.notes.push(format!("{name} is not used, because problem.yaml has `validation: default`"));
         }
-        stage.set("compare", table([("mode", Some("kattis".into())), ("args", args)]));
+        draft.set("compare", table([("mode", Some("kattis".into())), ("args", args)]));
         return Ok(());
     }
-    let languages = &stage.target.languages;
+    let languages = &draft.target.languages;
     let language_of = |name: &str| languages.by_extension(name.rsplit_once('.')?.1);
     let sources: Vec<&String> = names.iter().filter(|name| language_of(name).is_some()).collect();
     let programs: BTreeSet<_> =
@@ -33,7 +33,7 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
     let (script, has_build) =
         (names.iter().find(|name| name.ends_with("/run")), names.iter().any(|name| name.ends_with("/build")));
     let has_main = |name: &str| {
-        stage
+        draft
             .read(name)
             .is_ok_and(|text| regex::bytes::Regex::new(r"\bmain\s*\(|__main__").is_ok_and(|main| main.is_match(&text)))
     };
@@ -50,10 +50,10 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
     let mains: BTreeSet<&String> = names.iter().filter(|name| has_main(name)).collect();
     for name in &names {
         if !name.starts_with(folder) {
-            stage.notes.push(format!("{name} was left out: the validator is {entry}"));
+            draft.notes.push(format!("{name} was left out: the validator is {entry}"));
             continue;
         }
-        let (content, inner) = (package.read_text(stage, name)?, &name[folder.len()..]);
+        let (content, inner) = (package.read_text(draft, name)?, &name[folder.len()..]);
         // Headers are left out of this: a shared library may mention scores without the validator giving any.
         let gives_scores = sources.contains(&name)
             && ["score.txt", "score_multiplier.txt"]
@@ -64,23 +64,23 @@ pub fn import(stage: &mut Stage, package: &Package, cases: &[TestCase]) -> Resul
         }
         // The others keep the names by which they are imported.
         let own_name = if name == entry && sources.contains(&name) {
-            naming::name_here(stage, name, &content, None)
+            naming::name_here(draft, name, &content, None)
                 .map_err(|reason| unsupported(&format!("the output validator {name}: {reason}")))?
         } else {
             name.clone()
         };
-        let written = stage.write_data(&format!("validator/{}", &own_name[folder.len()..]), &content)?;
+        let written = draft.write_data(&format!("validator/{}", &own_name[folder.len()..]), &content)?;
         if name == entry {
             file = Some(written);
         } else if language_of(name).is_some_and(|language| !language.compile.is_empty()) && !mains.contains(name) {
             others.push(inner.to_owned());
         }
     }
-    stage.notes.extend(
+    draft.notes.extend(
         has_build.then(|| format!("the validator's build script is not run: {entry} is built as its language is")),
     );
     let others = (!others.is_empty()).then(|| others.into());
-    stage.set(
+    draft.set(
         "compare",
         table([
             ("mode", Some("checker".into())),

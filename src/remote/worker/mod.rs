@@ -1,21 +1,21 @@
-//! The judging side: answers the roll, pulls the jobs that it can do, and returns their scorecards.
+//! The judging side: answers the registry, pulls the jobs that it can do, and returns their scorecards.
 
-mod depot;
-mod fitness;
+mod fetched;
+mod health;
 mod job;
 
 use super::Result;
-use super::link::Access;
+use super::connection::Credentials;
 use super::objects::Objects;
-use super::outbox::Outbox;
-use super::protocol::{self, BEAT, Lane, Presence, RollCall, STREAM, VERSION};
+use super::protocol::{self, Discovery, HEARTBEAT, JobQueue, STREAM, VERSION, WorkerAnnouncement};
+use super::publisher::Publisher;
 use crate::sync::lock;
-use crate::{judge::Judge, round::crew::Worker, sandbox::Isolation};
+use crate::{evaluate::pool::WorkerInfo, judge::Judge, sandbox::Isolation};
 use async_nats::Client;
 use async_nats::jetstream::{self, consumer::PullConsumer};
-use depot::Depot;
-use fitness::Fitness;
+use fetched::WorkerCache;
 use futures_util::StreamExt;
+use health::WorkerHealth;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -27,7 +27,7 @@ use tokio::time::timeout;
 
 const FETCH_TIME: Duration = Duration::from_secs(2);
 
-pub struct Post {
+pub struct WorkerConfig {
     pub name: String,
     pub class: String,
     pub slots: usize,
@@ -35,175 +35,178 @@ pub struct Post {
     pub folder: PathBuf,
 }
 
-struct Hand {
+struct Worker {
     id: String,
-    post: Post,
+    config: WorkerConfig,
     isolation: Isolation,
     client: Client,
     objects: Objects,
-    depot: Depot,
+    fetched: WorkerCache,
     log: fn(&str),
     free: Arc<Semaphore>,
     /// Every job shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
-    /// The lanes that may have a job, in the order in which they are tried.
-    rung: Mutex<VecDeque<Lane>>,
-    ringing: Notify,
-    fitness: Fitness,
+    /// The queues that may have a job, in the order in which they are tried.
+    notified: Mutex<VecDeque<JobQueue>>,
+    new_notice: Notify,
+    health: WorkerHealth,
     is_leaving: AtomicBool,
 }
 
 /// Works until SIGTERM or SIGINT, and then finishes what it holds.
-pub fn run(url: &str, access: &Access, judge: Judge, post: Post, log: fn(&str)) -> Result<()> {
+pub fn run(url: &str, credentials: &Credentials, judge: Judge, config: WorkerConfig, log: fn(&str)) -> Result<()> {
     let runtime = super::runtime()?;
     runtime.block_on(async {
         let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        let client = access.connect(url, false, log).await?;
-        let objects = Outbox::open(client.clone()).await?.objects;
-        let hand = Arc::new(Hand {
+        let client = credentials.connect(url, false, log).await?;
+        let objects = Publisher::open(client.clone()).await?.objects;
+        let worker = Arc::new(Worker {
             id: super::unique_name(),
             isolation: judge.isolation,
-            depot: Depot::new(judge, objects.clone(), post.folder.clone()),
-            free: Semaphore::new(post.slots).into(),
-            post,
+            fetched: WorkerCache::new(judge, objects.clone(), config.folder.clone()),
+            free: Semaphore::new(config.slots).into(),
+            config,
             client,
             objects,
             log,
             machine: RwLock::default(),
-            rung: Mutex::default(),
-            ringing: Notify::new(),
-            fitness: Fitness::default(),
+            notified: Mutex::default(),
+            new_notice: Notify::new(),
+            health: WorkerHealth::default(),
             is_leaving: AtomicBool::new(false),
         });
-        tokio::spawn(hand.clone().answer_roll(hand.client.subscribe(protocol::ROLL_CALL).await?));
-        tokio::spawn(hand.clone().hear_bell(hand.client.subscribe(protocol::BELL).await?));
-        hand.client.flush().await?;
+        tokio::spawn(worker.clone().answer_discovery(worker.client.subscribe(protocol::DISCOVERY).await?));
+        tokio::spawn(worker.clone().follow_notices(worker.client.subscribe(protocol::NEW_JOBS).await?));
+        worker.client.flush().await?;
         log("ready for jobs");
-        let pulling = tokio::spawn(hand.clone().pull());
+        let pulling = tokio::spawn(worker.clone().pull());
         tokio::select! { _ = terminated.recv() => {}, _ = interrupted.recv() => {} }
         log("finishing the jobs in hand; a second signal leaves them to other workers");
-        hand.is_leaving.store(true, Ordering::Relaxed);
-        hand.ringing.notify_one();
+        worker.is_leaving.store(true, Ordering::Relaxed);
+        worker.new_notice.notify_one();
         tokio::select! { _ = pulling => {}, _ = terminated.recv() => {}, _ = interrupted.recv() => {} }
-        let _ = timeout(BEAT, hand.client.flush()).await;
+        let _ = timeout(HEARTBEAT, worker.client.flush()).await;
         Result::Ok(())
     })?;
     runtime.shutdown_background();
     Ok(())
 }
 
-impl Hand {
+impl Worker {
     fn is_leaving(&self) -> bool {
         self.is_leaving.load(Ordering::Relaxed)
     }
 
-    async fn answer_roll(self: Arc<Self>, mut calls: async_nats::Subscriber) {
+    async fn answer_discovery(self: Arc<Self>, mut calls: async_nats::Subscriber) {
         let mut strange_versions = HashSet::new();
         while let Some(message) = calls.next().await {
-            let (Ok(call), Some(reply_to)) = (serde_json::from_slice::<RollCall>(&message.payload), message.reply)
+            let (Ok(call), Some(reply_to)) = (serde_json::from_slice::<Discovery>(&message.payload), message.reply)
             else {
                 continue;
             };
             if call.protocol != VERSION && strange_versions.insert(call.protocol) {
                 (self.log)(&format!("refused by a server: {}", protocol::mismatch(VERSION, call.protocol)));
             }
-            let hand = self.clone();
-            // A new table takes a while to try, and other desks must hear from this worker meanwhile.
+            let worker = self.clone();
+            // A new table takes a while to try, and other dispatchers must hear from this worker meanwhile.
             tokio::spawn(async move {
-                hand.client.publish(reply_to, protocol::to_json(&hand.presence(&call).await).into()).await
+                worker.client.publish(reply_to, protocol::to_json(&worker.announcement(&call).await).into()).await
             });
         }
     }
 
-    async fn presence(&self, call: &RollCall) -> Presence {
-        let kit = if call.protocol == VERSION { self.depot.kit(&call.table).await.ok() } else { None };
-        let worker = Worker {
-            name: self.post.name.clone(),
-            class: self.post.class.clone(),
-            slots: if self.is_leaving() || self.fitness.is_resting() { 0 } else { self.post.slots },
-            busy: self.post.slots - self.free.available_permits(),
-            languages: kit
+    async fn announcement(&self, call: &Discovery) -> WorkerAnnouncement {
+        let language_table =
+            if call.protocol == VERSION { self.fetched.language_table(&call.table).await.ok() } else { None };
+        let worker = WorkerInfo {
+            name: self.config.name.clone(),
+            class: self.config.class.clone(),
+            slots: if self.is_leaving() || self.health.is_resting() { 0 } else { self.config.slots },
+            busy: self.config.slots - self.free.available_permits(),
+            languages: language_table
                 .iter()
-                .flat_map(|kit| &kit.languages)
-                .filter(|id| self.fitness.can_run(id))
+                .flat_map(|language_table| &language_table.languages)
+                .filter(|id| self.health.can_run(id))
                 .cloned()
                 .collect(),
             refused: None,
         };
-        Presence { protocol: VERSION, id: self.id.clone(), isolation: Some(self.isolation), worker }
+        WorkerAnnouncement { protocol: VERSION, id: self.id.clone(), isolation: Some(self.isolation), worker }
     }
 
-    async fn hear_bell(self: Arc<Self>, mut bells: async_nats::Subscriber) {
-        while let Some(message) = bells.next().await {
-            let (Ok(lane), hand) = (postcard::from_bytes::<Lane>(&message.payload), self.clone()) else { continue };
+    async fn follow_notices(self: Arc<Self>, mut notices: async_nats::Subscriber) {
+        while let Some(message) = notices.next().await {
+            let (Ok(queue), worker) = (postcard::from_bytes::<JobQueue>(&message.payload), self.clone()) else {
+                continue;
+            };
             tokio::spawn(async move {
-                if hand.can_serve(&lane).await {
-                    hand.note(lane);
+                if worker.can_serve(&queue).await {
+                    worker.note(queue);
                 }
             });
         }
     }
 
-    async fn can_serve(&self, lane: &Lane) -> bool {
-        self.isolation <= lane.weakest
-            && lane.class.as_ref().is_none_or(|class| *class == self.post.class)
+    async fn can_serve(&self, queue: &JobQueue) -> bool {
+        self.isolation <= queue.weakest
+            && queue.class.as_ref().is_none_or(|class| *class == self.config.class)
             && self
-                .depot
-                .kit(&lane.table)
+                .fetched
+                .language_table(&queue.table)
                 .await
-                .is_ok_and(|kit| lane.languages.iter().all(|id| kit.languages.contains(id)))
+                .is_ok_and(|language_table| queue.languages.iter().all(|id| language_table.languages.contains(id)))
     }
 
-    fn note(&self, lane: Lane) {
-        let mut rung = lock(&self.rung);
-        if !rung.contains(&lane) {
-            rung.push_back(lane);
+    fn note(&self, queue: JobQueue) {
+        let mut notified = lock(&self.notified);
+        if !notified.contains(&queue) {
+            notified.push_back(queue);
         }
-        self.ringing.notify_one();
+        self.new_notice.notify_one();
     }
 
     /// Asks for a job only with a slot free for it, so that none waits here while another worker is idle.
     async fn pull(self: Arc<Self>) {
-        let (mut in_hand, mut consumers) = (JoinSet::new(), HashMap::new());
+        let (mut running, mut consumers) = (JoinSet::new(), HashMap::new());
         while let Ok(slot) = self.free.clone().acquire_owned().await {
-            while in_hand.try_join_next().is_some() {}
+            while running.try_join_next().is_some() {}
             if self.is_leaving() {
                 break;
             }
-            let Some(lane) = lock(&self.rung).pop_front() else {
+            let Some(queue) = lock(&self.notified).pop_front() else {
                 drop(slot);
-                self.ringing.notified().await;
+                self.new_notice.notified().await;
                 continue;
             };
-            if self.fitness.is_resting() || !lane.languages.iter().all(|id| self.fitness.can_run(id)) {
+            if self.health.is_resting() || !queue.languages.iter().all(|id| self.health.can_run(id)) {
                 continue;
             }
-            match timeout(FETCH_TIME, self.fetch(&lane, &mut consumers)).await {
+            match timeout(FETCH_TIME, self.fetch(&queue, &mut consumers)).await {
                 Ok(Ok(Some(message))) => {
                     let is_alone = job::is_alone(&message);
-                    in_hand.spawn(self.clone().take(lane.table.clone(), message, slot));
-                    self.note(lane);
+                    running.spawn(self.clone().take(queue.table.clone(), message, slot));
+                    self.note(queue);
                     // Another job would only wait here, while some other worker could have it.
                     if is_alone {
-                        drop(self.free.acquire_many(self.post.slots as u32).await);
+                        drop(self.free.acquire_many(self.config.slots as u32).await);
                     }
                 }
                 Ok(Ok(None)) => {}
-                // The desk mends what is missing, and rings again.
+                // The dispatcher mends what is missing, and rings again.
                 _ => consumers.clear(),
             }
         }
-        in_hand.join_all().await;
+        running.join_all().await;
     }
 
     async fn fetch(
         &self,
-        lane: &Lane,
-        consumers: &mut HashMap<Lane, PullConsumer>,
+        queue: &JobQueue,
+        consumers: &mut HashMap<JobQueue, PullConsumer>,
     ) -> Result<Option<jetstream::Message>> {
-        if !consumers.contains_key(lane) {
-            consumers.insert(lane.clone(), self.objects.0.get_consumer_from_stream(lane.name(), STREAM).await?);
+        if !consumers.contains_key(queue) {
+            consumers.insert(queue.clone(), self.objects.0.get_consumer_from_stream(queue.name(), STREAM).await?);
         }
-        consumers[lane].fetch().max_messages(1).messages().await?.next().await.transpose()
+        consumers[queue].fetch().max_messages(1).messages().await?.next().await.transpose()
     }
 }

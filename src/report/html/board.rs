@@ -3,9 +3,9 @@
 use super::plot::{Dot, Plot};
 use super::{badge, page, statement};
 use crate::challenge::RankKey;
-use crate::rank::Placing;
+use crate::rank::RankedEntry;
 use crate::report::Report;
-use crate::report::columns::{self, Part, Sheet};
+use crate::report::columns::{self, BoardSection, Table};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{Markup, html};
@@ -31,7 +31,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
     )
 }
 
-fn render_part(part: &Part) -> Markup {
+fn render_part(part: &BoardSection) -> Markup {
     html! {
         p.faint { (part.subtitle()) }
         (table(&part.sheet(), &part.placings().map(|placing| placing.card.verdict).collect::<Vec<_>>()))
@@ -39,7 +39,7 @@ fn render_part(part: &Part) -> Markup {
     }
 }
 
-fn table(sheet: &Sheet, verdicts: &[Verdict]) -> Markup {
+fn table(sheet: &Table, verdicts: &[Verdict]) -> Markup {
     html! {
         div.scroll { table.narrow[verdicts.is_empty()] {
             thead { tr { @for heading in &sheet.headings { th.number[heading.starts_with('>')] scope="col" { (heading.trim_start_matches('>')) } } } }
@@ -54,9 +54,9 @@ fn table(sheet: &Sheet, verdicts: &[Verdict]) -> Markup {
 
 /// `name` gives an entry's name, and whether that is written beside its dot.
 pub fn size_against_speed<'a>(
-    placings: impl IntoIterator<Item = &'a Placing>,
+    placings: impl IntoIterator<Item = &'a RankedEntry>,
     keys: &[RankKey],
-    name: impl Fn(&Placing) -> (String, bool),
+    name: impl Fn(&RankedEntry) -> (String, bool),
 ) -> Markup {
     let [size, speed, _] = crate::rank::prize_keys(keys);
     let accepted = placings

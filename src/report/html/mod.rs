@@ -7,7 +7,7 @@ mod plot;
 pub mod statement;
 
 use crate::grade::Listing;
-use crate::language::tokens::{Kind, tokens};
+use crate::language::tokens::{TokenKind, tokens};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -47,10 +47,10 @@ fn meter(earned: f64, possible: f64) -> Markup {
 
 pub fn listing(listing: &Listing) -> Markup {
     let class = |kind| match kind {
-        Kind::Comment => Some("c"),
-        Kind::Text | Kind::Number => Some("l"),
-        Kind::Keyword => Some("k"),
-        Kind::Space | Kind::Name | Kind::Symbol => None,
+        TokenKind::Comment => Some("c"),
+        TokenKind::Text | TokenKind::Number => Some("l"),
+        TokenKind::Keyword => Some("k"),
+        TokenKind::Space | TokenKind::Name | TokenKind::Symbol => None,
     };
     let text = listing.text.trim_end();
     html! {

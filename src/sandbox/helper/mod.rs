@@ -16,7 +16,7 @@ use std::{io, process::ExitCode, time::Duration};
 pub const ARGUMENT: &str = "--sandbox-helper";
 
 /// How often a running program's CPU time and memory are read.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const METER_INTERVAL: Duration = Duration::from_millis(10);
 
 pub fn main() -> ExitCode {
     sys::shed_inheritance();

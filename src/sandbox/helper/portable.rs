@@ -4,7 +4,7 @@
 use super::channel::Channel;
 use super::streams::{Outputs, StreamFolder};
 use super::workspace::{Workspace, fill_scratch, receive_files};
-use super::{SAMPLE_INTERVAL, environment};
+use super::{METER_INTERVAL, environment};
 use crate::sandbox::protocol::{Reply, Request, Setup};
 use crate::sandbox::{Breach, Ending, Limits, Usage, sys, view};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
@@ -74,11 +74,11 @@ fn watch(
 ) -> io::Result<(Ending, Usage)> {
     let started = Instant::now();
     let mut usage = Usage { maybe_starved: true, ..Usage::default() };
-    let mut next_sample = SAMPLE_INTERVAL;
+    let mut next_reading = METER_INTERVAL;
     loop {
         // Closed pipes usually mean that the exit is a moment away.
         let (for_output, for_exit) =
-            if streams.are_closed() { (Duration::ZERO, SAMPLE_INTERVAL) } else { (SAMPLE_INTERVAL, Duration::ZERO) };
+            if streams.are_closed() { (Duration::ZERO, METER_INTERVAL) } else { (METER_INTERVAL, Duration::ZERO) };
         streams.pump(channel, None, for_output)?;
         let status = group.0.wait_timeout(for_exit)?;
         usage.wall = started.elapsed();
@@ -86,9 +86,9 @@ fn watch(
             let signalled = || Ending::Signalled(status.signal().unwrap_or(0));
             return Ok((status.code().map_or_else(signalled, Ending::Exited), usage));
         }
-        if usage.wall >= next_sample {
-            next_sample = usage.wall + SAMPLE_INTERVAL;
-            sample(&mut usage);
+        if usage.wall >= next_reading {
+            next_reading = usage.wall + METER_INTERVAL;
+            measure(&mut usage);
         }
         if let Some(breach) = streams.too_much_output().then_some(Breach::Output).or(limits.breached_by(&usage)) {
             return Ok((Ending::Stopped(breach), usage));
@@ -97,7 +97,7 @@ fn watch(
 }
 
 /// Where there is a /proc, catches a runaway early: the tree's CPU time and its largest process.
-fn sample(usage: &mut Usage) {
+fn measure(usage: &mut Usage) {
     let mut ticks = 0;
     let mut is_runnable = false;
     for pid in descendants() {

@@ -2,54 +2,54 @@
 
 use super::answer;
 use crate::contest::Result;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use axum::http::{StatusCode, header::SET_COOKIE};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
 
-pub fn join(visit: &Visit) -> Result<Response> {
-    session(visit, StatusCode::CREATED, &visit.contest.join(&visit.json()?)?)
+pub fn join(request: &Request) -> Result<Response> {
+    session(request, StatusCode::CREATED, &request.contest.join(&request.json()?)?)
 }
 
-pub fn sign_in(visit: &Visit) -> Result<Response> {
+pub fn sign_in(request: &Request) -> Result<Response> {
     #[derive(Deserialize)]
     struct Credentials {
         handle: String,
         password: String,
     }
-    let Credentials { handle, password } = visit.json()?;
-    session(visit, StatusCode::CREATED, &visit.contest.sign_in(&handle, &password, visit.address())?)
+    let Credentials { handle, password } = request.json()?;
+    session(request, StatusCode::CREATED, &request.contest.sign_in(&handle, &password, request.address())?)
 }
 
-pub fn change_password(visit: &Visit) -> Result<Response> {
+pub fn change_password(request: &Request) -> Result<Response> {
     #[derive(Deserialize)]
     struct Change {
         password: String,
         new_password: String,
     }
-    let Change { password, new_password } = visit.json()?;
+    let Change { password, new_password } = request.json()?;
     session(
-        visit,
+        request,
         StatusCode::OK,
-        &visit.contest.change_password(visit.player()?, &password, &new_password, visit.address())?,
+        &request.contest.change_password(request.player()?, &password, &new_password, request.address())?,
     )
 }
 
-fn session(visit: &Visit, status: StatusCode, token: &str) -> Result<Response> {
-    Ok((status, [(SET_COOKIE, visit.session_cookie(Some(token)))], answer(json!({"token": token}))?).into_response())
+fn session(request: &Request, status: StatusCode, token: &str) -> Result<Response> {
+    Ok((status, [(SET_COOKIE, request.session_cookie(Some(token)))], answer(json!({"token": token}))?).into_response())
 }
 
-pub fn sign_out(visit: &Visit) -> Result<Response> {
-    visit.contest.sign_out(visit.token().unwrap_or_default())?;
-    Ok(([(SET_COOKIE, visit.session_cookie(None))], super::done()?).into_response())
+pub fn sign_out(request: &Request) -> Result<Response> {
+    request.contest.sign_out(request.token().unwrap_or_default())?;
+    Ok(([(SET_COOKIE, request.session_cookie(None))], super::done()?).into_response())
 }
 
-pub fn me(visit: &Visit) -> Result<Response> {
-    answer(visit.player()?)
+pub fn me(request: &Request) -> Result<Response> {
+    answer(request.player()?)
 }
 
-pub fn new_token(visit: &Visit) -> Result<Response> {
-    let token = visit.contest.extra_token(visit.player()?)?;
+pub fn new_token(request: &Request) -> Result<Response> {
+    let token = request.contest.extra_token(request.player()?)?;
     Ok((StatusCode::CREATED, answer(json!({"token": token}))?).into_response())
 }

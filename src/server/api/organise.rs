@@ -2,63 +2,63 @@
 
 use super::{answer, done};
 use crate::contest::Result;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use axum::http::Method;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
 
-pub fn queue(visit: &Visit) -> Result<Response> {
-    answer(visit.contest.health())
+pub fn queue(request: &Request) -> Result<Response> {
+    answer(request.contest.health())
 }
 
-pub fn reload(visit: &Visit) -> Result<Response> {
-    visit.contest.reload()?;
-    answer(json!({"warnings": visit.contest.warnings()}))
+pub fn reload(request: &Request) -> Result<Response> {
+    request.contest.reload()?;
+    answer(json!({"warnings": request.contest.warnings()}))
 }
 
-pub fn players(visit: &Visit) -> Result<Response> {
-    answer(json!({"players": visit.contest.users()?}))
+pub fn players(request: &Request) -> Result<Response> {
+    answer(json!({"players": request.contest.users()?}))
 }
 
-pub fn reset_password(visit: &Visit) -> Result<Response> {
-    answer(json!({"password": visit.contest.reset_password(&visit.id)?}))
+pub fn reset_password(request: &Request) -> Result<Response> {
+    answer(json!({"password": request.contest.reset_password(&request.id)?}))
 }
 
 /// `None` takes a ruling back.
-fn reason(visit: &Visit) -> Result<Option<String>> {
+fn reason(request: &Request) -> Result<Option<String>> {
     #[derive(Deserialize)]
     struct Ruling {
         reason: String,
     }
-    (visit.parts.method != Method::DELETE).then(|| Ok(visit.json::<Ruling>()?.reason)).transpose()
+    (request.parts.method != Method::DELETE).then(|| Ok(request.json::<Ruling>()?.reason)).transpose()
 }
 
-pub fn rule_on_player(visit: &Visit) -> Result<Response> {
-    visit.contest.disqualify_player(&visit.id, reason(visit)?.as_deref()).and_then(|()| done())
+pub fn rule_on_player(request: &Request) -> Result<Response> {
+    request.contest.disqualify_player(&request.id, reason(request)?.as_deref()).and_then(|()| done())
 }
 
-pub fn rule_on_entry(visit: &Visit) -> Result<Response> {
-    visit.contest.disqualify_entry(visit.submission_id()?, reason(visit)?.as_deref()).and_then(|()| done())
+pub fn rule_on_entry(request: &Request) -> Result<Response> {
+    request.contest.disqualify_entry(request.submission_id()?, reason(request)?.as_deref()).and_then(|()| done())
 }
 
-pub fn start_rejudge(visit: &Visit) -> Result<Response> {
+pub fn start_rejudge(request: &Request) -> Result<Response> {
     #[derive(Deserialize)]
     struct Scope {
         #[serde(default)]
         everything: bool,
     }
-    visit.contest.start_rejudge(&visit.id, visit.json::<Scope>()?.everything).and_then(|()| done())
+    request.contest.start_rejudge(&request.id, request.json::<Scope>()?.everything).and_then(|()| done())
 }
 
-pub fn preview_rejudge(visit: &Visit) -> Result<Response> {
-    answer(visit.contest.preview_rejudge(&visit.id)?)
+pub fn preview_rejudge(request: &Request) -> Result<Response> {
+    answer(request.contest.preview_rejudge(&request.id)?)
 }
 
-pub fn apply_rejudge(visit: &Visit) -> Result<Response> {
-    visit.contest.apply_rejudge(&visit.id).and_then(|()| done())
+pub fn apply_rejudge(request: &Request) -> Result<Response> {
+    request.contest.apply_rejudge(&request.id).and_then(|()| done())
 }
 
-pub fn discard_rejudge(visit: &Visit) -> Result<Response> {
-    visit.contest.discard_rejudge(&visit.id).and_then(|()| done())
+pub fn discard_rejudge(request: &Request) -> Result<Response> {
+    request.contest.discard_rejudge(&request.id).and_then(|()| done())
 }

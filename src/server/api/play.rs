@@ -1,9 +1,9 @@
 //! Submitting, trying, and reading submissions back.
 
 use super::answer;
-use crate::contest::{EntryView, Offer, Rejection, Result};
+use crate::contest::{EntryView, NewSubmission, Rejection, Result};
 use crate::judge::Redacted;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use crate::{store::Search, style::Style};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -35,8 +35,8 @@ pub struct HistoryQuery {
     before: Option<i64>,
 }
 
-fn offer(visit: &Visit) -> Result<(Offer, Option<String>)> {
-    let Sent { challenge, language, file_name, style, source, source_base64, input } = visit.json()?;
+fn offer(request: &Request) -> Result<(NewSubmission, Option<String>)> {
+    let Sent { challenge, language, file_name, style, source, source_base64, input } = request.json()?;
     // Text may have been through a form, which makes every newline a CRLF.
     let plain = |text: String| text.replace("\r\n", "\n");
     let source = match (source, source_base64) {
@@ -46,45 +46,45 @@ fn offer(visit: &Visit) -> Result<(Offer, Option<String>)> {
             .map_err(|error| Rejection::Invalid(format!("`source_base64` is not base64: {error}")))?,
         _ => return Err(Rejection::Invalid("send one of `source` and `source_base64`".into())),
     };
-    Ok((Offer { challenge, language, file_name, style, source }, input.map(plain)))
+    Ok((NewSubmission { challenge, language, file_name, style, source }, input.map(plain)))
 }
 
-pub fn submit(visit: &Visit) -> Result<Response> {
-    let id = visit.contest.submit(visit.player()?, offer(visit)?.0)?;
+pub fn submit(request: &Request) -> Result<Response> {
+    let id = request.contest.submit(request.player()?, offer(request)?.0)?;
     Ok((StatusCode::ACCEPTED, answer(json!({"id": id}))?).into_response())
 }
 
-pub async fn try_out(visit: &Visit) -> Result<Redacted> {
-    let (offer, input) = offer(visit)?;
-    let result = visit.contest.try_out(visit.player()?, offer, input.as_deref())?;
+pub async fn try_out(request: &Request) -> Result<Redacted> {
+    let (offer, input) = offer(request)?;
+    let result = request.contest.try_out(request.player()?, offer, input.as_deref())?;
     let result = tokio::time::timeout(TRIAL_TIME, result).await.ok().and_then(|sent| sent.ok());
     result.ok_or_else(|| Rejection::Unavailable("no machine was free to try it; try again later".into()))
 }
 
-pub fn trial(visit: Arc<Visit>) -> BoxFuture<'static, Result<Response>> {
-    Box::pin(async move { answer(json!({"result": try_out(&visit).await?})) })
+pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
+    Box::pin(async move { answer(json!({"result": try_out(&request).await?})) })
 }
 
-pub fn submission(visit: &Visit) -> Result<Response> {
-    answer(visit.contest.entry(visit.player()?, visit.submission_id()?)?)
+pub fn submission(request: &Request) -> Result<Response> {
+    answer(request.contest.entry(request.player()?, request.submission_id()?)?)
 }
 
 /// One page of what the query asks for.
-pub fn search(visit: &Visit) -> Result<Vec<EntryView>> {
-    let (user, HistoryQuery { challenge, author, before }) = (visit.player()?, visit.query()?);
-    let author = author.filter(|_| user.is_organiser).map(|handle| visit.contest.user_named(&handle)).transpose()?;
+pub fn search(request: &Request) -> Result<Vec<EntryView>> {
+    let (user, HistoryQuery { challenge, author, before }) = (request.player()?, request.query()?);
+    let author = author.filter(|_| user.is_organiser).map(|handle| request.contest.user_named(&handle)).transpose()?;
     let search =
         Search { challenge: challenge.as_deref(), user: author.map(|author| author.id), before, only_faults: false };
-    visit.contest.history(user, search, PAGE_OF_HISTORY)
+    request.contest.history(user, search, PAGE_OF_HISTORY)
 }
 
-pub fn history(visit: &Visit) -> Result<Response> {
-    answer(json!({"submissions": search(visit)?}))
+pub fn history(request: &Request) -> Result<Response> {
+    answer(json!({"submissions": search(request)?}))
 }
 
-pub fn source(visit: &Visit) -> Result<Response> {
-    let (entry, source) = visit.contest.source(visit.viewer(), visit.submission_id()?)?;
-    let name = crate::contest::export::file_name(&entry, &visit.contest.programme().course.languages);
+pub fn source(request: &Request) -> Result<Response> {
+    let (entry, source) = request.contest.source(request.viewer(), request.submission_id()?)?;
+    let name = crate::contest::export::file_name(&entry, &request.contest.snapshot().course.languages);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
     Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], source)

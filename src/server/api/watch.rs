@@ -2,9 +2,9 @@
 
 use super::answer;
 use crate::challenge::RankKey;
-use crate::contest::{Edition, Programme, Ranking, Result};
+use crate::contest::{ChallengeVersion, CourseSnapshot, Ranking, Result};
 use crate::report::browse;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use axum::response::Response;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -15,30 +15,30 @@ pub struct BoardQuery {
     pub by: Option<RankKey>,
 }
 
-pub fn contest(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme();
-    let settings = programme.settings();
+pub fn contest(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot();
+    let settings = snapshot.settings();
     answer(json!({
-        "title": settings.title, "phase": visit.contest.phase(), "now": jiff::Timestamp::now(),
+        "title": settings.title, "phase": request.contest.phase(), "now": jiff::Timestamp::now(),
         "start": settings.start, "freeze": settings.freeze, "end": settings.end,
         "needs_join_code": settings.join_code.is_some(), "reveal_solutions": settings.reveal_solutions,
-        "max_source": settings.max_source, "seed": visit.contest.revealed_seed(visit.viewer()),
+        "max_source": settings.max_source, "seed": request.contest.revealed_seed(request.viewer()),
     }))
 }
 
-fn summary(edition: &Arc<Edition>) -> Value {
-    json!({"id": edition.challenge.id, "title": edition.challenge.title, "ranked_by": edition.challenge.rank})
+fn summary(version: &Arc<ChallengeVersion>) -> Value {
+    json!({"id": version.challenge.id, "title": version.challenge.title, "ranked_by": version.challenge.rank})
 }
 
-pub fn challenges(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    answer(json!({"challenges": programme.editions.values().map(summary).collect::<Vec<_>>()}))
+pub fn challenges(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    answer(json!({"challenges": snapshot.versions.values().map(summary).collect::<Vec<_>>()}))
 }
 
-pub fn challenge(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    let edition = programme.edition(&visit.id)?;
-    let (challenge, mut whole) = (&edition.challenge, summary(edition));
+pub fn challenge(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let version = snapshot.version(&request.id)?;
+    let (challenge, mut whole) = (&version.challenge, summary(version));
     let term = |(name, text)| json!({"name": name, "text": text});
     whole["statement"] = json!(challenge.statement);
     whole["figures"] = json!(challenge.figures);
@@ -46,17 +46,22 @@ pub fn challenge(visit: &Visit) -> Result<Response> {
     whole["examples"] = json!(browse::examples(challenge).0);
     whole["styles"] = json!(challenge.rules.styles);
     whole["languages"] =
-        programme.languages(challenge).map(|language| json!({"id": language.id, "name": language.name})).collect();
+        snapshot.languages(challenge).map(|language| json!({"id": language.id, "name": language.name})).collect();
     answer(whole)
 }
 
 /// The board that the route and the query name.
-pub fn ranking(visit: &Visit, programme: &Programme) -> Result<Arc<Ranking>> {
-    let BoardQuery { language, by } = visit.query()?;
-    programme.board(programme.edition(&visit.id)?, visit.viewer(), language.as_deref().filter(|id| !id.is_empty()), by)
+pub fn ranking(request: &Request, snapshot: &CourseSnapshot) -> Result<Arc<Ranking>> {
+    let BoardQuery { language, by } = request.query()?;
+    snapshot.board(
+        snapshot.version(&request.id)?,
+        request.viewer(),
+        language.as_deref().filter(|id| !id.is_empty()),
+        by,
+    )
 }
 
-pub fn board(visit: &Visit) -> Result<Response> {
+pub fn board(request: &Request) -> Result<Response> {
     #[derive(serde::Serialize)]
     struct Board<'a> {
         challenge: &'a str,
@@ -64,15 +69,17 @@ pub fn board(visit: &Visit) -> Result<Response> {
         #[serde(flatten)]
         ranking: &'a Ranking,
     }
-    let programme = visit.contest.programme_for(visit.viewer())?;
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
     answer(Board {
-        challenge: &visit.id,
-        frozen: programme.is_frozen_for(visit.viewer()),
-        ranking: &*ranking(visit, &programme)?,
+        challenge: &request.id,
+        frozen: snapshot.is_frozen_for(request.viewer()),
+        ranking: &*ranking(request, &snapshot)?,
     })
 }
 
-pub fn standings(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    answer(json!({"frozen": programme.is_frozen_for(visit.viewer()), "standings": programme.standings(visit.viewer())}))
+pub fn standings(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    answer(
+        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": snapshot.standings(request.viewer())}),
+    )
 }

@@ -3,7 +3,7 @@
 use super::parts::escaped;
 use super::{Follows, frame};
 use crate::contest::Result;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use axum::response::Response;
 use maud::{Markup, html};
 
@@ -36,8 +36,8 @@ fn password_field(label: &str) -> Markup {
     html! { label { (label) input name="password" type="password" required autocomplete="current-password"; } }
 }
 
-pub fn join(visit: &Visit) -> Result<Response> {
-    let arrival: Arrival = visit.query()?;
+pub fn join(request: &Request) -> Result<Response> {
+    let arrival: Arrival = request.query()?;
     let title = if arrival.organiser.is_some() { "Become the organiser" } else { "Join the contest" };
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/users" data-then=(arrival.next()) {
         h1 { (title) }
@@ -45,18 +45,18 @@ pub fn join(visit: &Visit) -> Result<Response> {
         (handle_field())
         (new_password_field("password", "Password"))
         @if let Some(code) = &arrival.organiser { input type="hidden" name="organiser_code" value=(code); }
-        @else if visit.contest.programme().settings().join_code.is_some() {
+        @else if request.contest.snapshot().settings().join_code.is_some() {
             label { "Join code" input name="join_code" required value=[&arrival.code] autocomplete="off" autocapitalize="off"; }
         }
         output role="alert" {}
         button.primary { "Join" }
         p.faint { "Joined already? " a href={ "/sign-in?next=" (escaped(arrival.next())) } { "Sign in" } }
     } };
-    frame(visit, title, Follows::Nothing, body)
+    frame(request, title, Follows::Nothing, body)
 }
 
-pub fn sign_in(visit: &Visit) -> Result<Response> {
-    let arrival: Arrival = visit.query()?;
+pub fn sign_in(request: &Request) -> Result<Response> {
+    let arrival: Arrival = request.query()?;
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/sessions" data-then=(arrival.next()) {
         h1 { "Sign in" }
         (handle_field())
@@ -65,11 +65,11 @@ pub fn sign_in(visit: &Visit) -> Result<Response> {
         button.primary { "Sign in" }
         p.faint { "New here? " a href={ "/join?next=" (escaped(arrival.next())) } { "Join" } ". The organiser can reset a lost password." }
     } };
-    frame(visit, "Sign in", Follows::Nothing, body)
+    frame(request, "Sign in", Follows::Nothing, body)
 }
 
-pub fn page(visit: &Visit) -> Result<Response> {
-    let user = visit.player()?;
+pub fn page(request: &Request) -> Result<Response> {
+    let user = request.player()?;
     let body = html! {
         div.heading {
             h1 { (user.handle) }
@@ -78,7 +78,7 @@ pub fn page(visit: &Visit) -> Result<Response> {
         div.columns {
             form.card method="post" data-api="POST /api/v1/me/tokens" data-show="token" {
                 h2 { "From a terminal" }
-                pre.panel { "export UNDERPAR_SERVER=" (visit.site()) "\nexport UNDERPAR_TOKEN=…\nunderpar submit CHALLENGE FILE" }
+                pre.panel { "export UNDERPAR_SERVER=" (request.site()) "\nexport UNDERPAR_TOKEN=…\nunderpar submit CHALLENGE FILE" }
                 p.faint { "A token acts as you. It is shown once, and ends after 90 days, or when your password changes." }
                 button { "Make a token" }
                 output role="alert" {}
@@ -93,5 +93,5 @@ pub fn page(visit: &Visit) -> Result<Response> {
             }
         }
     };
-    frame(visit, "Account", Follows::Nothing, body)
+    frame(request, "Account", Follows::Nothing, body)
 }

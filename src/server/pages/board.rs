@@ -3,10 +3,10 @@
 use super::parts::{self, escaped};
 use super::{Follows, challenge, frame};
 use crate::challenge::RankKey;
-use crate::contest::{Line, Programme, Ranking, Result, is_organiser};
+use crate::contest::{CourseSnapshot, Line, Ranking, Result, is_organiser};
 use crate::report::html::{badge, board::size_against_speed};
 use crate::server::api::watch::{self, BoardQuery};
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use crate::verdict::Verdict;
 use axum::response::Response;
 use clap::ValueEnum;
@@ -15,10 +15,10 @@ use maud::{Markup, html};
 /// Past this many dots, only the frontier's are named.
 const NAMED_DOTS: usize = 15;
 
-pub fn page(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    let (challenge, ranking) = (&programme.edition(&visit.id)?.challenge, watch::ranking(visit, &programme)?);
-    let chosen: BoardQuery = visit.query()?;
+pub fn page(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let (challenge, ranking) = (&snapshot.version(&request.id)?.challenge, watch::ranking(request, &snapshot)?);
+    let chosen: BoardQuery = request.query()?;
     let choice = |language: Option<&str>, by: Option<RankKey>, name: &str| {
         let query =
             language.map(|id| format!("language={}", escaped(id))).into_iter().chain(by.map(|key| format!("by={key}")));
@@ -31,29 +31,29 @@ pub fn page(visit: &Visit) -> Result<Response> {
     let body = html! {
         (challenge::heading(challenge, true))
         div #board data-live {
-            (parts::frozen_notice(&programme, visit.viewer()))
+            (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Ranked by" {
                 (choice(chosen.language.as_deref(), None, "Overall"))
                 @for &key in RankKey::value_variants() { (choice(chosen.language.as_deref(), Some(key), parts::key_name(key))) }
             }
             nav.chips aria-label="Language" {
                 (choice(None, chosen.by, "All languages"))
-                @for id in &ranking.languages { (choice(Some(id), chosen.by, programme.language_name(id))) }
+                @for id in &ranking.languages { (choice(Some(id), chosen.by, snapshot.language_name(id))) }
             }
-            (table(visit, &programme, &ranking, None))
+            (table(request, &snapshot, &ranking, None))
             @if ranking.results.len() > 1 && ranking.ranked_by.iter().any(|key| key.is_measured()) {
                 p.faint.small { "Measurements that cannot be told apart tie, and the next key decides. Of equals, the earlier is listed first." }
             }
             (size_against_speed(plotted, &challenge.rank, |placing| (placing.card.author.clone(), names_all || placing.frontier)))
         }
     };
-    frame(visit, &format!("{}: board", challenge.title), Follows::Board(&challenge.id), body)
+    frame(request, &format!("{}: board", challenge.title), Follows::Board(&challenge.id), body)
 }
 
 /// With `most`, it is narrow, and has only so many lines and the viewer's own.
-pub fn table(visit: &Visit, programme: &Programme, ranking: &Ranking, most: Option<usize>) -> Markup {
-    let is_own = |line: &Line| visit.viewer().is_some_and(|user| user.handle == line.author);
-    let may_open = is_organiser(visit.viewer()) || visit.contest.are_solutions_revealed();
+pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, most: Option<usize>) -> Markup {
+    let is_own = |line: &Line| request.viewer().is_some_and(|user| user.handle == line.author);
+    let may_open = is_organiser(request.viewer()) || request.contest.are_solutions_revealed();
     let mut keys = ranking.ranked_by.clone();
     keys.extend(
         [RankKey::Bytes, RankKey::Time, RankKey::Memory].into_iter().filter(|key| !ranking.ranked_by.contains(key)),
@@ -76,38 +76,38 @@ pub fn table(visit: &Visit, programme: &Programme, ranking: &Ranking, most: Opti
                 @if let Some(award) = &line.award { " " span.tag { (award) } }
                 (parts::flags(line.provisional, line.stale, line.disqualified.as_deref()))
             }
-            td.roomy { (parts::language(programme, &line.language, line.style)) }
+            td.roomy { (parts::language(snapshot, &line.language, line.style)) }
             @for (at, &key) in keys.iter().enumerate() { td.number.lead[at == 0].roomy[at > 1] { (parts::figure(line, key, true)) } }
             @if most.is_none() { td.roomy.faint { (parts::moment(line.submitted_at)) } }
         } } }
     } } } }
 }
 
-pub fn standings(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    let mut standings = programme.standings(visit.viewer());
+pub fn standings(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let mut standings = snapshot.standings(request.viewer());
     standings.retain(|standing| !standing.challenges.is_empty());
     let body = html! {
         h1 { "Standings" }
         p.faint { "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours." }
         div #standings data-live {
-            (parts::frozen_notice(&programme, visit.viewer()))
+            (parts::frozen_notice(&snapshot, request.viewer()))
             @if standings.is_empty() { p.empty { "Nobody has solved a challenge yet." } } @else { div.scroll { table.board {
                 thead { tr {
                     th { "rank" } th { "player" } th.number { "points" } th { "medals" }
-                    @for (id, edition) in &programme.editions { th.number.roomy.wrap { a href={ "/boards/" (escaped(id)) } { (edition.challenge.title) } } }
+                    @for (id, version) in &snapshot.versions { th.number.roomy.wrap { a href={ "/boards/" (escaped(id)) } { (version.challenge.title) } } }
                 } }
-                tbody { @for row in &standings { tr.own[visit.viewer().is_some_and(|user| user.handle == row.author)] {
+                tbody { @for row in &standings { tr.own[request.viewer().is_some_and(|user| user.handle == row.author)] {
                     td { (parts::rank(Some(row.rank))) }
                     td.wrap { span.name { (row.author) } }
                     td.number.lead { (row.points) }
                     td.wrap { @for (place, name, number) in [(1, "gold", row.gold), (2, "silver", row.silver), (3, "bronze", row.bronze)] {
                         @if number > 0 { span class={ "tag place-" (place) } { (number) " " (name) } " " }
                     } }
-                    @for id in programme.editions.keys() { td.number.roomy { @match row.challenges.get(id) { Some(points) => (points), None => span.faint { "–" } } } }
+                    @for id in snapshot.versions.keys() { td.number.roomy { @match row.challenges.get(id) { Some(points) => (points), None => span.faint { "–" } } } }
                 } } }
             } } }
         }
     };
-    frame(visit, "Standings", Follows::EveryBoard, body)
+    frame(request, "Standings", Follows::EveryBoard, body)
 }

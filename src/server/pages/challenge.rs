@@ -3,10 +3,10 @@
 use super::parts::{self, escaped};
 use super::{Follows, board, frame, submission};
 use crate::challenge::Challenge;
-use crate::contest::{Programme, Result};
+use crate::contest::{CourseSnapshot, Result};
 use crate::course::contest::Phase;
 use crate::report::{browse, html::statement};
-use crate::server::{api::play, visit::Visit};
+use crate::server::{api::play, request::Request};
 use crate::store::{Search, User};
 use crate::style::Style;
 use axum::response::{Html, IntoResponse, Response};
@@ -17,33 +17,33 @@ use std::sync::Arc;
 const ENTRIES_SHOWN: u32 = 5;
 const LEADERS_SHOWN: usize = 10;
 
-pub fn page(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme_for(visit.viewer())?;
-    let edition = programme.edition(&visit.id)?;
-    let (challenge, ranking) = (&edition.challenge, programme.board(edition, visit.viewer(), None, None)?);
-    let is_refresh = visit.parts.headers.contains_key("x-live");
+pub fn page(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let version = snapshot.version(&request.id)?;
+    let (challenge, ranking) = (&version.challenge, snapshot.board(version, request.viewer(), None, None)?);
+    let is_refresh = request.parts.headers.contains_key("x-live");
     let body = html! {
         (heading(challenge, false))
         div.columns {
             section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
             section aria-label="Your solution" {
-                @match visit.viewer() {
-                    Some(user) => { (editor(visit, &programme, challenge, user)) (own_entries(visit, &programme, user)?) },
+                @match request.viewer() {
+                    Some(user) => { (editor(request, &snapshot, challenge, user)) (own_entries(request, &snapshot, user)?) },
                     None => div.card.hero {
                         p { "Join to write, try and submit a solution." }
-                        @let next = escaped(visit.parts.uri.path());
+                        @let next = escaped(request.parts.uri.path());
                         p { a.button.primary href={ "/join?next=" (next) } { "Join" } " " a.button href={ "/sign-in?next=" (next) } { "Sign in" } }
                     },
                 }
                 h2.spread { "Leaders" a href={ "/boards/" (escaped(&challenge.id)) } { "Whole board" } }
                 div #leaders data-live {
-                    (parts::frozen_notice(&programme, visit.viewer()))
-                    (board::table(visit, &programme, &ranking, Some(LEADERS_SHOWN)))
+                    (parts::frozen_notice(&snapshot, request.viewer()))
+                    (board::table(request, &snapshot, &ranking, Some(LEADERS_SHOWN)))
                 }
             }
         }
     };
-    frame(visit, &challenge.title, Follows::Board(&challenge.id), body)
+    frame(request, &challenge.title, Follows::Board(&challenge.id), body)
 }
 
 pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
@@ -75,9 +75,9 @@ fn terms(challenge: &Challenge) -> Markup {
     }
 }
 
-fn editor(visit: &Visit, programme: &Programme, challenge: &Challenge, user: &User) -> Markup {
-    let is_closed = visit.contest.phase() == Phase::Ended && !user.is_organiser;
-    let mut languages: Vec<_> = programme.languages(challenge).collect();
+fn editor(request: &Request, snapshot: &CourseSnapshot, challenge: &Challenge, user: &User) -> Markup {
+    let is_closed = request.contest.phase() == Phase::Ended && !user.is_organiser;
+    let mut languages: Vec<_> = snapshot.languages(challenge).collect();
     languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
     let describe = |style| match style {
         Style::Stdin => "Reads stdin",
@@ -86,7 +86,7 @@ fn editor(visit: &Visit, programme: &Programme, challenge: &Challenge, user: &Us
         Style::Fnstr => "Function of one string",
     };
     html! {
-        form #editor .card method="post" data-challenge=(challenge.id) data-handle=(user.handle) data-most=(programme.settings().max_source) {
+        form #editor .card method="post" data-challenge=(challenge.id) data-handle=(user.handle) data-most=(snapshot.settings().max_source) {
             div.toolbar {
                 select name="language" aria-label="Language" { @for language in languages {
                     option value=(language.id) selected[language.id == "python"] data-extensions=(language.extensions.join(" "))
@@ -115,20 +115,20 @@ fn editor(visit: &Visit, programme: &Programme, challenge: &Challenge, user: &Us
     }
 }
 
-fn own_entries(visit: &Visit, programme: &Programme, user: &User) -> Result<Markup> {
-    let search = Search { challenge: Some(&visit.id), user: Some(user.id), ..Search::default() };
-    let entries = visit.contest.history(user, search, ENTRIES_SHOWN)?;
-    let latest = entries.first().map(|latest| visit.contest.entry(user, latest.id)).transpose()?;
+fn own_entries(request: &Request, snapshot: &CourseSnapshot, user: &User) -> Result<Markup> {
+    let search = Search { challenge: Some(&request.id), user: Some(user.id), ..Search::default() };
+    let entries = request.contest.history(user, search, ENTRIES_SHOWN)?;
+    let latest = entries.first().map(|latest| request.contest.entry(user, latest.id)).transpose()?;
     Ok(html! {
         div #latest data-live aria-live="polite" { @if let Some(latest) = &latest { (submission::outcome(latest, Some(submission::BRIEF))) } }
         div #own data-live { @if entries.len() > 1 {
-            h2.spread { "Your entries" a href={ "/submissions?challenge=" (escaped(&visit.id)) } { "All" } }
-            (parts::entries(programme, user, &entries, false))
+            h2.spread { "Your entries" a href={ "/submissions?challenge=" (escaped(&request.id)) } { "All" } }
+            (parts::entries(snapshot, user, &entries, false))
         } }
     })
 }
 
 /// A piece of a page, for the editor to show.
-pub fn trial(visit: Arc<Visit>) -> BoxFuture<'static, Result<Response>> {
-    Box::pin(async move { Ok(Html(submission::trial(&play::try_out(&visit).await?).into_string()).into_response()) })
+pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
+    Box::pin(async move { Ok(Html(submission::trial(&play::try_out(&request).await?).into_string()).into_response()) })
 }

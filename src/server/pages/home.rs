@@ -2,23 +2,23 @@
 
 use super::parts::{self, escaped};
 use super::{Follows, frame};
-use crate::contest::{Edition, Line, Programme, Rejection, Result};
-use crate::server::visit::Visit;
+use crate::contest::{ChallengeVersion, CourseSnapshot, Line, Rejection, Result};
+use crate::server::request::Request;
 use crate::verdict::Verdict;
 use axum::response::Response;
 use maud::{Markup, html};
 
-pub fn page(visit: &Visit) -> Result<Response> {
-    let programme = visit.contest.programme();
-    let settings = programme.settings();
+pub fn page(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot();
+    let settings = snapshot.settings();
     let times = html! { @for (name, at) in [("Starts", settings.start), ("Boards freeze", settings.freeze), ("Ends", settings.end)] {
         @if let Some(at) = at { span { (name) " " (parts::moment(at)) } }
     } };
-    let body = match visit.contest.programme_for(visit.viewer()) {
-        Ok(programme) => html! {
+    let body = match request.contest.snapshot_for(request.viewer()) {
+        Ok(snapshot) => html! {
             h1 { (settings.title) }
             p.faint.facts { span { "Solve each challenge in any language. Your best entry counts." } (times) }
-            div #challenges .cards data-live { @for edition in programme.editions.values() { (card(visit, &programme, edition)?) } }
+            div #challenges .cards data-live { @for version in snapshot.versions.values() { (card(request, &snapshot, version)?) } }
         },
         Err(rejection) => html! { div.hero {
             h1 { (settings.title) }
@@ -27,17 +27,17 @@ pub fn page(visit: &Visit) -> Result<Response> {
                 _ => p { "Join with the organiser's code to see the challenges." },
             }
             p.faint.facts { (times) }
-            @if visit.user.is_none() { p { a.button.primary href="/join" { "Join the contest" } } }
+            @if request.user.is_none() { p { a.button.primary href="/join" { "Join the contest" } } }
         } },
     };
-    frame(visit, &settings.title, Follows::EveryBoard, body)
+    frame(request, &settings.title, Follows::EveryBoard, body)
 }
 
-fn card(visit: &Visit, programme: &Programme, edition: &Edition) -> Result<Markup> {
-    let (challenge, board) = (&edition.challenge, programme.board(edition, visit.viewer(), None, None)?);
+fn card(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Result<Markup> {
+    let (challenge, board) = (&version.challenge, snapshot.board(version, request.viewer(), None, None)?);
     let solvers: Vec<&Line> =
         board.results.iter().filter(|line| line.rank.is_some() && line.verdict == Verdict::Accepted).collect();
-    let own = solvers.iter().find(|line| visit.viewer().is_some_and(|user| user.handle == line.author));
+    let own = solvers.iter().find(|line| request.viewer().is_some_and(|user| user.handle == line.author));
     let score = |line: &Line| challenge.rank.first().map_or("solved".into(), |key| parts::figure(line, *key, false));
     Ok(html! { article.card {
         h2 { a href={ "/challenges/" (escaped(&challenge.id)) } { (challenge.title) } }

@@ -13,7 +13,7 @@ pub mod rejudge;
 pub mod submission;
 
 use super::guard;
-use super::visit::Visit;
+use super::request::Request;
 use crate::contest::{Rejection, Result, is_organiser};
 use crate::course::contest::Phase;
 use axum::http::StatusCode;
@@ -30,9 +30,9 @@ enum Follows<'a> {
     TheClock,
 }
 
-fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<Response> {
-    let programme = visit.contest.programme();
-    let (site, path) = (&programme.settings().title, visit.parts.uri.path());
+fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Result<Response> {
+    let snapshot = request.contest.snapshot();
+    let (site, path) = (&snapshot.settings().title, request.parts.uri.path());
     let link = |to: &str, name: &str, also: &[&str]| {
         let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));
         html! { a href=(to) aria-current=[is_here.then_some("page")] { (name) } }
@@ -43,7 +43,7 @@ fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<R
         Follows::EveryBoard => "boards".into(),
         Follows::TheClock => "clock".into(),
     };
-    let csrf = visit.user.as_ref().and(visit.token()).map(|token| guard::csrf_token(token).to_string());
+    let csrf = request.user.as_ref().and(request.token()).map(|token| guard::csrf_token(token).to_string());
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -56,28 +56,28 @@ fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<R
                 link rel="stylesheet" href="/assets/site.css";
                 script type="module" src="/assets/site.js" {}
             }
-            body data-follows=(follows) data-phase=(visit.contest.phase()) data-course=(programme.stamp) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
+            body data-follows=(follows) data-phase=(request.contest.phase()) data-course=(snapshot.stamp) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
                 a.skip href="#main" { "Skip to the content" }
                 header.top { div {
                     a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
                     nav aria-label="Contest" {
                         (link("/", "Challenges", &["/challenges/", "/boards/"]))
                         (link("/standings", "Standings", &[]))
-                        @if visit.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
-                        @if is_organiser(visit.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
+                        @if request.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
+                        @if is_organiser(request.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
                     }
-                    span #clock data-live { (clock(visit)) }
+                    span #clock data-live { (clock(request)) }
                     nav.me aria-label="Account" {
-                        @if let Some(user) = visit.viewer() { (link("/account", &user.handle, &[])) }
+                        @if let Some(user) = request.viewer() { (link("/account", &user.handle, &[])) }
                         @else { (link("/sign-in", "Sign in", &[])) a.button.primary href="/join" { "Join" } }
                     }
                 } }
                 main #main {
                     noscript { p.notice { "Joining and submitting here need JavaScript. The boards work without it." } }
                     p #offline .notice hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
-                    @if let Some(reason) = visit.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad { "You are disqualified: " (reason) } }
+                    @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad { "You are disqualified: " (reason) } }
                     (body)
-                    footer { "Judged by underpar." @if let Some(seed) = visit.contest.revealed_seed(visit.viewer()) { " The seed of the random cases was " (seed) "." } }
+                    footer { "Judged by underpar." @if let Some(seed) = request.contest.revealed_seed(request.viewer()) { " The seed of the random cases was " (seed) "." } }
                 }
             }
         }
@@ -85,10 +85,10 @@ fn frame(visit: &Visit, title: &str, follows: Follows, body: Markup) -> Result<R
     Ok(Html(page.into_string()).into_response())
 }
 
-fn clock(visit: &Visit) -> Markup {
-    let programme = visit.contest.programme();
-    let settings = programme.settings();
-    html! { @match (visit.contest.phase(), settings.start, settings.end) {
+fn clock(request: &Request) -> Markup {
+    let snapshot = request.contest.snapshot();
+    let settings = snapshot.settings();
+    html! { @match (request.contest.phase(), settings.start, settings.end) {
         (Phase::Before, Some(start), _) => span.badge.neutral { "starts " (parts::countdown(start)) },
         (Phase::Ended, ..) => span.badge.neutral { "ended" },
         (phase, _, end) => {
@@ -98,12 +98,12 @@ fn clock(visit: &Visit) -> Markup {
     } }
 }
 
-pub fn refusal(visit: &Visit, status: StatusCode, rejection: &Rejection) -> Response {
+pub fn refusal(request: &Request, status: StatusCode, rejection: &Rejection) -> Response {
     if let Rejection::SignIn(_) = rejection {
-        let here = visit.parts.uri.path_and_query().map_or("/", |here| here.as_str());
+        let here = request.parts.uri.path_and_query().map_or("/", |here| here.as_str());
         return Redirect::to(&format!("/sign-in?next={}", escaped(here))).into_response();
     }
     let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "Not available" };
     let body = html! { div.hero { h1 { (title) } p.sentence { (rejection) "." } p { a.button href="/" { "Back to the contest" } } } };
-    (status, frame(visit, title, Follows::Nothing, body).ok().unwrap_or_default()).into_response()
+    (status, frame(request, title, Follows::Nothing, body).ok().unwrap_or_default()).into_response()
 }

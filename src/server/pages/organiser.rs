@@ -2,9 +2,9 @@
 
 use super::parts::{self, escaped};
 use super::{Follows, frame};
-use crate::contest::{Health, Programme, Result};
-use crate::round::crew::Roster;
-use crate::server::visit::Visit;
+use crate::contest::{CourseSnapshot, Health, Result};
+use crate::evaluate::pool::PoolStatus;
+use crate::server::request::Request;
 use crate::store::Search;
 use axum::response::Response;
 use maud::{Markup, html};
@@ -25,16 +25,16 @@ fn seconds(millis: u128) -> String {
     format!("{:.1} s", millis as f64 / 1e3)
 }
 
-pub fn overview(visit: &Visit) -> Result<Response> {
-    let (user, programme, health) = (visit.player()?, visit.contest.programme(), visit.contest.health());
-    let faults = visit.contest.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
-    let warnings = visit.contest.warnings();
+pub fn overview(request: &Request) -> Result<Response> {
+    let (user, snapshot, health) = (request.player()?, request.contest.snapshot(), request.contest.health());
+    let faults = request.contest.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
+    let warnings = request.contest.warnings();
     let code =
-        programme.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
+        snapshot.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
     let body = html! {
         (heading(false))
         div #overview data-live {
-            p { "Players join at " code { (visit.site()) (code) } }
+            p { "Players join at " code { (request.site()) (code) } }
             dl.figures {
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
@@ -43,20 +43,20 @@ pub fn overview(visit: &Visit) -> Result<Response> {
                 div { dt { "Judged since the start" } dd { (health.totals.judged) } }
             }
             h2 { "Queue" }
-            (queue(&programme, &health))
-            @if let Some(roster) = &health.nats { h2 { "Workers" } (workers(roster, health.timing_class.as_deref())) }
+            (queue(&snapshot, &health))
+            @if let Some(pool_status) = &health.nats { h2 { "Workers" } (workers(pool_status, health.timing_class.as_deref())) }
             @if !faults.is_empty() {
                 h2 { "Not judged" }
                 p.faint { "These count against nobody. Each one's page says why it failed, and a rejudge tries it again." }
-                (parts::entries(&programme, user, &faults, true))
+                (parts::entries(&snapshot, user, &faults, true))
             }
             h2 { "Challenges" }
             div.scroll { table {
                 thead { tr { th { "challenge" } th.roomy { "digest" } th.number { "on the board" } th {} } }
-                tbody { @for (id, edition) in &programme.editions { tr {
-                    td.wrap { (parts::challenge_link(&programme, id)) (parts::flags(false, edition.has_stale_entries(), None)) }
-                    td.roomy { code { (edition.digest[..12]) } }
-                    td.number { (programme.board(edition, Some(user), None, None)?.results.len()) }
+                tbody { @for (id, version) in &snapshot.versions { tr {
+                    td.wrap { (parts::challenge_link(&snapshot, id)) (parts::flags(false, version.has_stale_entries(), None)) }
+                    td.roomy { code { (version.digest[..12]) } }
+                    td.number { (snapshot.board(version, Some(user), None, None)?.results.len()) }
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
                 } } }
             } }
@@ -65,17 +65,17 @@ pub fn overview(visit: &Visit) -> Result<Response> {
         p.faint { "An edit to a challenge or to underpar.toml takes effect when the course is read again." }
         form.inline method="post" data-api="POST /api/v1/organiser/reload" data-done="The course was read again." { button { "Read the course again" } output role="alert" {} }
     };
-    frame(visit, "Organise", Follows::TheClock, body)
+    frame(request, "Organise", Follows::TheClock, body)
 }
 
-fn queue(programme: &Programme, health: &Health) -> Markup {
+fn queue(snapshot: &CourseSnapshot, health: &Health) -> Markup {
     html! { @if health.tasks.is_empty() { p.empty { "Nothing waits." } } @else { div.scroll { table {
         thead { tr { th { "task" } th { "player" } th.roomy { "challenge" } th.roomy { "language" } th { "state" } th.number { "age" } } }
         tbody { @for task in &health.tasks { tr {
             td { (format!("{:?}", task.kind).to_lowercase()) @if let Some(id) = task.submission { " " a href={ "/submissions/" (id) } { "#" (id) } } }
             td { (task.author) }
-            td.roomy { (parts::challenge_link(programme, &task.challenge)) }
-            td.roomy { (programme.language_name(&task.language)) }
+            td.roomy { (parts::challenge_link(snapshot, &task.challenge)) }
+            td.roomy { (snapshot.language_name(&task.language)) }
             td.wrap { @match &task.waits_for {
                 Some(wanted) => span.tag.caution { "waits for " (wanted) },
                 None => @if task.running { span.badge.good { "running" } } @else { span.badge.neutral { "waiting" } },
@@ -85,13 +85,13 @@ fn queue(programme: &Programme, health: &Health) -> Markup {
     } } } }
 }
 
-fn workers(roster: &Roster, timing_class: Option<&str>) -> Markup {
+fn workers(pool_status: &PoolStatus, timing_class: Option<&str>) -> Markup {
     html! {
-        @if !roster.is_connected { p.notice.bad { "NATS cannot be reached. Submissions are kept, and go out when it is back." } }
-        @else if roster.workers.is_empty() { p.empty { "No worker has answered. Start one with " code { "underpar worker --nats URL" } } }
+        @if !pool_status.is_connected { p.notice.bad { "NATS cannot be reached. Submissions are kept, and go out when it is back." } }
+        @else if pool_status.workers.is_empty() { p.empty { "No worker has answered. Start one with " code { "underpar worker --nats URL" } } }
         @else { div.scroll { table {
             thead { tr { th { "worker" } th { "class" } th.number { "busy" } th { "languages" } } }
-            tbody { @for worker in &roster.workers { tr {
+            tbody { @for worker in &pool_status.workers { tr {
                 td { (worker.name) }
                 td.wrap { (worker.class) @if timing_class == Some(&worker.class) { " " span.tag { "times entries" } } }
                 td.number { @if worker.slots == 0 { "takes none" } @else { (worker.busy) " of " (worker.slots) } }
@@ -101,8 +101,8 @@ fn workers(roster: &Roster, timing_class: Option<&str>) -> Markup {
     }
 }
 
-pub fn players(visit: &Visit) -> Result<Response> {
-    let users = visit.contest.users()?;
+pub fn players(request: &Request) -> Result<Response> {
+    let users = request.contest.users()?;
     let body = html! {
         (heading(true))
         p.faint { (crate::units::count(users.iter().filter(|user| !user.is_organiser).count(), "player")) }
@@ -115,10 +115,10 @@ pub fn players(visit: &Visit) -> Result<Response> {
                     (parts::flags(false, false, user.disqualified.as_deref()))
                 }
                 @if !user.is_organiser { (parts::ruling(&subject, user.disqualified.is_some())) }
-                @if user.id != visit.player()?.id { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password"
+                @if user.id != request.player()?.id { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password"
                     data-ask={ "Give " (user.handle) " a new password, and sign them out everywhere?" } { button { "Reset password" } output role="alert" {} } }
             }
         } }
     };
-    frame(visit, "Players", Follows::Nothing, body)
+    frame(request, "Players", Follows::Nothing, body)
 }

@@ -1,7 +1,7 @@
 //! Small pieces that several pages use.
 
 use crate::challenge::RankKey;
-use crate::contest::{EntryView, Line, Programme, Status};
+use crate::contest::{CourseSnapshot, EntryView, Line, Status};
 use crate::report::html::badge;
 use crate::store::User;
 use crate::style::Style;
@@ -53,8 +53,8 @@ pub fn figure(line: &Line, key: RankKey, is_in_column: bool) -> String {
     }
 }
 
-pub fn language(programme: &Programme, id: &str, style: Style) -> Markup {
-    html! { (programme.language_name(id)) @if style != Style::Stdin { " " span.faint { (style) } } }
+pub fn language(snapshot: &CourseSnapshot, id: &str, style: Style) -> Markup {
+    html! { (snapshot.language_name(id)) @if style != Style::Stdin { " " span.faint { (style) } } }
 }
 
 pub fn rank(place: Option<usize>) -> Markup {
@@ -81,7 +81,7 @@ pub fn status(entry: &EntryView) -> Markup {
 }
 
 /// `is_whole` adds the columns that a list of one challenge's own entries does without.
-pub fn entries(programme: &Programme, user: &User, entries: &[EntryView], is_whole: bool) -> Markup {
+pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is_whole: bool) -> Markup {
     let shows_authors = is_whole && user.is_organiser;
     html! { div.scroll { table {
         thead { tr {
@@ -91,19 +91,19 @@ pub fn entries(programme: &Programme, user: &User, entries: &[EntryView], is_who
         tbody { @for entry in entries { tr {
             td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
             @if shows_authors { td { (entry.author) } }
-            @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(programme, &entry.challenge)) } }
+            @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, &entry.challenge)) } }
             td.wrap { (status(entry)) }
             td.number { (entry.bytes) }
             td.number.roomy { @if let Some(card) = &entry.result { (card.passed) "/" (card.total) } }
-            td.roomy { (language(programme, &entry.language, entry.style)) }
+            td.roomy { (language(snapshot, &entry.language, entry.style)) }
             @if is_whole { td.roomy.faint { (moment(entry.submitted_at)) } }
         } } }
     } } }
 }
 
-pub fn challenge_link(programme: &Programme, id: &str) -> Markup {
-    html! { @match programme.editions.get(id) {
-        Some(edition) => a href={ "/challenges/" (escaped(id)) } { (edition.challenge.title) },
+pub fn challenge_link(snapshot: &CourseSnapshot, id: &str) -> Markup {
+    html! { @match snapshot.versions.get(id) {
+        Some(version) => a href={ "/challenges/" (escaped(id)) } { (version.challenge.title) },
         None => (id),
     } }
 }
@@ -125,11 +125,11 @@ pub fn ruling(subject: &str, is_disqualified: bool) -> Markup {
     }
 }
 
-pub fn frozen_notice(programme: &Programme, viewer: Option<&User>) -> Markup {
-    html! { @if let Some(freeze) = programme.settings().freeze.filter(|_| programme.is_frozen_for(None)) {
+pub fn frozen_notice(snapshot: &CourseSnapshot, viewer: Option<&User>) -> Markup {
+    html! { @if let Some(freeze) = snapshot.settings().freeze.filter(|_| snapshot.is_frozen_for(None)) {
         p.notice.ice {
             "The boards have been frozen since " (moment(freeze)) ". "
-            @if programme.is_frozen_for(viewer) { "Later entries count, and appear at the end." } @else { "As an organiser you see them live, so do not project this." }
+            @if snapshot.is_frozen_for(viewer) { "Later entries count, and appear at the end." } @else { "As an organiser you see them live, so do not project this." }
         }
     } }
 }

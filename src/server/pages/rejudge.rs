@@ -4,20 +4,20 @@ use super::parts::{self, escaped};
 use super::{Follows, frame};
 use crate::contest::{Preview, Result};
 use crate::report::html::badge;
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use crate::units::count;
 use axum::response::Response;
 use maud::{Markup, html};
 
 const VERDICTS_SHOWN: usize = 200;
 
-pub fn page(visit: &Visit) -> Result<Response> {
-    let (programme, preview) = (visit.contest.programme(), visit.contest.preview_rejudge(&visit.id)?);
-    let route = format!("/api/v1/organiser/rejudges/{}", escaped(&visit.id));
+pub fn page(request: &Request) -> Result<Response> {
+    let (snapshot, preview) = (request.contest.snapshot(), request.contest.preview_rejudge(&request.id)?);
+    let route = format!("/api/v1/organiser/rejudges/{}", escaped(&request.id));
     let discard = parts::action(&format!("DELETE {route}"), "Discard", "");
     let body = html! {
         h1 { "Rejudge" }
-        p.faint { (parts::challenge_link(&programme, &visit.id)) ". No board changes until you apply it." }
+        p.faint { (parts::challenge_link(&snapshot, &request.id)) ". No board changes until you apply it." }
         div #rejudge data-live {
             @if preview.pending > 0 {
                 p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge." }
@@ -35,7 +35,7 @@ pub fn page(visit: &Visit) -> Result<Response> {
             }
         }
     };
-    frame(visit, "Rejudge", if preview.pending > 0 { Follows::TheClock } else { Follows::Nothing }, body)
+    frame(request, "Rejudge", if preview.pending > 0 { Follows::TheClock } else { Follows::Nothing }, body)
 }
 
 fn changes(preview: &Preview) -> Markup {

@@ -7,7 +7,7 @@ use crate::grade::Listing;
 use crate::judge::{CaseResult, Redacted};
 use crate::report::html::{badge, candidate::failure, listing};
 use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
-use crate::server::visit::Visit;
+use crate::server::request::Request;
 use crate::text::{excerpt, visible_lines};
 use crate::units::{count, show_size};
 use crate::verdict::Verdict;
@@ -19,42 +19,42 @@ pub const BRIEF: usize = 2;
 const MOST_FAILURES: usize = 50;
 const MOST_SOURCE: usize = 64 << 10;
 
-pub fn history(visit: &Visit) -> Result<Response> {
-    let (user, entries, programme) = (visit.player()?, play::search(visit)?, visit.contest.programme());
-    let HistoryQuery { challenge, author, .. } = visit.query()?;
+pub fn history(request: &Request) -> Result<Response> {
+    let (user, entries, snapshot) = (request.player()?, play::search(request)?, request.contest.snapshot());
+    let HistoryQuery { challenge, author, .. } = request.query()?;
     let title = if user.is_organiser { "Submissions" } else { "Your submissions" };
     let kept = [("challenge", &challenge), ("author", &author)]
         .map(|(name, value)| value.as_ref().map(|value| format!("&{name}={}", escaped(value))));
     let body = html! {
         h1 { (title) }
         @if challenge.is_some() || author.is_some() { p.faint.facts {
-            @if let Some(id) = &challenge { span { "To " (parts::challenge_link(&programme, id)) } }
+            @if let Some(id) = &challenge { span { "To " (parts::challenge_link(&snapshot, id)) } }
             @if let Some(author) = author.as_ref().filter(|_| user.is_organiser) { span { "By " (author) } }
             a href="/submissions" { "Show all" }
         } }
         div #entries data-live {
-            @if entries.is_empty() { p.empty { "Nothing here yet." } } @else { (parts::entries(&programme, user, &entries, true)) }
+            @if entries.is_empty() { p.empty { "Nothing here yet." } } @else { (parts::entries(&snapshot, user, &entries, true)) }
             @if let Some(last) = entries.get(PAGE_OF_HISTORY as usize - 1) {
                 p { a.button href={ "/submissions?before=" (last.id) @for part in kept.iter().flatten() { (part) } } { "Older" } }
             }
         }
     };
-    frame(visit, title, if user.is_organiser { Follows::TheClock } else { Follows::Nothing }, body)
+    frame(request, title, if user.is_organiser { Follows::TheClock } else { Follows::Nothing }, body)
 }
 
 /// Once solutions are revealed, others get the source, and nothing of the result.
-pub fn page(visit: &Visit) -> Result<Response> {
-    if !visit.contest.are_solutions_revealed() {
-        visit.player()?;
+pub fn page(request: &Request) -> Result<Response> {
+    if !request.contest.are_solutions_revealed() {
+        request.player()?;
     }
-    let (programme, (entry, source)) =
-        (visit.contest.programme(), visit.contest.source(visit.viewer(), visit.submission_id()?)?);
-    let view = visit
+    let (snapshot, (entry, source)) =
+        (request.contest.snapshot(), request.contest.source(request.viewer(), request.submission_id()?)?);
+    let view = request
         .viewer()
         .filter(|user| user.is_organiser || user.id == entry.user)
-        .map(|user| visit.contest.entry(user, entry.id))
+        .map(|user| request.contest.entry(user, entry.id))
         .transpose()?;
-    let language = programme.course.languages.get(&entry.language);
+    let language = snapshot.course.languages.get(&entry.language);
     let code = language.filter(|language| !language.is_binary()).map(|language| Listing {
         name: count(entry.bytes as usize, "byte"),
         text: excerpt(&source, MOST_SOURCE),
@@ -64,8 +64,8 @@ pub fn page(visit: &Visit) -> Result<Response> {
     let body = html! {
         h1 { (title) }
         p.faint.facts {
-            span { (parts::challenge_link(&programme, &entry.challenge)) } span { (entry.handle) }
-            span { (parts::language(&programme, &entry.language, entry.style)) } span { (parts::moment(entry.submitted_at)) }
+            span { (parts::challenge_link(&snapshot, &entry.challenge)) } span { (entry.handle) }
+            span { (parts::language(&snapshot, &entry.language, entry.style)) } span { (parts::moment(entry.submitted_at)) }
         }
         @if let Some(view) = &view { div #outcome data-live aria-live="polite" {
             (outcome(view, None))
@@ -78,12 +78,12 @@ pub fn page(visit: &Visit) -> Result<Response> {
         } }
         h2.spread { "Source" a href={ "/api/v1/submissions/" (entry.id) "/source" } { "Download" } }
         @if let Some(code) = &code { (listing(code)) }
-        @if is_organiser(visit.viewer()) {
+        @if is_organiser(request.viewer()) {
             h2 { "Ruling" }
             div #ruling data-live { (parts::ruling(&format!("/api/v1/organiser/submissions/{}", entry.id), entry.disqualified.is_some())) }
         }
     };
-    frame(visit, &title, if is_organiser(visit.viewer()) { Follows::TheClock } else { Follows::Nothing }, body)
+    frame(request, &title, if is_organiser(request.viewer()) { Follows::TheClock } else { Follows::Nothing }, body)
 }
 
 /// With `brief`, it links to its page, and shows only so many failures.

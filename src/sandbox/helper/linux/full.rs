@@ -1,6 +1,6 @@
 //! Isolation `full`: the supervisor is process 1 of namespaces that it keeps warm between runs.
 
-use super::cell::{Cell, MAX_SCRATCH_FILES};
+use super::confinement::{Confinement, MAX_SCRATCH_FILES};
 use super::{filter, policy, redirect::Redirects, root};
 use crate::sandbox::helper::{channel::Channel, step, streams::StreamFolder};
 use crate::sandbox::{View, protocol::Setup, sys};
@@ -81,15 +81,15 @@ impl Namespaces {
         step("install the seccomp filter", sys::install_filter(&filter::compile(&policy::full())))?;
         // One page past the limit, so that a full folder is a breach and not just a failed write.
         let options = format!("size={},nr_inodes={MAX_SCRATCH_FILES},mode=700", setup.limits.memory + 1);
-        let cell = Self {
+        let confinement = Self {
             scratch: CString::new(root::SCRATCH)?,
             scratch_options: CString::new(options)?,
             streams,
             redirects: Redirects::new(root::SCRATCH, &[]),
             last_pid: last_pid.filter(|counter| counter.write_all_at(b"1", 0).is_ok()),
         };
-        step("mount the scratch folder", sys::mount_tmpfs(&cell.scratch, &cell.scratch_options))?;
-        Ok(cell)
+        step("mount the scratch folder", sys::mount_tmpfs(&confinement.scratch, &confinement.scratch_options))?;
+        Ok(confinement)
     }
 }
 
@@ -104,7 +104,7 @@ fn become_nobody() -> rustix::io::Result<()> {
     thread::set_capabilities(None, capabilities)
 }
 
-impl Cell for Namespaces {
+impl Confinement for Namespaces {
     fn program_dir(&self) -> &str {
         root::PROGRAM_DIR
     }

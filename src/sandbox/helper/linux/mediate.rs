@@ -3,7 +3,7 @@
 
 use super::policy::{AIMED_AT_A_TASK, legacy};
 use super::redirect::{memory_of, read_path};
-use crate::sandbox::sys::Call;
+use crate::sandbox::sys::Syscall;
 use rustix::fs::{Mode, OFlags};
 use std::ffi::OsStr;
 use std::os::fd::AsRawFd;
@@ -11,22 +11,27 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{fs, io};
 
-pub enum Ruling {
+pub enum CallDecision {
     Proceed,
     Return(i32),
 }
 
 /// `is_own` tells whether a process, thread or group id belongs to the program.
-pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool, is_zombie: impl Fn(i32) -> bool) -> Ruling {
+pub fn rule(
+    call: Syscall,
+    scratch: &str,
+    is_own: impl Fn(i32) -> bool,
+    is_zombie: impl Fn(i32) -> bool,
+) -> CallDecision {
     let number = call.number();
     if AIMED_AT_A_TASK.contains(&number) {
         let target = call.argument(0) as i32;
         return match target {
-            -1 => Ruling::Return(-libc::ESRCH),
-            _ if is_own(target.wrapping_abs()) => Ruling::Proceed,
+            -1 => CallDecision::Return(-libc::ESRCH),
+            _ if is_own(target.wrapping_abs()) => CallDecision::Proceed,
             // Not made: its parent could reap it first, and a stranger get the id.
-            _ if is_zombie(target.wrapping_abs()) => Ruling::Return(0),
-            _ => Ruling::Return(-libc::ESRCH),
+            _ if is_zombie(target.wrapping_abs()) => CallDecision::Return(0),
+            _ => CallDecision::Return(-libc::ESRCH),
         };
     }
     let here = libc::AT_FDCWD as u64;
@@ -37,9 +42,9 @@ pub fn rule(call: Call, scratch: &str, is_own: impl Fn(i32) -> bool, is_zombie: 
     };
     if let Some((descriptor, path, mode)) = mode_change {
         let done = change_mode(call.task, descriptor as i32, path, mode as u32, scratch);
-        return Ruling::Return(done.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EPERM), |()| 0));
+        return CallDecision::Return(done.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EPERM), |()| 0));
     }
-    Ruling::Proceed
+    CallDecision::Proceed
 }
 
 /// Makes the change for the program, on a pinned file that is known to be in its scratch folder.

@@ -19,7 +19,7 @@ impl<'a> MemoryMeter<'a> {
         Self { limit, scratch, next_walk: Instant::now(), peak: 0 }
     }
 
-    pub fn sample(&mut self, processes: &[i32], scratch_bytes: u64) {
+    pub fn measure(&mut self, processes: &[i32], scratch_bytes: u64) {
         let live: Vec<(i32, u64)> = processes.iter().filter_map(|&pid| resident(pid)).collect();
         let at_most = live.iter().map(|(_, bytes)| bytes).sum::<u64>() + scratch_bytes;
         let is_exact = live.is_empty() || (live.len() == 1 && scratch_bytes == 0);
@@ -27,7 +27,7 @@ impl<'a> MemoryMeter<'a> {
         if is_exact || at_most <= self.peak {
             self.peak = self.peak.max(at_most);
         } else if at_most > self.limit || started >= self.next_walk {
-            // A process that exits during a walk hands its share to those read after it, which
+            // A process that exits during a walk machines its share to those read after it, which
             // counts it twice. Two walks in a row are not both fooled.
             let walk = || self.counted_once(&live) + scratch_bytes;
             let first = walk();

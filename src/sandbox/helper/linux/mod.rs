@@ -4,7 +4,7 @@
 //! - the *supervisor*, its child, serves every run: it starts, traces, meters and kills;
 //! - the *program*, with all that it starts, is traced by the supervisor.
 
-mod cell;
+mod confinement;
 mod filter;
 mod full;
 mod mediate;
@@ -48,9 +48,9 @@ fn serve_full(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
                 // The guardian failed, and is telling the judge why.
                 return Ok(());
             }
-            let mut cell = full::Namespaces::enter(setup, channel, leaves_root == [1])?;
+            let mut confinement = full::Namespaces::enter(setup, channel, leaves_root == [1])?;
             set_parent_process_death_signal(Some(Signal::KILL))?;
-            supervisor::serve(setup, &mut cell, channel)
+            supervisor::serve(setup, &mut confinement, channel)
         }
     }
 }
@@ -65,6 +65,6 @@ fn serve_restricted(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     }
     let guardians_workspace = ManuallyDrop::new(workspace);
     set_parent_process_death_signal(Some(Signal::KILL))?;
-    let mut cell = restricted::Landlocked::enter(setup, channel, &guardians_workspace)?;
-    supervisor::serve(setup, &mut cell, channel)
+    let mut confinement = restricted::Landlocked::enter(setup, channel, &guardians_workspace)?;
+    supervisor::serve(setup, &mut confinement, channel)
 }

@@ -50,9 +50,9 @@ pub fn full() -> Rules {
     let mut rules = Rules::default();
     // The supervisor lives under this filter too.
     for call in [SYS_ptrace, SYS_mount, SYS_umount2] {
-        rules.when(call, &Test::equals_wide(sys::PASS_ARGUMENT, *sys::PASS), Allow);
+        rules.when(call, &Test::equals_wide(sys::SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
     }
-    rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_PASS_ARGUMENT, *sys::PASS), Allow);
+    rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
     // Python's multiprocessing talks over local sockets, and the namespaces keep them local.
     rules.when(SYS_socket, &[Test::equals(0, AF_UNIX)], Allow);
     rules.when(SYS_socketpair, &[Test::equals(0, AF_UNIX)], Allow);

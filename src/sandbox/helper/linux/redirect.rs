@@ -3,7 +3,7 @@
 //! Programs name those folders whatever TMPDIR says: the C library's semaphores, Lua's `os.tmpname`, many a
 //! shell script. So the supervisor swaps the path in each call. That is a courtesy: Landlock still judges the result.
 
-use crate::sandbox::sys::Call;
+use crate::sandbox::sys::Syscall;
 use libc::*;
 use std::collections::BTreeSet;
 use std::os::unix::{ffi::OsStrExt, fs::FileExt};
@@ -22,7 +22,7 @@ pub struct Redirects {
 }
 
 pub struct Redirected {
-    pub call: Call,
+    pub call: Syscall,
     /// It named a file in /tmp, which later calls that seccomp does not ask about will name too.
     pub is_in_tmp: bool,
 }
@@ -34,7 +34,7 @@ impl Redirects {
     }
 
     /// `None` if the call names nothing in a shared folder.
-    pub fn apply(&self, mut call: Call) -> io::Result<Option<Redirected>> {
+    pub fn apply(&self, mut call: Syscall) -> io::Result<Option<Redirected>> {
         let indices = path_arguments(call.number());
         if indices.is_empty() {
             return Ok(None);

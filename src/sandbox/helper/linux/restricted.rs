@@ -1,6 +1,6 @@
 //! Isolation `restricted`: each run is confined by Landlock and seccomp, on the host's own files.
 
-use super::cell::{Cell, MAX_SCRATCH_FILES};
+use super::confinement::{Confinement, MAX_SCRATCH_FILES};
 use super::{filter, policy, redirect::Redirects, root};
 use crate::sandbox::helper::streams::{self, StreamFolder};
 use crate::sandbox::helper::workspace::{Workspace, receive_files, remove_tree};
@@ -96,7 +96,7 @@ fn allow_around_hidden(view: &View, path: &Path, readable: &mut Vec<PathBuf>) {
     }
 }
 
-impl Cell for Landlocked {
+impl Confinement for Landlocked {
     fn program_dir(&self) -> &str {
         &self.program_dir
     }
@@ -127,16 +127,16 @@ impl Cell for Landlocked {
     }
 
     fn scratch_bytes(&self, processes: &[i32]) -> u64 {
-        let mut tally = Tally::default();
+        let mut usage = DiskUsage::default();
         if let Ok(scratch) = std::ffi::CString::new(&*self.scratch) {
-            tally.add_folder(rustix::fs::CWD, &scratch, 0);
+            usage.add_folder(rustix::fs::CWD, &scratch, 0);
         }
         let device = fs::metadata(&self.scratch).map_or(0, |found| found.dev());
         let open_files = processes.iter().flat_map(|pid| view::entries(Path::new(&format!("/proc/{pid}/fd"))));
         for deleted in open_files.flat_map(fs::metadata).filter(|file| file.nlink() == 0 && file.dev() == device) {
-            tally.add(deleted.ino(), deleted.blocks());
+            usage.add(deleted.ino(), deleted.blocks());
         }
-        tally.bytes
+        usage.bytes
     }
 
     fn is_reusable(&self) -> bool {
@@ -151,13 +151,13 @@ impl Cell for Landlocked {
 
 /// Adds up a folder that a hostile program may be changing, so never follows a link.
 #[derive(Default)]
-struct Tally {
+struct DiskUsage {
     seen: HashSet<u64>,
     entries: u64,
     bytes: u64,
 }
 
-impl Tally {
+impl DiskUsage {
     /// What a folder counts as when it is too large or too deep to add up.
     const UNCOUNTABLE: u64 = 1 << 40;
 

@@ -1,7 +1,7 @@
-//! Serves runs: starts the program, watches it, ends it, reports, and resets the cell.
+//! Serves runs: starts the program, watches it, ends it, reports, and resets the confinement.
 
-use super::{cell::Cell, memory::MemoryMeter, tree::Tree};
-use crate::sandbox::helper::{SAMPLE_INTERVAL, environment, step};
+use super::{confinement::Confinement, memory::MemoryMeter, tree::Tree};
+use crate::sandbox::helper::{METER_INTERVAL, environment, step};
 use crate::sandbox::helper::{channel::Channel, streams::Outputs, workspace::fill_scratch};
 use crate::sandbox::protocol::{Reply, Request, Setup};
 use crate::sandbox::sys::{self, SpawnError};
@@ -22,18 +22,19 @@ struct Supervisor<'a> {
     child_signals: OwnedFd,
 }
 
-pub fn serve(setup: &Setup, cell: &mut impl Cell, channel: &mut Channel) -> io::Result<()> {
-    let env =
-        environment(setup, cell.scratch()).into_iter().map(|(name, value)| CString::new(format!("{name}={value}")));
+pub fn serve(setup: &Setup, confinement: &mut impl Confinement, channel: &mut Channel) -> io::Result<()> {
+    let env = environment(setup, confinement.scratch())
+        .into_iter()
+        .map(|(name, value)| CString::new(format!("{name}={value}")));
     let supervisor =
         Supervisor { limits: &setup.limits, env: env.collect::<Result<_, _>>()?, child_signals: sys::child_signals()? };
     step("set limits", pass_on_limits(&setup.limits))?;
-    channel.finish(&Reply::Ready { program_dir: cell.program_dir().into() })?;
+    channel.finish(&Reply::Ready { program_dir: confinement.program_dir().into() })?;
     while let Ok(request) = channel.receive::<Request>() {
-        let (ending, usage) = supervisor.run(&request, cell, channel)?;
-        channel.send_products(Path::new(cell.scratch()), &request.products)?;
-        channel.finish(&Reply::Done { ending, usage, spent: !cell.is_reusable() })?;
-        step("reset the sandbox", cell.streams().clear().and_then(|()| cell.reset()))?;
+        let (ending, usage) = supervisor.run(&request, confinement, channel)?;
+        channel.send_products(Path::new(confinement.scratch()), &request.products)?;
+        channel.finish(&Reply::Done { ending, usage, spent: !confinement.is_reusable() })?;
+        step("reset the sandbox", confinement.streams().clear().and_then(|()| confinement.reset()))?;
     }
     Ok(())
 }
@@ -51,10 +52,15 @@ fn pass_on_limits(limits: &Limits) -> io::Result<()> {
 }
 
 impl Supervisor<'_> {
-    fn run(&self, request: &Request, cell: &impl Cell, channel: &mut Channel) -> io::Result<(Ending, Usage)> {
+    fn run(
+        &self,
+        request: &Request,
+        confinement: &impl Confinement,
+        channel: &mut Channel,
+    ) -> io::Result<(Ending, Usage)> {
         let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
-        let (mut streams, ends) = cell.streams().open(request.input_len, channel, self.limits)?;
-        fill_scratch(request, channel, Path::new(cell.scratch()))?;
+        let (mut streams, ends) = confinement.streams().open(request.input_len, channel, self.limits)?;
+        fill_scratch(request, channel, Path::new(confinement.scratch()))?;
         let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
             return not_started("an argument holds a NUL byte".into());
         };
@@ -62,18 +68,18 @@ impl Supervisor<'_> {
             rustix::stdio::dup2_stdin(&ends.stdin)?;
             rustix::stdio::dup2_stdout(&ends.stdout)?;
             rustix::stdio::dup2_stderr(&ends.stderr)?;
-            process::chdir(cell.scratch())?;
+            process::chdir(confinement.scratch())?;
             // Past the memory limit, so that reaching this is a breach of that.
             cap(Resource::Fsize, self.limits.memory * 2)?;
-            cell.confine()
+            confinement.confine()
         });
         let mut tree = match spawned {
-            Ok(first) => Tree::adopt(first, self.limits, cell.redirects())?,
+            Ok(first) => Tree::adopt(first, self.limits, confinement.redirects())?,
             Err(SpawnError::Exec(error)) => return not_started(error.to_string()),
             Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
         };
         // The write ends stay open here, so the pipes' closing costs no wake-up of its own.
-        let (mut ending, usage) = self.watch(&mut tree, cell, &mut streams, channel)?;
+        let (mut ending, usage) = self.watch(&mut tree, confinement, &mut streams, channel)?;
         streams.drain(channel)?;
         if streams.too_much_output() {
             ending = Ending::Stopped(Breach::Output);
@@ -84,13 +90,13 @@ impl Supervisor<'_> {
     fn watch(
         &self,
         tree: &mut Tree,
-        cell: &impl Cell,
+        confinement: &impl Confinement,
         streams: &mut Outputs,
         channel: &mut Channel,
     ) -> io::Result<(Ending, Usage)> {
-        let mut meter = MemoryMeter::new(self.limits.memory, cell.scratch());
+        let mut meter = MemoryMeter::new(self.limits.memory, confinement.scratch());
         let mut usage = Usage::default();
-        let (mut next_sample, mut has_news) = (SAMPLE_INTERVAL, false);
+        let (mut next_reading, mut has_events) = (METER_INTERVAL, false);
         self.clear_signals();
         let started = Instant::now();
         tree.release()?;
@@ -98,22 +104,22 @@ impl Supervisor<'_> {
             if let Some(ending) = tree.ending.clone() {
                 break ending;
             }
-            if usage.wall >= next_sample {
+            if usage.wall >= next_reading {
                 let processes = tree.processes();
-                meter.sample(&processes, cell.scratch_bytes(&processes));
+                meter.measure(&processes, confinement.scratch_bytes(&processes));
                 (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
                 tree.wake_continued();
-                next_sample = started.elapsed() + SAMPLE_INTERVAL;
+                next_reading = started.elapsed() + METER_INTERVAL;
             }
             if let Some(breach) =
                 streams.too_much_output().then_some(Breach::Output).or(self.limits.breached_by(&usage))
             {
                 break Ending::Stopped(breach);
             }
-            let timeout = if has_news { Duration::ZERO } else { next_sample.saturating_sub(started.elapsed()) };
-            if streams.pump(channel, Some(self.child_signals.as_fd()), timeout)? || has_news {
+            let timeout = if has_events { Duration::ZERO } else { next_reading.saturating_sub(started.elapsed()) };
+            if streams.pump(channel, Some(self.child_signals.as_fd()), timeout)? || has_events {
                 self.clear_signals();
-                has_news = tree.attend()?;
+                has_events = tree.handle_events()?;
             }
             usage.wall = started.elapsed();
         };
@@ -122,7 +128,7 @@ impl Supervisor<'_> {
         }
         usage.met_process_limit = tree.met_process_limit;
         tree.kill_all();
-        meter.sample(&[], cell.scratch_bytes(&[]));
+        meter.measure(&[], confinement.scratch_bytes(&[]));
         (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
         Ok((ending, usage))
     }

@@ -4,10 +4,10 @@
 //! asks about. In return the count of processes and their CPU time are exact, for any user and
 //! without cgroups, and the kernel kills them all if the supervisor dies.
 
-use super::mediate::{self, Ruling};
+use super::mediate::{self, CallDecision};
 use super::policy::legacy;
 use super::redirect::Redirects;
-use crate::sandbox::sys::{self, Call, News};
+use crate::sandbox::sys::{self, Syscall, WaitEvent};
 use crate::sandbox::{Breach, Ending, Limits, Usage};
 use rustix::process::{self, Pid, Signal};
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,12 +25,12 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
 const CALL_ENTERED_OR_LEFT: i32 = libc::SIGTRAP | 0x80;
 
 /// So that a program which keeps stopping cannot keep the supervisor from its meters.
-const NEWS_AT_A_TIME: usize = 64;
+const EVENTS_AT_A_TIME: usize = 64;
 
 #[derive(Default)]
 struct Task {
     /// It has had the SIGSTOP that every new tracee starts with.
-    greeted: bool,
+    has_started: bool,
     /// It was let into a fork, whose child is not counted yet.
     forking: bool,
     /// The child that has its memory on loan, after a vfork.
@@ -40,7 +40,7 @@ struct Task {
     /// Job control has stopped it.
     suspended: bool,
     /// Its call as it made it, to be put back after a redirected one.
-    original: Option<Box<Call>>,
+    original: Option<Box<Syscall>>,
 }
 
 pub struct Tree<'a> {
@@ -73,7 +73,7 @@ impl<'a> Tree<'a> {
             redirects,
             traces_every_call: false,
             first,
-            tasks: BTreeMap::from([(first, Task { greeted: true, ..Task::default() })]),
+            tasks: BTreeMap::from([(first, Task { has_started: true, ..Task::default() })]),
             zombies: BTreeSet::new(),
             set_up_cpu: Duration::ZERO,
             inherited_peak: 0,
@@ -84,7 +84,7 @@ impl<'a> Tree<'a> {
             ending: None,
         };
         match sys::peek(Some(first), true)? {
-            Some((_, News::Stopped(libc::SIGTRAP))) => {
+            Some((_, WaitEvent::Stopped(libc::SIGTRAP))) => {
                 tree.inherited_peak = sys::reap(first)?.1;
                 sys::set_trace_options(first, TRACE_OPTIONS)?;
             }
@@ -125,15 +125,15 @@ impl<'a> Tree<'a> {
     }
 
     /// Deals with what has happened. Tells whether more may be waiting.
-    pub fn attend(&mut self) -> io::Result<bool> {
-        for _ in 0..NEWS_AT_A_TIME {
+    pub fn handle_events(&mut self) -> io::Result<bool> {
+        for _ in 0..EVENTS_AT_A_TIME {
             if self.ending.is_some() {
                 return Ok(false);
             }
             match sys::peek(None, false)? {
                 None => return Ok(false),
-                Some((task, News::Ended)) => self.bury(task)?,
-                Some((task, News::Stopped(status))) => match self.handle_stop(task, status) {
+                Some((task, WaitEvent::Ended)) => self.collect(task)?,
+                Some((task, WaitEvent::Stopped(status))) => match self.handle_stop(task, status) {
                     // It was killed meanwhile, and its end is the next news.
                     Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
                     other => other?,
@@ -158,9 +158,9 @@ impl<'a> Tree<'a> {
         self.tasks.keys().copied().for_each(kill);
         while let Ok(Some((task, news))) = sys::peek(None, true) {
             match news {
-                News::Ended if self.bury(task).is_err() => return,
-                News::Ended => {}
-                News::Stopped(_) => {
+                WaitEvent::Ended if self.collect(task).is_err() => return,
+                WaitEvent::Ended => {}
+                WaitEvent::Stopped(_) => {
                     self.tasks.entry(task).or_default();
                     kill(task);
                     // Even a killed task may stop on its way out.
@@ -171,10 +171,10 @@ impl<'a> Tree<'a> {
         self.tasks.clear();
     }
 
-    fn bury(&mut self, task: i32) -> io::Result<()> {
+    fn collect(&mut self, task: i32) -> io::Result<()> {
         // An orphaned zombie comes to us a second time, as its parent.
-        let was_buried = self.tasks.remove(&task).is_none() && self.zombies.remove(&task);
-        if !was_buried && let Some(cpu) = sys::cpu_time(task) {
+        let was_collected = self.tasks.remove(&task).is_none() && self.zombies.remove(&task);
+        if !was_collected && let Some(cpu) = sys::cpu_time(task) {
             self.ended_cpu += cpu;
             self.zombies.insert(task);
         }
@@ -197,7 +197,7 @@ impl<'a> Tree<'a> {
         let task = self.task(id);
         (task.forking, task.borrower) = (false, None);
         match status >> 8 {
-            libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Call::of(id)?),
+            libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Syscall::of(id)?),
             libc::PTRACE_EVENT_EXEC => self.handle_exec(id)?,
             libc::PTRACE_EVENT_EXIT => {
                 task.leaving = sys::cpu_time(id).is_none();
@@ -207,9 +207,9 @@ impl<'a> Tree<'a> {
                     self.ended_wait += core_wait(id).unwrap_or_default();
                 }
             }
-            0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => _ = self.redirect(Call::of(id)?)?,
+            0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => _ = self.redirect(Syscall::of(id)?)?,
             0 if status == CALL_ENTERED_OR_LEFT => restore_arguments(id, task.original.take())?,
-            0 if status == libc::SIGSTOP && !task.greeted => task.greeted = true,
+            0 if status == libc::SIGSTOP && !task.has_started => task.has_started = true,
             0 if sys::is_group_stop(id) => {
                 task.suspended = true;
                 return sys::reap(id).map(drop);
@@ -230,7 +230,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Gives the call as it will be made. A path that cannot be read is left for the kernel to refuse.
-    fn redirect(&mut self, call: Call) -> io::Result<Call> {
+    fn redirect(&mut self, call: Syscall) -> io::Result<Syscall> {
         let Ok(Some(redirected)) = self.redirects.apply(call) else { return Ok(call) };
         redirected.call.store()?;
         self.traces_every_call |= redirected.is_in_tmp;
@@ -257,7 +257,7 @@ impl<'a> Tree<'a> {
     fn handle_exec(&mut self, id: i32) -> io::Result<()> {
         // A thread that execs takes over its leader's id.
         self.tasks.remove(&sys::event_task(id)?);
-        self.tasks.insert(id, Task { greeted: true, ..Task::default() });
+        self.tasks.insert(id, Task { has_started: true, ..Task::default() });
         for lender in self.tasks.values_mut().filter(|task| task.borrower == Some(id)) {
             lender.borrower = None;
         }
@@ -267,20 +267,20 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    fn handle_call(&mut self, call: Call) -> io::Result<()> {
+    fn handle_call(&mut self, call: Syscall) -> io::Result<()> {
         let id = call.task;
         let call = self.redirect(call)?;
-        let ruling = if call.number() == libc::SYS_clone || legacy::FORKS.contains(&call.number()) {
+        let decision = if call.number() == libc::SYS_clone || legacy::FORKS.contains(&call.number()) {
             let has_room = self.has_room();
             self.task(id).forking = has_room;
             self.met_process_limit |= !has_room;
-            if has_room { Ruling::Proceed } else { Ruling::Return(-libc::EAGAIN) }
+            if has_room { CallDecision::Proceed } else { CallDecision::Return(-libc::EAGAIN) }
         } else {
             self.forget_reaped();
             let scratch = &self.redirects.scratch;
             mediate::rule(call, scratch, |target| self.owns(target), |target| self.zombies.contains(&target))
         };
-        if let Ruling::Return(result) = ruling {
+        if let CallDecision::Return(result) = decision {
             call.skip(result)?;
         }
         self.resume(id, 0)
@@ -340,9 +340,9 @@ fn same_command(parent: i32, child: i32) -> bool {
 }
 
 /// Callers count on a system call leaving its argument registers alone.
-fn restore_arguments(task: i32, original: Option<Box<Call>>) -> io::Result<()> {
+fn restore_arguments(task: i32, original: Option<Box<Syscall>>) -> io::Result<()> {
     let Some(original) = original else { return Ok(()) };
-    let mut returned = Call::of(task)?;
+    let mut returned = Syscall::of(task)?;
     // On AArch64 the first argument's register now holds the result.
     for index in usize::from(cfg!(target_arch = "aarch64"))..6 {
         *returned.argument_mut(index) = original.argument(index);

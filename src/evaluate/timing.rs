@@ -13,7 +13,7 @@ pub const ROUNDS_WHEN_CLEAR: usize = 3;
 pub(super) fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: &Plan, progress: &dyn Progress) {
     let started = Instant::now();
     for round in 0..plan.runs.unwrap_or(MAX_ROUNDS) {
-        let rivals = rank::decided_by_measurement(&field.cards, &field.heat.keys);
+        let rivals = rank::decided_by_measurement(&field.cards, &field.entered.keys);
         let mut entries: Vec<usize> = rivals
             .into_iter()
             .filter(|(_, is_close)| *is_close || round < ROUNDS_WHEN_CLEAR)
@@ -29,7 +29,7 @@ pub(super) fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: 
             entries.reverse();
         }
         progress.begin(
-            &format!("timing {}, round {}", field.heat.challenge.id, round + 1),
+            &format!("timing {}, round {}", field.entered.challenge.id, round + 1),
             entries.len() * field.cases.len(),
         );
         for entry in entries {
@@ -38,13 +38,13 @@ pub(super) fn measure(judge: &Judge, field: &mut Field, budget: Duration, plan: 
             if again.is_accepted() {
                 card.add_sample(&again)
             } else {
-                demote(card, again, &field.heat.challenge.id, plan.shown(plan.seed))
+                demote(card, again, &field.entered.challenge.id, plan.shown(plan.seed))
             }
         }
     }
     // A worker measures its own start-up, with each job that it times.
     let is_ours = |card: &Scorecard| card.is_accepted() && card.worker.is_none();
-    for (card, submission) in field.cards.iter_mut().zip(&field.heat.submissions).filter(|(card, _)| is_ours(card)) {
+    for (card, submission) in field.cards.iter_mut().zip(&field.entered.submissions).filter(|(card, _)| is_ours(card)) {
         card.startup = judge.startup_time(submission);
     }
 }

@@ -1,22 +1,22 @@
 //! The course as the contest runs it: a snapshot, which an edit cannot change under a run.
 
 use super::board::Tables;
-use super::{Hands, Rejection, Result, shipped};
+use super::{Machines, Rejection, Result, shipped};
 use crate::challenge::{Case, Challenge};
 use crate::course::{Course, contest::ContestSettings};
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::CaseGenerator;
 use crate::judge::{Error, Judge, Scorecard};
 use crate::language::Language;
-use crate::round::Dealer;
-use crate::store::Judged;
+use crate::store::StoredResult;
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub struct Programme {
+pub struct CourseSnapshot {
     pub course: Course,
-    pub editions: BTreeMap<String, Arc<Edition>>,
+    pub versions: BTreeMap<String, Arc<ChallengeVersion>>,
     pub(super) warnings: Vec<String>,
     /// Changes with anything that a page shows of the course, so that an open one knows to load again.
     pub stamp: String,
@@ -25,11 +25,11 @@ pub struct Programme {
     recipes: HashMap<String, [String; 2]>,
     /// The toolchains here, by language. Empty if nothing is judged here.
     local_versions: BTreeMap<String, String>,
-    has_crew: bool,
+    has_workers: bool,
 }
 
 /// One version of a challenge.
-pub struct Edition {
+pub struct ChallengeVersion {
     pub challenge: Challenge,
     pub digest: String,
     /// The fixed ones, and the random ones that every player gets.
@@ -40,36 +40,36 @@ pub struct Edition {
     _snapshot: tempfile::TempDir,
 }
 
-impl Programme {
+impl CourseSnapshot {
     pub(super) fn load(
         base: &Judge,
         course: &Course,
         snapshots: &Path,
         seed: u64,
-        hands: &Hands,
+        machines: &Machines,
     ) -> std::result::Result<Self, Error> {
         let judge = &base.over(course);
-        let (mut editions, mut warnings) = (BTreeMap::new(), Vec::new());
+        let (mut versions, mut warnings) = (BTreeMap::new(), Vec::new());
         for id in course.challenge_ids()? {
-            let edition = Edition::load(judge, &id, snapshots, seed, hands)?;
+            let version = ChallengeVersion::load(judge, &id, snapshots, seed, machines)?;
             warnings
-                .extend(edition.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&edition.challenge)));
-            editions.insert(id, Arc::new(edition));
+                .extend(version.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&version.challenge)));
+            versions.insert(id, Arc::new(version));
         }
-        if editions.is_empty() {
+        if versions.is_empty() {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }
-        let local_versions = if hands.local_slots > 0 { judge.versions() } else { BTreeMap::new() };
+        let local_versions = if machines.local_slots > 0 { judge.versions() } else { BTreeMap::new() };
         let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
-        let shown = editions.values().map(|edition: &Arc<Edition>| {
-            let Challenge { id, title, statement, figures, rank, .. } = &edition.challenge;
-            (id, title, statement, figures, rank, &edition.digest)
+        let shown = versions.values().map(|version: &Arc<ChallengeVersion>| {
+            let Challenge { id, title, statement, figures, rank, .. } = &version.challenge;
+            (id, title, statement, figures, rank, &version.digest)
         });
         let stamp = crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into();
         Ok(Self {
             stamp,
             course: course.clone(),
-            editions,
+            versions,
             warnings,
             timing_class: OnceLock::new(),
             recipes: course
@@ -78,7 +78,7 @@ impl Programme {
                 .map(|language| (language.id.clone(), [false, true].map(|is_function| language.recipe(is_function))))
                 .collect(),
             local_versions,
-            has_crew: hands.crew.is_some(),
+            has_workers: machines.pool.is_some(),
         })
     }
 
@@ -86,14 +86,14 @@ impl Programme {
         &self.course.settings.contest
     }
 
-    pub fn edition(&self, id: &str) -> Result<&Arc<Edition>> {
-        self.editions.get(id).ok_or(Rejection::NotFound("challenge"))
+    pub fn version(&self, id: &str) -> Result<&Arc<ChallengeVersion>> {
+        self.versions.get(id).ok_or(Rejection::NotFound("challenge"))
     }
 
     /// What a challenge takes and can be judged. With workers that is every language, since one may yet come.
     pub fn languages<'a>(&'a self, challenge: &'a Challenge) -> impl Iterator<Item = &'a Arc<Language>> {
         self.course.languages.all().filter(|language| {
-            (self.has_crew || self.has_locally(&language.id))
+            (self.has_workers || self.has_locally(&language.id))
                 && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
         })
     }
@@ -119,17 +119,23 @@ impl Programme {
     }
 
     /// Whether the challenge, the language's table or this machine's toolchain has changed since.
-    pub(super) fn is_stale(&self, edition: &Edition, judged: &Judged) -> bool {
+    pub(super) fn is_stale(&self, version: &ChallengeVersion, judged: &StoredResult) -> bool {
         let card = &judged.card;
         let now = self.local_versions.get(&card.language).filter(|now| !now.is_empty() && card.worker.is_none());
-        judged.digest != edition.digest
+        judged.digest != version.digest
             || self.recipe(card) != judged.recipe
             || now.zip(card.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
     }
 }
 
-impl Edition {
-    fn load(base: &Judge, id: &str, snapshots: &Path, seed: u64, hands: &Hands) -> std::result::Result<Self, Error> {
+impl ChallengeVersion {
+    fn load(
+        base: &Judge,
+        id: &str,
+        snapshots: &Path,
+        seed: u64,
+        machines: &Machines,
+    ) -> std::result::Result<Self, Error> {
         let snapshot = crate::files::make_private(snapshots)
             .and_then(|()| tempfile::tempdir_in(snapshots))
             .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", snapshots.display())))?;
@@ -137,10 +143,11 @@ impl Edition {
         let judge = base.over(&base.course.rooted_at(snapshot.path()));
         let challenge = judge.course.challenge(id)?;
         challenge.ensure_blessed()?;
-        if hands.crew.is_none() {
+        if machines.pool.is_none() {
             judge.ensure_checker(&challenge)?;
         }
-        let cases = challenge.cases.iter().cloned().chain(Dealer::new(&judge, &challenge)?.deal(seed)?).collect();
+        let cases =
+            challenge.cases.iter().cloned().chain(CaseGenerator::new(&judge, &challenge)?.generate(seed)?).collect();
         Ok(Self {
             digest: judge.course.digest(&challenge)?,
             checker_language: challenge

@@ -16,8 +16,8 @@ const STARTUP_RUNS: usize = 3;
 
 impl Judge {
     /// Whether the language's own sample builds and runs in the sandbox. If not, no entry could.
-    pub fn try_sample(&self, language: &Arc<Language>, other_programs: bool) -> Result<(), String> {
-        self.sample_trials.get(&format!("{} {other_programs}", language.key()), || {
+    pub fn self_test(&self, language: &Arc<Language>, other_programs: bool) -> Result<(), String> {
+        self.self_tests.get(&format!("{} {other_programs}", language.key()), || {
             let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
             let program = self.prepare(&sample).map_err(|refusal| refusal.message)?;
             // The sample of `#!` scripts starts another program, as such scripts do.

@@ -21,14 +21,14 @@ const TESTLIB_MALFORMED: i32 = 2;
 const TESTLIB_EXTRA_OUTPUT: i32 = 4;
 const TESTLIB_SHORT_OUTPUT: i32 = 8;
 
-pub struct Referee<'a> {
+pub struct OutputChecker<'a> {
     judge: &'a Judge,
     challenge: &'a Challenge,
     /// Started when it is first needed.
     runner: Option<Runner>,
 }
 
-impl<'a> Referee<'a> {
+impl<'a> OutputChecker<'a> {
     pub fn new(judge: &'a Judge, challenge: &'a Challenge) -> Self {
         Self { judge, challenge, runner: None }
     }

@@ -11,13 +11,13 @@ const REST: Duration = Duration::from_secs(30);
 const LANGUAGE_REST: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
-pub struct Fitness {
+pub struct WorkerHealth {
     /// How many jobs in a row, and when the last one did.
     failures: Mutex<Option<(u32, Instant)>>,
     broken_languages: Mutex<HashMap<String, Instant>>,
 }
 
-impl Fitness {
+impl WorkerHealth {
     /// Gives whether it now rests.
     pub fn note_job(&self, has_failed: bool) -> bool {
         let mut failures = lock(&self.failures);

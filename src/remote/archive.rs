@@ -5,13 +5,13 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::{fs, fs::File};
 
-pub struct Bundle {
+pub struct ChallengeArchive {
     root: PathBuf,
     names: BTreeSet<String>,
     pub digest: String,
 }
 
-impl Bundle {
+impl ChallengeArchive {
     pub fn new(root: &Path, names: BTreeSet<String>) -> io::Result<Self> {
         let mut whole = blake3::Hasher::new();
         for name in &names {

@@ -1,16 +1,16 @@
 //! Groups entries that one key cannot separate.
 //!
 //! Each entry's figure is a band: exact for a size, and from its best sample to its median, widened,
-//! for a measurement. A group whose bands share a point is a tier. Any other group is cut at its widest
-//! gap between neighbouring medians, and the parts are looked at again. So tiers are in a true order,
+//! for a measurement. A group whose bands share a point is a tied. Any other group is cut at its widest
+//! gap between neighbouring medians, and the parts are looked at again. So tie_groups are in a true order,
 //! and a chain of near neighbours cannot tie the fastest with the slowest.
 
 use crate::challenge::RankKey;
-use crate::judge::{Sample, Scorecard};
+use crate::judge::{Figures, Scorecard};
 use std::borrow::Borrow;
 
 /// Indices of cards, ascending.
-pub type Tier = Vec<usize>;
+pub type TieGroup = Vec<usize>;
 
 const ENOUGH_SAMPLES: usize = 5;
 /// How far a band is widened at each end, in percent.
@@ -51,7 +51,7 @@ fn band(cards: &[impl Borrow<Scorecard>], entry: usize, key: RankKey) -> Band {
         _ => (TIME_MARGIN, MICROS_PER_CASE * card.total as u64),
     };
     // Noise only adds, so the samples above the median say more of the machine than of the program.
-    let best = card.samples.iter().map(|sample: &Sample| sample.get(key)).min().unwrap_or(middle);
+    let best = card.samples.iter().map(|sample: &Figures| sample.get(key)).min().unwrap_or(middle);
     Band {
         entry,
         low: (best * (100 - percent) / 100).saturating_sub(slack),
@@ -61,8 +61,9 @@ fn band(cards: &[impl Borrow<Scorecard>], entry: usize, key: RankKey) -> Band {
 }
 
 /// Best first. Those whose figure does not count come last, together.
-pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec<Tier> {
-    let (group, untimed): (Tier, Tier) = group.into_iter().partition(|&entry| counts(cards[entry].borrow(), key));
+pub fn tie_groups(cards: &[impl Borrow<Scorecard>], group: TieGroup, key: RankKey) -> Vec<TieGroup> {
+    let (group, untimed): (TieGroup, TieGroup) =
+        group.into_iter().partition(|&entry| counts(cards[entry].borrow(), key));
     let mut bands: Vec<Band> = group.into_iter().map(|entry| band(cards, entry, key)).collect();
     bands.sort_by_key(|band| band.middle);
     // A size is exact, so there is no gap to look for.
@@ -74,9 +75,9 @@ pub fn tiers(cards: &[impl Borrow<Scorecard>], group: Tier, key: RankKey) -> Vec
         match (1..part.len()).filter(|_| !share_a_point).map(|at| (gap(at), at)).max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, widest)) => pending.extend([&part[widest..], &part[..widest]]),
             None => {
-                let mut tier: Tier = part.iter().map(|band| band.entry).collect();
-                tier.sort_unstable();
-                found.push(tier);
+                let mut tied: TieGroup = part.iter().map(|band| band.entry).collect();
+                tied.sort_unstable();
+                found.push(tied);
             }
         }
     }

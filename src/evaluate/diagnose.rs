@@ -5,7 +5,7 @@ use crate::judge::{CaseResult, Diagnosis, Error, Judge, Mistake, Scorecard};
 use crate::verdict::Verdict;
 
 pub fn field(judge: &Judge, field: &mut Field, plan: &Plan, progress: &dyn Progress) -> Result<(), Error> {
-    let challenge = &field.heat.challenge;
+    let challenge = &field.entered.challenge;
     let is_needed = field.cards.iter().any(|card| wrong_answers(card).next().is_some());
     let pitfalls = challenge
         .pitfalls

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 const COOKIE: &str = "underpar_session";
 
-pub struct Visit {
+pub struct Request {
     pub contest: Arc<Contest>,
     pub parts: Parts,
     /// The `{id}` of its route.
@@ -20,7 +20,7 @@ pub struct Visit {
     pub user: Option<User>,
 }
 
-impl Visit {
+impl Request {
     fn bearer(&self) -> Option<&str> {
         let (scheme, token) = text(&self.parts.headers, "authorization")?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())

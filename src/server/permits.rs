@@ -5,28 +5,28 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-pub struct Seats<K> {
+pub struct Permits<K> {
     each: usize,
     taken: Mutex<HashMap<K, usize>>,
 }
 
 /// It is given back when dropped.
-pub struct Seat<K: Hash + Eq>(Arc<Seats<K>>, K);
+pub struct Permit<K: Hash + Eq>(Arc<Permits<K>>, K);
 
-impl<K: Hash + Eq + Copy> Seats<K> {
+impl<K: Hash + Eq + Copy> Permits<K> {
     pub fn new(each: usize) -> Arc<Self> {
         Arc::new(Self { each, taken: Mutex::default() })
     }
 
-    pub fn take(self: &Arc<Self>, key: K) -> Option<Seat<K>> {
+    pub fn take(self: &Arc<Self>, key: K) -> Option<Permit<K>> {
         let mut taken = lock(&self.taken);
         let count = Some(taken.entry(key).or_default()).filter(|count| **count < self.each)?;
         *count += 1;
-        Some(Seat(self.clone(), key))
+        Some(Permit(self.clone(), key))
     }
 }
 
-impl<K: Hash + Eq> Drop for Seat<K> {
+impl<K: Hash + Eq> Drop for Permit<K> {
     fn drop(&mut self) {
         let mut taken = lock(&self.0.taken);
         match taken.get_mut(&self.1) {
@@ -40,10 +40,10 @@ impl<K: Hash + Eq> Drop for Seat<K> {
 mod tests {
     #[test]
     fn each_key_has_its_own_seats_and_gets_them_back() {
-        let seats = super::Seats::new(2);
-        let (first, _second) = (seats.take('a').unwrap(), seats.take('a').unwrap());
-        assert!(seats.take('a').is_none() && seats.take('b').is_some());
+        let permits = super::Permits::new(2);
+        let (first, _second) = (permits.take('a').unwrap(), permits.take('a').unwrap());
+        assert!(permits.take('a').is_none() && permits.take('b').is_some());
         drop(first);
-        assert!(seats.take('a').is_some());
+        assert!(permits.take('a').is_some());
     }
 }

@@ -33,7 +33,7 @@ pub enum Mistake {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Clues {
+pub struct PossibleMistakes {
     pub mistakes: Vec<Mistake>,
     /// Of a wrong output's words, to hold against a pitfall's.
     pub fingerprint: Option<blake3::Hash>,
@@ -44,7 +44,7 @@ const OF_NUMBERS: [Mistake; 10] =
     [Flipped, Signed32, Unsigned32, Signed64, Unsigned64, OneTooHigh, OneTooLow, OffByOne, Scientific, FloatingPoint];
 
 /// `end_of_input` is what the program's runtime says when it reads past the end.
-pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[String]) -> Option<Clues> {
+pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[String]) -> Option<PossibleMistakes> {
     if verdict == Verdict::Accepted {
         return None;
     }
@@ -53,8 +53,11 @@ pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[
         Verdict::WrongAnswer | Verdict::RuntimeError => end_of_input.iter().any(|words| stderr.contains(words)),
         _ => run.ending == Ending::Stopped(Breach::Wall) && run.usage.was_idle && !run.usage.met_process_limit,
     };
-    let mut clues =
-        if verdict == Verdict::WrongAnswer { Clues::of_wrong_answer(expected, &run.stdout) } else { Clues::default() };
+    let mut clues = if verdict == Verdict::WrongAnswer {
+        PossibleMistakes::of_wrong_answer(expected, &run.stdout)
+    } else {
+        PossibleMistakes::default()
+    };
     clues.mistakes.extend(stderr.contains(GUESSED_FUNCTION).then_some(UnclearFunction));
     clues.mistakes.extend(run.usage.met_process_limit.then_some(ProcessLimit));
     clues.mistakes.extend(is_waiting.then_some(WaitsForInput));
@@ -62,7 +65,7 @@ pub fn find(verdict: Verdict, run: &Execution, expected: &[u8], end_of_input: &[
     Some(clues)
 }
 
-impl Clues {
+impl PossibleMistakes {
     fn of_wrong_answer(expected: &[u8], got: &[u8]) -> Self {
         let mut hasher = blake3::Hasher::new();
         words(got).for_each(|word| _ = hasher.update(word).update(b" "));
@@ -213,7 +216,7 @@ mod tests {
             ("28", "", None),
         ] {
             assert_eq!(
-                Clues::of_wrong_answer(expected.as_bytes(), got.as_bytes()).mistakes.first().copied(),
+                PossibleMistakes::of_wrong_answer(expected.as_bytes(), got.as_bytes()).mistakes.first().copied(),
                 first,
                 "{got}"
             );

@@ -5,9 +5,9 @@ use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::judge::Judge;
 use crate::remote::Result;
-use crate::remote::bundle::Bundle;
-use crate::remote::objects::{Objects, Parcel};
-use crate::remote::order::{self, Order};
+use crate::remote::archive::ChallengeArchive;
+use crate::remote::job_spec::{self, JobSpec};
+use crate::remote::objects::{Objects, Payload};
 use crate::sync::lock;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -19,22 +19,22 @@ use tokio::task::spawn_blocking;
 const MOST_KEPT: usize = 32;
 const MOST_CASE_LISTS_KEPT: usize = 4;
 
-pub struct Depot {
+pub struct WorkerCache {
     base: Judge,
     objects: Objects,
     folder: PathBuf,
-    kits: Shelf<Kit>,
-    stages: Shelf<Stage>,
+    language_tables: Shelf<LanguageTable>,
+    challenges: Shelf<LoadedChallenge>,
     case_lists: Shelf<Vec<Case>>,
 }
 
 /// A sender's languages, and which of them are here.
-pub struct Kit {
+pub struct LanguageTable {
     course: Course,
     pub languages: Vec<String>,
 }
 
-pub struct Stage {
+pub struct LoadedChallenge {
     pub judge: Judge,
     pub challenge: Challenge,
 }
@@ -62,57 +62,59 @@ impl<T> Shelf<T> {
     }
 }
 
-impl Depot {
+impl WorkerCache {
     /// `base` hides `folder` from submissions.
     pub fn new(base: Judge, objects: Objects, folder: PathBuf) -> Self {
         Self {
             base,
             objects,
             folder,
-            kits: Shelf::new(MOST_KEPT),
-            stages: Shelf::new(MOST_KEPT),
+            language_tables: Shelf::new(MOST_KEPT),
+            challenges: Shelf::new(MOST_KEPT),
             case_lists: Shelf::new(MOST_CASE_LISTS_KEPT),
         }
     }
 
-    pub async fn kit(&self, table: &str) -> Result<Arc<Kit>> {
+    pub async fn language_table(&self, table: &str) -> Result<Arc<LanguageTable>> {
         let make = async {
             let mut course = self.base.course.clone();
             course.languages = postcard::from_bytes(&self.objects.fetch(table).await?)?;
             let judge = self.base.over(&course);
             let languages: Vec<String> = spawn_blocking(move || judge.versions()).await?.into_keys().collect();
-            Ok(Kit { course, languages })
+            Ok(LanguageTable { course, languages })
         };
-        self.kits.get(table, make).await
+        self.language_tables.get(table, make).await
     }
 
-    pub async fn stage(&self, table: &str, order: &Order) -> Result<Arc<Stage>> {
+    pub async fn loaded(&self, table: &str, order: &JobSpec) -> Result<Arc<LoadedChallenge>> {
         let make = async {
-            let (kit, root) = (self.kit(table).await?, self.unpacked(&order.bundle).await?);
+            let (language_table, root) = (self.language_table(table).await?, self.unpacked(&order.bundle).await?);
             let (judge, id, limits) =
-                (self.base.over(&kit.course.rooted_at(&root)), order.challenge.clone(), order.limits);
-            spawn_blocking(move || Ok(Stage { challenge: Challenge { limits, ..judge.course.challenge(&id)? }, judge }))
-                .await?
+                (self.base.over(&language_table.course.rooted_at(&root)), order.challenge.clone(), order.limits);
+            spawn_blocking(move || {
+                Ok(LoadedChallenge { challenge: Challenge { limits, ..judge.course.challenge(&id)? }, judge })
+            })
+            .await?
         };
         let root = self.folder.join(&order.bundle);
         cache::mark_used(&root);
         if !root.exists() {
-            self.forget_stages();
+            self.forget_challenges();
         }
-        self.stages.get(&format!("{table} {} {} {:?}", order.bundle, order.challenge, order.limits), make).await
+        self.challenges.get(&format!("{table} {} {} {:?}", order.bundle, order.challenge, order.limits), make).await
     }
 
     /// A judge remembers a failed trial of a toolchain or a checker, and the next job must not.
-    pub fn forget_stages(&self) {
-        lock(&self.stages.items).clear();
+    pub fn forget_challenges(&self) {
+        lock(&self.challenges.items).clear();
     }
 
-    pub async fn cases(&self, order: &Order, stage: &Stage) -> Result<Arc<Vec<Case>>> {
-        let root = &stage.judge.course.root;
+    pub async fn cases(&self, order: &JobSpec, loaded: &LoadedChallenge) -> Result<Arc<Vec<Case>>> {
+        let root = &loaded.judge.course.root;
         match &order.cases {
-            Parcel::Inline(bytes) => Ok(order::read_cases(bytes, root)?.into()),
-            Parcel::Stored(name) => {
-                let make = async { order::read_cases(&self.objects.fetch(name).await?, root) };
+            Payload::Inline(bytes) => Ok(job_spec::read_cases(bytes, root)?.into()),
+            Payload::Stored(name) => {
+                let make = async { job_spec::read_cases(&self.objects.fetch(name).await?, root) };
                 self.case_lists.get(&format!("{name} {}", order.bundle), make).await
             }
         }
@@ -123,12 +125,12 @@ impl Depot {
         let digest = blake3::Hash::from_hex(digest)?.to_hex().to_string();
         let root = self.folder.join(&digest);
         let (folder, wanted) = (root.clone(), digest.clone());
-        if !spawn_blocking(move || Bundle::is_in(&folder, &wanted)).await? {
+        if !spawn_blocking(move || ChallengeArchive::is_in(&folder, &wanted)).await? {
             crate::files::make_private(&self.folder)?;
             let (mut archive, folder) = (tempfile::tempfile_in(&self.folder)?, root.clone());
             self.objects.download(&digest, &mut archive).await?;
             let size = archive.metadata()?.len();
-            spawn_blocking(move || Bundle::unpack(archive, &digest, &folder)).await??;
+            spawn_blocking(move || ChallengeArchive::unpack(archive, &digest, &folder)).await??;
             let cache = self.base.cache.clone();
             spawn_blocking(move || cache.note_write(Section::Challenges, size));
         }

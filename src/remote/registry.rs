@@ -1,7 +1,7 @@
-//! Which workers are there, as far as one desk has heard.
+//! Which workers are there, as far as one dispatcher has heard.
 
-use super::protocol::{self, Lane, Presence, SILENCE, VERSION};
-use crate::round::crew::{Roster, Worker};
+use super::protocol::{self, JobQueue, SILENCE, VERSION, WorkerAnnouncement};
+use crate::evaluate::pool::{PoolStatus, WorkerInfo};
 use crate::sandbox::Isolation;
 use crate::sync::lock;
 use async_nats::{Client, connection::State};
@@ -12,20 +12,20 @@ use std::time::{Duration, Instant};
 /// A worker that is starting up gets this long before anyone is told that it is missed.
 const BEFORE_COMPLAINING: Duration = Duration::from_secs(3);
 
-pub struct Roll {
+pub struct WorkerRegistry {
     client: Client,
     pub weakest: Isolation,
     /// How long a job waits while no worker could take it.
     patience: Duration,
     log: fn(&str),
     /// By id, with when each was last heard.
-    workers: Mutex<BTreeMap<String, (Worker, Instant)>>,
+    workers: Mutex<BTreeMap<String, (WorkerInfo, Instant)>>,
     last_offline: Mutex<Instant>,
-    /// Since when no worker could take a lane's jobs, and whether that has been said.
-    unserved: Mutex<HashMap<Lane, (Instant, bool)>>,
+    /// Since when no worker could take a queue's jobs, and whether that has been said.
+    unserved: Mutex<HashMap<JobQueue, (Instant, bool)>>,
 }
 
-impl Roll {
+impl WorkerRegistry {
     pub fn new(client: Client, weakest: Isolation, patience: Duration, log: fn(&str)) -> Self {
         Self {
             client,
@@ -46,16 +46,16 @@ impl Roll {
         is_connected
     }
 
-    pub fn roster(&self) -> Roster {
+    pub fn pool_status(&self) -> PoolStatus {
         let (is_connected, mut workers) = (self.is_connected(), lock(&self.workers));
         workers.retain(|_, (_, seen)| seen.elapsed() < SILENCE);
-        Roster {
+        PoolStatus {
             is_connected,
             workers: workers.values().filter(|_| is_connected).map(|(worker, _)| worker.clone()).collect(),
         }
     }
 
-    pub fn enrol(&self, Presence { protocol, id, isolation, mut worker }: Presence) {
+    pub fn register(&self, WorkerAnnouncement { protocol, id, isolation, mut worker }: WorkerAnnouncement) {
         let tier = isolation.unwrap_or(Isolation::None);
         worker.refused = match protocol {
             VERSION if tier > self.weakest => {
@@ -76,16 +76,17 @@ impl Roll {
         self.is_connected() && seen.max(*lock(&self.last_offline)).elapsed() > SILENCE
     }
 
-    /// What the lane needs, once no worker has had it for longer than the patience.
-    pub fn lacks_for_too_long(&self, lane: &Lane) -> Option<String> {
-        let (slots, mut unserved) = (self.roster().slots(&lane.languages, lane.class.as_deref()), lock(&self.unserved));
+    /// What the queue needs, once no worker has had it for longer than the patience.
+    pub fn lacks_for_too_long(&self, queue: &JobQueue) -> Option<String> {
+        let (slots, mut unserved) =
+            (self.pool_status().slots(&queue.languages, queue.class.as_deref()), lock(&self.unserved));
         if slots > 0 {
-            unserved.remove(lane);
+            unserved.remove(queue);
             return None;
         }
-        let class = lane.class.as_ref().map(|class| format!(" in the class {class}")).unwrap_or_default();
-        let wanted = lane.languages.join(" and ") + &class;
-        let (since, is_said) = unserved.entry(lane.clone()).or_insert((Instant::now(), false));
+        let class = queue.class.as_ref().map(|class| format!(" in the class {class}")).unwrap_or_default();
+        let wanted = queue.languages.join(" and ") + &class;
+        let (since, is_said) = unserved.entry(queue.clone()).or_insert((Instant::now(), false));
         if since.elapsed() > BEFORE_COMPLAINING && !std::mem::replace(is_said, true) {
             (self.log)(&format!("waiting for a worker that has {wanted}"));
         }

@@ -7,7 +7,7 @@ use std::io;
 /// The most files and folders that a scratch folder holds.
 pub const MAX_SCRATCH_FILES: u64 = 16_384;
 
-pub trait Cell {
+pub trait Confinement {
     fn program_dir(&self) -> &str;
 
     fn scratch(&self) -> &str;
@@ -22,7 +22,7 @@ pub trait Cell {
     /// The bytes held in scratch files, where `processes` are those alive.
     fn scratch_bytes(&self, processes: &[i32]) -> u64;
 
-    /// Whether [`Cell::reset`] can give another run a clean state.
+    /// Whether [`Confinement::reset`] can give another run a clean state.
     fn is_reusable(&self) -> bool;
 
     /// Forgets the last run, of which no process is left.

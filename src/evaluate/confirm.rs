@@ -1,6 +1,6 @@
 //! No luck at the top: whoever would lead a board runs again, on the fixed cases and on new random ones.
 
-use super::deal::{Dealer, derive_seed};
+use super::generator::{CaseGenerator, derive_seed};
 use super::{Field, Job, Plan, Progress};
 use crate::challenge::{Case, MAX_RANDOM_BYTES};
 use crate::judge::{Error, Flaky, Judge, Scorecard};
@@ -17,12 +17,12 @@ const MINOR_LEAD_SHARE: u32 = 3;
 /// About what a case costs beyond the program's own time.
 const CASE_OVERHEAD: Duration = Duration::from_millis(1);
 
-/// The cases of a heat's further passes, one pass after another, dealt as they are first needed.
+/// The cases of a entered's further passes, one pass after another, generated as they are first needed.
 #[derive(Default)]
 struct Passes<'a> {
-    dealer: Option<Dealer<'a>>,
+    generator: Option<CaseGenerator<'a>>,
     cases: Vec<Case>,
-    dealing_time: Duration,
+    generating_time: Duration,
     bytes: u64,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn leaders<'a>(
         for (at, (field, passes)) in fields.iter().zip(&mut all_passes).enumerate() {
             for (entry, count) in due(field, plan) {
                 let card = &field.cards[entry];
-                let count = passes.deal(judge, field, count, plan)?;
+                let count = passes.generate(judge, field, count, plan)?;
                 wanted.extend((count > card.confirmed).then_some((
                     at,
                     entry,
@@ -58,8 +58,8 @@ pub(super) fn leaders<'a>(
         progress.begin("confirming the leaders", wanted.iter().map(|(.., span)| span.len()).sum());
         let outcomes = plan.judge_all(judge, &jobs.collect::<Vec<_>>(), progress);
         for ((at, entry, _), outcome) in wanted.into_iter().zip(outcomes) {
-            let Field { heat, cards, .. } = &mut fields[at];
-            take_in(&mut cards[entry], outcome, &heat.challenge.id, plan.shown(plan.seed));
+            let Field { entered, cards, .. } = &mut fields[at];
+            take_in(&mut cards[entry], outcome, &entered.challenge.id, plan.shown(plan.seed));
         }
     }
 }
@@ -71,7 +71,7 @@ fn due(field: &Field, plan: &Plan) -> Vec<(usize, usize)> {
         return accepted.filter_map(|(entry, card)| Some((entry, MAX_PASSES.min(*passes.get(&card.path)?)))).collect();
     }
     // Times differ from run to run, so a repeatable run cannot choose its leaders by them.
-    let leaders = rank::leaders(&field.cards, &field.heat.keys, plan.confirm_budget.is_some());
+    let leaders = rank::leaders(&field.cards, &field.entered.keys, plan.confirm_budget.is_some());
     let count = |entry: usize, lead| pass_count(&field.cards[entry], lead, plan.runs, plan.confirm_budget);
     leaders.into_iter().map(|(entry, lead)| (entry, count(entry, lead))).collect()
 }
@@ -105,22 +105,22 @@ pub fn pass_seed(seed: u64, pass: usize) -> u64 {
 
 impl<'a> Passes<'a> {
     /// Tells how many of the `wanted` passes there are: a slow reference is held to the budget too.
-    fn deal(&mut self, judge: &'a Judge, field: &Field<'a>, wanted: usize, plan: &Plan) -> Result<usize, Error> {
-        let (challenge, size) = (&field.heat.challenge, field.cases.len());
-        let dealer = match &mut self.dealer {
-            Some(dealer) => dealer,
-            none => none.insert(Dealer::new(judge, challenge)?),
+    fn generate(&mut self, judge: &'a Judge, field: &Field<'a>, wanted: usize, plan: &Plan) -> Result<usize, Error> {
+        let (challenge, size) = (&field.entered.challenge, field.cases.len());
+        let generator = match &mut self.generator {
+            Some(generator) => generator,
+            none => none.insert(CaseGenerator::new(judge, challenge)?),
         };
         let budget = plan.confirm_budget.filter(|_| plan.passes.is_none());
         while self.cases.len() < wanted * size
             && self.bytes < MAX_RANDOM_BYTES
-            && budget.is_none_or(|budget| self.dealing_time <= budget)
+            && budget.is_none_or(|budget| self.generating_time <= budget)
         {
             let (started, seed) = (Instant::now(), pass_seed(plan.seed, self.cases.len() / size));
-            let drawn = dealer.deal(seed)?;
+            let drawn = generator.generate(seed)?;
             self.bytes += drawn.iter().map(Case::bytes_in_memory).sum::<u64>();
             self.cases.extend(challenge.cases.iter().cloned().chain(drawn));
-            self.dealing_time += started.elapsed();
+            self.generating_time += started.elapsed();
         }
         Ok(wanted.min(self.cases.len() / size))
     }

@@ -1,9 +1,9 @@
-//! Puts in NATS what a job needs there: the stream, its lane's consumer, its objects and its message.
+//! Puts in NATS what a job needs there: the stream, its queue's consumer, its objects and its message.
 
 use super::Result;
-use super::bundle::Bundle;
-use super::objects::{self, Objects, Parcel};
-use super::protocol::{self, BUCKET, JOBS, LEASE, Lane, SHELF_LIFE, STREAM};
+use super::archive::ChallengeArchive;
+use super::objects::{self, Objects, Payload};
+use super::protocol::{self, BUCKET, JOBS, JobQueue, LEASE, MAX_AGE, STREAM};
 use crate::sync::lock;
 use async_nats::jetstream::{self, consumer, object_store, stream};
 use std::collections::HashMap;
@@ -13,41 +13,42 @@ use tokio::sync::OnceCell;
 
 /// How long something that was put in NATS is taken to be there still.
 const TRUSTED_FOR: Duration = Duration::from_secs(20);
-const IDLE_LANE_LIFE: Duration = Duration::from_secs(3600);
+const IDLE_QUEUE_LIFE: Duration = Duration::from_secs(3600);
 
-pub struct Outbox {
+pub struct Publisher {
     pub objects: Objects,
     /// By name: when each was last seen to be there.
     provided: Mutex<HashMap<String, Arc<OnceCell<Instant>>>>,
 }
 
 /// Bytes that go in the message if they are few, and in the object store if not.
-pub struct Cargo {
-    pub parcel: Parcel,
+pub struct Upload {
+    pub payload: Payload,
     stored: Vec<u8>,
 }
 
-impl Cargo {
+impl Upload {
     pub fn new(bytes: Vec<u8>, room: usize) -> Self {
         if bytes.len() <= room {
-            return Self { parcel: Parcel::Inline(bytes), stored: Vec::new() };
+            return Self { payload: Payload::Inline(bytes), stored: Vec::new() };
         }
-        Self { parcel: Parcel::Stored(objects::name_of(&bytes)), stored: bytes }
+        Self { payload: Payload::Stored(objects::name_of(&bytes)), stored: bytes }
     }
 
     pub fn name(&self) -> Option<&str> {
-        if let Parcel::Stored(name) = &self.parcel { Some(name) } else { None }
+        if let Payload::Stored(name) = &self.payload { Some(name) } else { None }
     }
 }
 
-impl Outbox {
+impl Publisher {
     /// Finds out at once whether JetStream can be used, if NATS is there.
     pub async fn open(client: async_nats::Client) -> Result<Self> {
-        let outbox = Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() };
-        let is_connected = outbox.jetstream().client().connection_state() == async_nats::connection::State::Connected;
-        let provided = if is_connected { outbox.provide_stream().await } else { Ok(()) };
+        let publisher = Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() };
+        let is_connected =
+            publisher.jetstream().client().connection_state() == async_nats::connection::State::Connected;
+        let provided = if is_connected { publisher.provide_stream().await } else { Ok(()) };
         provided.map_err(|error| format!("cannot use JetStream, which nats-server has with `-js`: {error}"))?;
-        Ok(outbox)
+        Ok(publisher)
     }
 
     fn jetstream(&self) -> &jetstream::Context {
@@ -66,7 +67,7 @@ impl Outbox {
     }
 
     /// After any sign that NATS has lost something.
-    pub fn doubt_everything(&self) {
+    pub fn forget_provided(&self) {
         lock(&self.provided).retain(|_, cell| !cell.initialized());
     }
 
@@ -77,12 +78,12 @@ impl Outbox {
                 name: STREAM.into(),
                 subjects: vec![format!("{JOBS}.*")],
                 retention: stream::RetentionPolicy::WorkQueue,
-                max_age: SHELF_LIFE,
+                max_age: MAX_AGE,
                 ..Default::default()
             };
             self.jetstream().get_or_create_stream(jobs).await?;
             if self.jetstream().get_object_store(BUCKET).await.is_err() {
-                let bucket = object_store::Config { bucket: BUCKET.into(), max_age: SHELF_LIFE, ..Default::default() };
+                let bucket = object_store::Config { bucket: BUCKET.into(), max_age: MAX_AGE, ..Default::default() };
                 self.jetstream().create_object_store(bucket).await?;
             }
             Ok(())
@@ -90,33 +91,33 @@ impl Outbox {
         self.provide(STREAM, work).await
     }
 
-    pub async fn provide_lane(&self, lane: &Lane) -> Result<()> {
+    pub async fn provide_queue(&self, queue: &JobQueue) -> Result<()> {
         let work = async {
             let config = consumer::pull::Config {
-                durable_name: Some(lane.name()),
-                description: Some(lane.languages.join(" and ")),
-                filter_subject: lane.subject(),
+                durable_name: Some(queue.name()),
+                description: Some(queue.languages.join(" and ")),
+                filter_subject: queue.subject(),
                 ack_wait: LEASE,
-                inactive_threshold: IDLE_LANE_LIFE,
+                inactive_threshold: IDLE_QUEUE_LIFE,
                 ..Default::default()
             };
             self.jetstream().create_consumer_on_stream(config, STREAM).await?;
             Ok(())
         };
         self.provide_stream().await?;
-        self.provide(&lane.name(), work).await
+        self.provide(&queue.name(), work).await
     }
 
-    pub async fn provide_cargo(&self, cargo: &Cargo) -> Result<()> {
-        let Some(name) = cargo.name() else { return Ok(()) };
+    pub async fn provide_upload(&self, upload: &Upload) -> Result<()> {
+        let Some(name) = upload.name() else { return Ok(()) };
         self.provide_stream().await?;
         self.provide(name, async {
-            if self.objects.has(name).await? { Ok(()) } else { self.objects.upload(name, &cargo.stored[..]).await }
+            if self.objects.has(name).await? { Ok(()) } else { self.objects.upload(name, &upload.stored[..]).await }
         })
         .await
     }
 
-    pub async fn provide_bundle(&self, bundle: &Bundle) -> Result<()> {
+    pub async fn provide_bundle(&self, bundle: &ChallengeArchive) -> Result<()> {
         let work = async {
             if !self.objects.has(&bundle.digest).await? {
                 self.objects.upload(&bundle.digest, tokio::fs::File::from_std(bundle.archive()?)).await?;
@@ -127,20 +128,20 @@ impl Outbox {
     }
 
     /// Gives its number in the stream.
-    pub async fn send(&self, lane: &Lane, ticket: &[u8]) -> Result<u64> {
-        let stored = self.jetstream().publish(lane.subject(), ticket.to_vec().into()).await?.await?;
-        self.ring(lane).await.map(|()| stored.sequence)
+    pub async fn send(&self, queue: &JobQueue, job_message: &[u8]) -> Result<u64> {
+        let stored = self.jetstream().publish(queue.subject(), job_message.to_vec().into()).await?.await?;
+        self.notify_workers(queue).await.map(|()| stored.sequence)
     }
 
-    pub async fn ring(&self, lane: &Lane) -> Result<()> {
-        Ok(self.jetstream().client().publish(protocol::BELL, protocol::encode(lane).into()).await?)
+    pub async fn notify_workers(&self, queue: &JobQueue) -> Result<()> {
+        Ok(self.jetstream().client().publish(protocol::NEW_JOBS, protocol::encode(queue).into()).await?)
     }
 
     /// Only if NATS says so: no answer is no news. A stream made anew may have another message at that number.
-    pub async fn has_lost(&self, sequence: u64, ticket: &[u8]) -> bool {
+    pub async fn has_lost(&self, sequence: u64, job_message: &[u8]) -> bool {
         let Ok(stream) = self.jetstream().get_stream_no_info(STREAM).await else { return false };
         match stream.get_raw_message(sequence).await {
-            Ok(message) => message.payload != ticket,
+            Ok(message) => message.payload != job_message,
             Err(error) => {
                 use stream::LastRawMessageErrorKind::{JetStream, NoMessageFound};
                 matches!(error.kind(), NoMessageFound | JetStream(_))

@@ -10,20 +10,20 @@ use std::time::Duration;
 
 /// A job is given up when this many workers have taken it and never come back.
 pub const MOST_DEATHS: u32 = 3;
-/// How many of a run's jobs are with the crew at once.
+/// How many of a run's jobs are with the pool at once.
 const WINDOW: usize = 256;
 
-pub trait Crew: Send + Sync {
+pub trait WorkerPool: Send + Sync {
     /// Waits for the job to be judged.
-    fn judge(&self, judge: &Judge, job: &Job, routing: Routing) -> Result<Scorecard, Unjudged>;
+    fn judge(&self, judge: &Judge, job: &Job, routing: Routing) -> Result<Scorecard, JobError>;
     /// Asks the workers which of these languages they have, from now on.
     fn ask_for(&self, languages: &Languages);
-    fn roster(&self) -> Roster;
+    fn pool_status(&self) -> PoolStatus;
 }
 
-/// On which a crew is taken on.
+/// On which a pool is taken on.
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct PoolOptions {
     /// Workers with weaker isolation are refused.
     pub weakest: Isolation,
     /// How long a job waits while no worker could take it.
@@ -32,7 +32,7 @@ pub struct Terms {
     pub outlasts_nats: bool,
 }
 
-impl Terms {
+impl PoolOptions {
     /// `demanded` is the isolation that was asked for, which the workers must have too.
     pub fn new(demanded: Option<Isolation>, patience: Duration) -> Self {
         Self { weakest: demanded.unwrap_or(Isolation::Restricted), patience, outlasts_nats: false }
@@ -50,7 +50,7 @@ pub struct Routing<'a> {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Unjudged {
+pub enum JobError {
     #[error("no worker has {wanted}")]
     NoWorker { wanted: String, deaths: u32 },
     #[error("{MOST_DEATHS} workers took this job, and none of them came back")]
@@ -60,14 +60,14 @@ pub enum Unjudged {
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Roster {
+pub struct PoolStatus {
     pub is_connected: bool,
-    pub workers: Vec<Worker>,
+    pub workers: Vec<WorkerInfo>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Worker {
+pub struct WorkerInfo {
     pub name: String,
     pub class: String,
     pub slots: usize,
@@ -77,18 +77,18 @@ pub struct Worker {
     pub refused: Option<String>,
 }
 
-/// A crew, as one run uses it.
-pub struct Hired {
-    pub crew: Box<dyn Crew>,
+/// A pool, as one run uses it.
+pub struct RemoteExecutor {
+    pub pool: Box<dyn WorkerPool>,
     /// Only its figures are ranked.
     pub timing_class: String,
     /// Figures decide something, so that class gets every job.
     pub is_timed: bool,
 }
 
-impl Roster {
+impl PoolStatus {
     /// Those that take jobs which need all these languages.
-    pub fn able(&self, languages: &[String], class: Option<&str>) -> impl Iterator<Item = &Worker> {
+    pub fn able(&self, languages: &[String], class: Option<&str>) -> impl Iterator<Item = &WorkerInfo> {
         self.workers.iter().filter(move |worker| {
             worker.refused.is_none()
                 && worker.slots > 0
@@ -109,7 +109,7 @@ impl Roster {
     }
 }
 
-impl Unjudged {
+impl JobError {
     pub fn into_card(self, judge: &Judge, job: &Job) -> Scorecard {
         let verdict = if matches!(self, Self::NoWorker { .. }) { Verdict::Unavailable } else { Verdict::JudgeError };
         Scorecard {
@@ -119,12 +119,12 @@ impl Unjudged {
     }
 }
 
-impl Hired {
+impl RemoteExecutor {
     /// The scorecards, in the order of `jobs`.
     pub fn judge_all(&self, judge: &Judge, jobs: &[Job], alone: bool, progress: &dyn Progress) -> Vec<Scorecard> {
         let routing = Routing { class: self.is_timed.then_some(&self.timing_class), alone, deaths: 0 };
         let judge_one = |job: &Job| {
-            let mut card = self.crew.judge(judge, job, routing).unwrap_or_else(|why| why.into_card(judge, job));
+            let mut card = self.pool.judge(judge, job, routing).unwrap_or_else(|why| why.into_card(judge, job));
             card.untimed = card.class.as_ref().is_some_and(|class| *class != self.timing_class);
             job.cases.iter().for_each(|_| progress.step());
             card

@@ -1,8 +1,8 @@
 //! Draws a challenge's random cases from a seed, the same on every machine, and has the reference answer them.
 
-use crate::challenge::{Case, Challenge, Data, MAX_RANDOM_BYTES, Maker, too_much_random_data};
+use crate::challenge::{Case, Challenge, Data, InputSource, MAX_RANDOM_BYTES, too_much_random_data};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Answer, Error, Judge, Solver, Trusted};
+use crate::judge::{Answer, Error, Judge, Solver, TrustedProgram};
 use crate::language::template;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -26,21 +26,22 @@ fn stream(name: &str) -> ChaCha8Rng {
     ChaCha8Rng::from_seed(*blake3::hash(name.as_bytes()).as_bytes())
 }
 
-pub struct Dealer<'a> {
+pub struct CaseGenerator<'a> {
     judge: &'a Judge,
     challenge: &'a Challenge,
     solver: Option<Solver>,
     /// One for each `[[random]]` that has a generator.
-    generators: Vec<Option<Trusted>>,
+    generators: Vec<Option<TrustedProgram>>,
 }
 
-impl<'a> Dealer<'a> {
+impl<'a> CaseGenerator<'a> {
     pub fn new(judge: &'a Judge, challenge: &'a Challenge) -> Result<Self, Error> {
-        let generator = |maker: &Maker| match maker {
-            Maker::Generator { file, .. } => Trusted::new(judge, file, challenge).map(Some),
-            Maker::Template { .. } => Ok(None),
+        let generator = |input_source: &InputSource| match input_source {
+            InputSource::Generator { file, .. } => TrustedProgram::new(judge, file, challenge).map(Some),
+            InputSource::Template { .. } => Ok(None),
         };
-        let generators = challenge.random.iter().map(|random| generator(&random.maker)).collect::<Result<_, _>>()?;
+        let generators =
+            challenge.random.iter().map(|random| generator(&random.input_source)).collect::<Result<_, _>>()?;
         Ok(Self {
             judge,
             challenge,
@@ -49,7 +50,7 @@ impl<'a> Dealer<'a> {
         })
     }
 
-    pub fn deal(&mut self, seed: u64) -> Result<Vec<Case>, Error> {
+    pub fn generate(&mut self, seed: u64) -> Result<Vec<Case>, Error> {
         let mut cases = Vec::new();
         let mut bytes = 0;
         for (table, random) in self.challenge.random.iter().enumerate() {
@@ -104,14 +105,14 @@ impl<'a> Dealer<'a> {
 
     fn make_input(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<Answer, Error> {
         let random = &self.challenge.random[table];
-        match (&random.maker, &mut self.generators[table]) {
-            (Maker::Template { input, ranges }, _) => {
+        match (&random.input_source, &mut self.generators[table]) {
+            (InputSource::Template { input, ranges }, _) => {
                 let values: BTreeMap<&str, i128> =
                     ranges.iter().map(|(name, range)| (name.as_str(), pick(stream, *range))).collect();
                 let text = template::fill(input, |name| values.get(name).map(i128::to_string));
                 Ok(Answer::Output(Data::lines(&text).read()?.into_owned()))
             }
-            (Maker::Generator { sizes, .. }, generator) => {
+            (InputSource::Generator { sizes, .. }, generator) => {
                 let [low, high] = sizes.map(i128::from);
                 let size = high - (high - low) * (random.count - 1 - index) as i128 / (random.count as i128 - 1).max(1);
                 // 31 bits fit the seed of any language's generator.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
-pub struct Access {
+pub struct Credentials {
     /// A NATS credentials file
     #[arg(long, value_name = "FILE", requires = "nats")]
     nats_creds: Option<PathBuf>,
@@ -21,7 +21,7 @@ pub struct Access {
     nats_key: Option<PathBuf>,
 }
 
-impl Access {
+impl Credentials {
     /// What no submission may read.
     pub fn secret_files(&self) -> Vec<PathBuf> {
         self.nats_creds.iter().chain(&self.nats_key).cloned().collect()

@@ -1,33 +1,33 @@
 //! A job, and its scorecard, as they travel.
 
 use super::Result;
-use super::objects::Parcel;
+use super::objects::Payload;
 use super::protocol::to_json;
 use crate::challenge::{Case, Data};
-use crate::judge::{Clues, Scorecard};
+use crate::evaluate::Job;
+use crate::judge::{PossibleMistakes, Scorecard};
 use crate::language::Languages;
-use crate::round::Job;
 use crate::sandbox::Limits;
 use crate::submission::Submission;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct JobSpec {
     /// The digest of the challenge's files.
     pub bundle: String,
     pub challenge: String,
     /// Not always the challenge's own: growth is measured past them.
     pub limits: Limits,
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
-    pub cases: Parcel,
+    pub cases: Payload,
     pub stops_at_failure: bool,
     /// With its language's id.
     submission: Submission<String>,
 }
 
-impl Order {
-    pub fn new(job: &Job, bundle: &str, cases: Parcel) -> Self {
+impl JobSpec {
+    pub fn new(job: &Job, bundle: &str, cases: Payload) -> Self {
         Self {
             bundle: bundle.into(),
             challenge: job.challenge.id.clone(),
@@ -62,7 +62,7 @@ pub fn write_card(card: &Scorecard) -> Vec<u8> {
 }
 
 pub fn read_card(bytes: &[u8]) -> Result<Scorecard> {
-    let (mut card, clues): (Scorecard, Vec<Option<Box<Clues>>>) = serde_json::from_slice(bytes)?;
+    let (mut card, clues): (Scorecard, Vec<Option<Box<PossibleMistakes>>>) = serde_json::from_slice(bytes)?;
     card.cases.iter_mut().zip(clues).for_each(|(case, clues)| case.clues = clues);
     Ok(card)
 }

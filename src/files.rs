@@ -151,7 +151,8 @@ pub fn read_start(path: &Path) -> Vec<u8> {
 }
 
 pub fn last_byte(path: &Path) -> Option<u8> {
-    let (file, mut byte) = (fs::File::open(path).ok()?, [0]);
+    let file = fs::File::open(path).ok()?;
+    let mut byte = [0];
     std::os::unix::fs::FileExt::read_exact_at(&file, &mut byte, file.metadata().ok()?.len().checked_sub(1)?).ok()?;
     Some(byte[0])
 }

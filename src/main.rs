@@ -12,6 +12,7 @@ mod compare;
 #[cfg(feature = "server")]
 mod contest;
 mod course;
+mod diagnose;
 mod diagnostic;
 mod evaluate;
 mod files;
@@ -26,7 +27,9 @@ mod reference;
 #[cfg(feature = "remote")]
 mod remote;
 mod report;
+mod result;
 mod sandbox;
+mod score;
 #[cfg(feature = "server")]
 mod server;
 mod stderr;

@@ -17,13 +17,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     let text = match wide_encoding(bytes) {
         Some("UTF-32") => return Err("it is UTF-32; save it as UTF-8".into()),
         Some(name) => {
-            let unit = if name == "UTF-16LE" { u16::from_le_bytes } else { u16::from_be_bytes };
-            let (pairs, rest) = bytes.as_chunks();
-            let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-            String::from_utf16(&units)
-                .ok()
-                .filter(|_| rest.is_empty())
-                .ok_or("it is damaged UTF-16; save it as UTF-8")?
+            let encoding = if name == "UTF-16LE" { encoding_rs::UTF_16LE } else { encoding_rs::UTF_16BE };
+            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+            text.ok_or("it is damaged UTF-16; save it as UTF-8")?.into_owned()
         }
         None => String::from_utf8(bytes.to_vec()).map_err(|error| {
             let at = error.utf8_error().valid_up_to();

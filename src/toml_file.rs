@@ -116,7 +116,8 @@ impl TomlFile {
 
     /// The whole key, if `span` is the last part of one that has a dot.
     fn dotted_key_ending(&self, span: Range<usize>) -> Option<&str> {
-        let (before, after) = (self.text.get(..span.start)?, self.text.get(span.end..)?);
+        let before = self.text.get(..span.start)?;
+        let after = self.text.get(span.end..)?;
         let start = before.rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
         let key = self.text[start..span.end].trim();
         (before.ends_with('.') && after.trim_start().starts_with('=')).then_some(key)
@@ -124,7 +125,8 @@ impl TomlFile {
 
     /// serde words an unknown name as "unknown field `x`, expected one of `a`, `b`".
     fn explain_shape(&self, error: &toml::de::Error) -> Diagnostic {
-        let (span, message) = (error.span().unwrap_or_default(), error.message());
+        let span = error.span().unwrap_or_default();
+        let message = error.message();
         let (complaint, expected) = message.rsplit_once(", expected").unwrap_or((message, ""));
         let choices = expected.split('`').skip(1).step_by(2);
         let named = |start: &str| complaint.strip_prefix(start).map(|name| name.trim_matches('`'));

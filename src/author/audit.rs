@@ -1,15 +1,17 @@
 //! How strong a challenge's cases are, and whether its limits suit its entries.
 
 use crate::challenge::{Case, Challenge};
-use crate::evaluate::{self, CaseGenerator, ChallengeEntries, Job, Plan, Progress, derive_seed, judge_all};
-use crate::judge::{CaseResult, Error, Judge, Scorecard, score};
+use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
+use crate::judge::{CaseGenerator, Error, Job, derive_seed};
+use crate::result::{CaseResult, RunResult, Scorecard};
+use crate::score::score;
 use crate::text::quote;
 use crate::units::{Time, show_duration, show_size};
 use crate::verdict::Verdict;
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-/// A table must hold the answers of this many generates of the random cases.
+/// A table must hold the answers of this many draws of the random cases.
 const DRAWS: usize = 10;
 /// About what a golfer spends on looking an answer up, and on each entry's key.
 const TABLE_BYTES: usize = 25;
@@ -23,62 +25,41 @@ pub struct Audit {
     pub time_limit: Option<String>,
 }
 
-pub fn audit(
-    judge: &Judge,
-    mut entered: ChallengeEntries,
-    plan: &Plan,
-    progress: &dyn Progress,
-) -> Result<Audit, Error> {
-    let cards = evaluate::cards(judge, std::slice::from_ref(&entered), plan, progress)?.remove(0);
+pub fn audit(executor: &dyn Executor, entered: &ChallengeEntries, seed: Seed) -> Result<Audit, Error> {
+    let policy = Policy { runs: Some(1), ..Policy::default() };
+    let cards = evaluate::scorecards(executor, std::slice::from_ref(entered), seed, &policy)?.remove(0);
     let challenge = &entered.challenge;
-    let mut generator = CaseGenerator::new(judge, challenge)?;
-    let cases = [challenge.cases.clone(), generator.generate(plan.seed)?].concat();
+    let mut generator = CaseGenerator::new(executor.judge(), challenge)?;
+    let cases = [challenge.cases.clone(), generator.generate(seed.value)?].concat();
     let mut pool = cases.clone();
-    for generate in 1..DRAWS {
-        pool.extend(generator.generate(derive_seed(&format!("{}/audit/{generate}", plan.seed)))?);
+    for draw in 1..DRAWS {
+        pool.extend(generator.generate(derive_seed(&format!("{}/audit/{draw}", seed.value)))?);
     }
-    let mut findings = uncaught_pitfalls(judge, challenge, &cases, plan, progress)?;
+    let mut findings = uncaught_pitfalls(executor, challenge, &cases)?;
     findings.extend(constant_output(challenge, &cases)?);
     findings.extend(duplicates(challenge)?);
     findings.extend(short_table(&pool, &cards)?);
     findings.extend(cards.iter().filter(|card| card.is_accepted()).flat_map(|card| near_limits(challenge, card)));
-    drop(generator);
-
-    let limit = challenge.limits.cpu;
-    entered.challenge.limits = entered.challenge.limits.with_times_multiplied(LIMIT_FACTOR);
-    let too_slow = entered.submissions.iter().zip(&cards).filter(|(_, card)| card.verdict == Verdict::TimeLimit);
-    let jobs: Vec<Job> = too_slow
-        .map(|(submission, _)| Job { challenge: &entered.challenge, cases: &cases, submission, stops_at_failure: true })
-        .collect();
-    progress.begin("timing the too-slow entries", jobs.len() * cases.len());
-    Ok(Audit {
-        findings,
-        time_limit: suggest_time_limit(limit, &cards, &judge_all(judge, &jobs, plan.threads, progress)),
-    })
+    let too_slow = entered.submissions.iter().zip(&cards).filter(|(_, card)| card.run.verdict == Verdict::TimeLimit);
+    let job =
+        |(submission, _)| Job::new(challenge, &cases, submission).until_failure().with_times_multiplied(LIMIT_FACTOR);
+    let too_slow = executor.run("timing the too-slow entries", &too_slow.map(job).collect::<Vec<_>>(), false);
+    Ok(Audit { findings, time_limit: suggest_time_limit(challenge.limits.cpu, &cards, &too_slow) })
 }
 
-fn uncaught_pitfalls(
-    judge: &Judge,
-    challenge: &Challenge,
-    cases: &[Case],
-    plan: &Plan,
-    progress: &dyn Progress,
-) -> Result<Vec<String>, Error> {
-    let programs = challenge
-        .pitfalls
-        .iter()
-        .map(|pitfall| judge.course.trusted_program(&pitfall.file))
-        .collect::<Result<Vec<_>, _>>()?;
-    let jobs: Vec<Job> =
-        programs.iter().map(|submission| Job { challenge, cases, submission, stops_at_failure: false }).collect();
-    progress.begin("trying the pitfalls", jobs.len() * cases.len());
-    let finding = |card: Scorecard| match card.cases.iter().position(|case| case.verdict == Verdict::WrongAnswer) {
-        _ if card.is_accepted() => Some(format!("no case catches the pitfall {}", card.path)),
-        None => Some(format!("the pitfall {} gives no wrong answer to be recognised by: {}", card.path, card.verdict)),
-        Some(first) => (first >= challenge.cases.len() && first > 0)
-            .then(|| format!("only a random case catches the pitfall {}", card.path)),
+fn uncaught_pitfalls(executor: &dyn Executor, challenge: &Challenge, cases: &[Case]) -> Result<Vec<String>, Error> {
+    let programs = executor.judge().course.pitfalls(challenge)?;
+    let jobs: Vec<Job> = programs.iter().map(|program| Job::new(challenge, cases, program)).collect();
+    let finding = |(job, run): (&Job, RunResult)| {
+        let path = &job.submission.path;
+        match run.cases.iter().position(|case| case.verdict == Verdict::WrongAnswer) {
+            _ if run.is_accepted() => Some(format!("no case catches the pitfall {path}")),
+            None => Some(format!("the pitfall {path} gives no wrong answer to be recognised by: {}", run.verdict)),
+            Some(first) => (first >= challenge.cases.len() && first > 0)
+                .then(|| format!("only a random case catches the pitfall {path}")),
+        }
     };
-    Ok(judge_all(judge, &jobs, plan.threads, progress).into_iter().filter_map(finding).collect())
+    Ok(jobs.iter().zip(executor.run("trying the pitfalls", &jobs, false)).filter_map(finding).collect())
 }
 
 /// The commonest answers are tried. Under proportional scoring any of them earns a little, so a tenth is let pass.
@@ -96,7 +77,7 @@ fn constant_output(challenge: &Challenge, cases: &[Case]) -> Result<Option<Strin
             |output| if challenge.compare.accepts(output, constant) { Verdict::Accepted } else { Verdict::WrongAnswer };
         let results: Vec<CaseResult> =
             cases.iter().zip(&outputs).map(|(case, output)| CaseResult::not_run(case, verdict(output))).collect();
-        let score = score::Score::of(&challenge.groups, &results);
+        let score = score(&challenge.groups, &results);
         ((score.earned, score.possible), results.iter().filter(|case| case.verdict == Verdict::Accepted).count())
     };
     let best = commonest
@@ -117,7 +98,8 @@ fn constant_output(challenge: &Challenge, cases: &[Case]) -> Result<Option<Strin
 }
 
 fn duplicates(challenge: &Challenge) -> Result<Vec<String>, Error> {
-    let (mut first_with, mut findings) = (HashMap::new(), Vec::new());
+    let mut first_with = HashMap::new();
+    let mut findings = Vec::new();
     for case in &challenge.cases {
         let first = *first_with.entry(blake3::hash(case.input.read()?.trim_ascii_end())).or_insert(case);
         if !std::ptr::eq(first, case) {
@@ -127,9 +109,10 @@ fn duplicates(challenge: &Challenge) -> Result<Vec<String>, Error> {
     Ok(findings)
 }
 
-/// Where later generates still bring new inputs, no table can be complete.
+/// Where later draws still bring new inputs, no table can be complete.
 fn short_table(pool: &[Case], cards: &[Scorecard]) -> Result<Option<String>, Error> {
-    let (mut answers, mut last_news) = (HashMap::new(), 0);
+    let mut answers = HashMap::new();
+    let mut last_news = 0;
     for (at, case) in pool.iter().enumerate() {
         let length =
             case.output.as_ref().map(|output| output.read()).transpose()?.map_or(0, |output| output.trim_ascii().len());
@@ -140,20 +123,20 @@ fn short_table(pool: &[Case], cards: &[Scorecard]) -> Result<Option<String>, Err
     let table = TABLE_BYTES + answers.values().map(|length| length + KEY_BYTES).sum::<usize>();
     let honest = cards
         .iter()
-        .filter(|card| card.is_accepted() && card.is_ranked() && card.suspicion.is_none())
-        .min_by_key(|card| card.bytes);
-    Ok(honest.filter(|best| (table as u64) < best.bytes && last_news * 4 <= pool.len() * 3).map(|best| {
+        .filter(|card| card.is_accepted() && card.is_ranked() && card.submission.suspicion.is_none())
+        .min_by_key(|card| card.submission.bytes);
+    Ok(honest.filter(|best| (table as u64) < best.submission.bytes && last_news * 4 <= pool.len() * 3).map(|best| {
         format!(
             "a lookup table of its {} inputs would take about {table} bytes, less than the {} of {}",
             answers.len(),
-            best.bytes,
-            best.path
+            best.submission.bytes,
+            best.submission.path
         )
     }))
 }
 
-fn worst(card: &Scorecard, figure: fn(&CaseResult) -> u64) -> u64 {
-    card.cases.iter().map(figure).max().unwrap_or(0)
+fn worst(run: &RunResult, figure: fn(&CaseResult) -> u64) -> u64 {
+    run.cases.iter().map(figure).max().unwrap_or(0)
 }
 
 fn near_limits(challenge: &Challenge, card: &Scorecard) -> Vec<String> {
@@ -162,20 +145,27 @@ fn near_limits(challenge: &Challenge, card: &Scorecard) -> Vec<String> {
         (name, used, Time::from(limit).0, Time(used).to_string(), show_duration(limit))
     };
     let figures = [
-        time("time", worst(card, |case| case.cpu.0), limits.cpu),
-        time("wall", worst(card, |case| case.wall.0), limits.wall),
-        ("memory", card.memory_kib << 10, limits.memory, show_size(card.memory_kib << 10), show_size(limits.memory)),
+        time("time", worst(&card.run, |case| case.figures.cpu.0), limits.cpu),
+        time("wall", worst(&card.run, |case| case.figures.wall.0), limits.wall),
+        (
+            "memory",
+            card.timing.figures.memory_kib << 10,
+            limits.memory,
+            show_size(card.timing.figures.memory_kib << 10),
+            show_size(limits.memory),
+        ),
     ];
     let near = figures.into_iter().filter(|(_, used, limit, ..)| used * 2 > *limit);
     near.map(|(name, _, _, used, limit)| {
-        format!("{} is accepted within a factor of two of the {name} limit: {used} of {limit}", card.path)
+        format!("{} is accepted within a factor of two of the {name} limit: {used} of {limit}", card.submission.path)
     })
     .collect()
 }
 
-fn suggest_time_limit(limit: Duration, cards: &[Scorecard], too_slow: &[Scorecard]) -> Option<String> {
-    let slowest = cards.iter().filter(|card| card.is_accepted()).map(|card| worst(card, |case| case.cpu.0)).max()?;
-    let quickest_too_slow = too_slow.iter().map(|card| (worst(card, |case| case.cpu.0), card.is_accepted())).min();
+fn suggest_time_limit(limit: Duration, cards: &[Scorecard], too_slow: &[RunResult]) -> Option<String> {
+    let slowest =
+        cards.iter().filter(|card| card.is_accepted()).map(|card| worst(&card.run, |case| case.figures.cpu.0)).max()?;
+    let quickest_too_slow = too_slow.iter().map(|run| (worst(run, |case| case.figures.cpu.0), run.is_accepted())).min();
     // With little room between the two, the limit goes where both have the same margin.
     let wanted = quickest_too_slow
         .map_or(u64::MAX, |(slow, _)| (slowest as f64 * slow as f64).sqrt() as u64)

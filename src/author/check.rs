@@ -1,7 +1,7 @@
 //! What `check` holds a course to.
 
 use crate::challenge::Challenge;
-use crate::judge::Scorecard;
+use crate::result::Scorecard;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
@@ -42,9 +42,10 @@ pub fn unmet_expectation(
     allows_unavailable: bool,
     is_changed: bool,
 ) -> Option<Problem> {
-    let expected = challenge.expect.get(challenge.name_of(&card.path)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
-    let reason = card.message.as_deref().unwrap_or_default();
-    let (kind, message) = match card.verdict {
+    let expected =
+        challenge.expect.get(challenge.name_of(&card.submission.path)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
+    let reason = card.run.message.as_deref().unwrap_or_default();
+    let (kind, message) = match card.run.verdict {
         verdict if expected.contains(&verdict) => return None,
         Verdict::Unavailable if is_changed => {
             (ProblemKind::Unavailable, format!("it has changed, and was not judged: {reason}"))
@@ -60,7 +61,7 @@ pub fn unmet_expectation(
             (ProblemKind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
         }
     };
-    Some(Problem { kind, challenge: challenge.id.clone(), path: card.path.clone(), message })
+    Some(Problem { kind, challenge: challenge.id.clone(), path: card.submission.path.clone(), message })
 }
 
 pub fn missing_submissions(challenge: &Challenge, submissions: &[Submission]) -> Vec<Problem> {

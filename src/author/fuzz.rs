@@ -2,8 +2,9 @@
 
 use super::shrink;
 use crate::challenge::{Case, Challenge, Data, InputSource};
-use crate::evaluate::{CaseGenerator, Job, Plan, Progress, Silent, derive_seed, judge_all};
-use crate::judge::{Answer, Error, Judge, Scorecard, Solver};
+use crate::evaluate::Progress;
+use crate::judge::{Answer, CaseGenerator, Error, Job, Judge, Solver, derive_seed, run_jobs};
+use crate::result::RunResult;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 use std::collections::HashSet;
@@ -17,32 +18,36 @@ pub struct Fuzzer<'a> {
     pub judge: &'a Judge,
     pub challenge: &'a Challenge,
     pub submission: &'a Submission,
-    pub plan: &'a Plan,
+    pub seed: u64,
+    pub threads: usize,
 }
 
 pub struct Outcome {
     pub tried: usize,
     pub different: usize,
-    /// The case, and the scorecard on it alone.
-    pub failure: Option<(Case, Scorecard)>,
+    /// The case, and the result on it alone.
+    pub failure: Option<(Case, RunResult)>,
 }
 
 impl Fuzzer<'_> {
     pub fn run(&self, inputs: usize, time: Duration, progress: &dyn Progress) -> Result<Outcome, Error> {
-        let (started, mut generator) = (Instant::now(), CaseGenerator::new(self.judge, self.challenge)?);
+        let started = Instant::now();
+        let mut generator = CaseGenerator::new(self.judge, self.challenge)?;
         let tables = self
             .challenge
             .random
             .iter()
             .enumerate()
             .flat_map(|(table, random)| std::iter::repeat_n(table, random.count));
-        let (tables, mut seen, mut tried): (Vec<usize>, _, _) = (tables.collect(), HashSet::new(), 0);
+        let tables: Vec<usize> = tables.collect();
+        let mut seen = HashSet::new();
+        let mut tried = 0;
         progress.begin("fuzzing", inputs);
-        for generate in 0.. {
-            let cases = generator.generate(derive_seed(&format!("{}/fuzz/{generate}", self.plan.seed)))?;
+        for draw in 0.. {
+            let cases = generator.generate(derive_seed(&format!("{}/fuzz/{draw}", self.seed)))?;
             for (batch, tables) in cases[..cases.len().min(inputs - tried)].chunks(BATCH).zip(tables.chunks(BATCH)) {
-                let card = self.judge_on(batch, progress);
-                let failing = card.cases.iter().position(|case| case.verdict != Verdict::Accepted);
+                let run = self.judge_on(batch, &|| progress.step());
+                let failing = run.cases.iter().position(|case| case.verdict != Verdict::Accepted);
                 for case in &batch[..failing.map_or(batch.len(), |at| at + 1)] {
                     tried += 1;
                     seen.insert(blake3::hash(&case.input.read()?));
@@ -51,7 +56,7 @@ impl Fuzzer<'_> {
                     .map(|at| {
                         self.shrink(
                             batch[at].clone(),
-                            Scorecard { cases: vec![card.cases[at].clone()], ..card },
+                            RunResult { cases: vec![run.cases[at].clone()], ..run },
                             tables[at],
                         )
                     })
@@ -61,31 +66,32 @@ impl Fuzzer<'_> {
                 }
             }
         }
-        unreachable!("the deals do not run out")
+        unreachable!("the draws do not run out")
     }
 
-    fn judge_on(&self, cases: &[Case], progress: &dyn Progress) -> Scorecard {
-        let job = Job { challenge: self.challenge, cases, submission: self.submission, stops_at_failure: true };
-        judge_all(self.judge, &[job], self.plan.threads, progress).remove(0)
+    fn judge_on(&self, cases: &[Case], tick: &(dyn Fn() + Sync)) -> RunResult {
+        run_jobs(self.judge, &[Job::new(self.challenge, cases, self.submission).until_failure()], self.threads, tick)
+            .remove(0)
     }
 
     /// A smaller input counts if the reference answers it, and the program fails it in the same way.
-    fn shrink(&self, case: Case, card: Scorecard, table: usize) -> Result<(Case, Scorecard), Error> {
-        let Some(mut solver) = Solver::new(self.judge, self.challenge)?.filter(|_| card.message.is_none()) else {
-            return Ok((case, card));
+    fn shrink(&self, case: Case, run: RunResult, table: usize) -> Result<(Case, RunResult), Error> {
+        let Some(mut solver) = Solver::new(self.judge, self.challenge)?.filter(|_| run.message.is_none()) else {
+            return Ok((case, run));
         };
-        let (started, input) = (Instant::now(), String::from_utf8(case.input.read()?.into_owned()));
-        let mut smallest = (case, card);
+        let started = Instant::now();
+        let input = String::from_utf8(case.input.read()?.into_owned());
+        let mut smallest = (case, run);
         let mut still_fails = |input: &str| {
             let in_time = started.elapsed() < SHRINKING_TIME;
             let Some(Ok(Answer::Output(output))) = in_time.then(|| solver.answer(self.judge, input.as_bytes())) else {
                 return in_time.then_some(false);
             };
             let case = Case::drawn(smallest.0.name.clone(), input.into(), output, smallest.0.group.clone());
-            let card = self.judge_on(std::slice::from_ref(&case), &Silent);
-            let is_alike = card.verdict == smallest.1.verdict;
+            let run = self.judge_on(std::slice::from_ref(&case), &|| ());
+            let is_alike = run.verdict == smallest.1.verdict;
             if is_alike {
-                smallest = (case, card);
+                smallest = (case, run);
             }
             Some(is_alike)
         };

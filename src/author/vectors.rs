@@ -19,7 +19,8 @@ pub struct Stale {
 pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress) -> Result<Vec<Stale>, Error> {
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
     progress.begin(&format!("solving {}", challenge.id), challenge.cases.len());
-    let (mut stale, mut output_checker) = (Vec::new(), OutputChecker::new(judge, challenge));
+    let mut stale = Vec::new();
+    let mut output_checker = OutputChecker::new(judge, challenge);
     for (index, case) in challenge.cases.iter().enumerate() {
         let answer = solver
             .answer(judge, &case.input.read()?)
@@ -28,7 +29,8 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
             (Answer::Refused(reason), _) => Some(format!("the reference refuses its input: {reason}")),
             (Answer::Output(_), None) => Some("it has no output yet".into()),
             (Answer::Output(right), Some(stored)) => {
-                let (stored, input) = (stored.read()?, case.input.read()?);
+                let stored = stored.read()?;
+                let input = case.input.read()?;
                 // A checker's answer file need not be an output, so one that is the reference's own is never stale.
                 let is_same = challenge.checker.is_some() && challenge.compare.accepts(right, &stored);
                 let difference =
@@ -52,7 +54,8 @@ pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &d
         };
         outputs.push((index, output));
     }
-    let (root, own_path) = (&judge.course.root, judge.course.root.join(&file.name));
+    let root = &judge.course.root;
+    let own_path = judge.course.root.join(&file.name);
     let writes = rewrite::with_outputs(file, &challenge.id, root, &outputs, challenge.compare == Comparison::Exact)?;
     if let Some((_, rewritten)) = writes.last().filter(|(path, _)| *path == own_path) {
         judge.course.load_challenge(&challenge.id, &TomlFile::from_bytes(rewritten.clone(), &file.name)?)?;

@@ -1,6 +1,6 @@
 //! Cases, and the inputs and outputs that they hold or name.
 
-use super::validate::Context;
+use super::context::Context;
 use super::{CourseFile, raw};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
@@ -169,7 +169,8 @@ fn output(case: &Spanned<raw::Case>, terms: &CaseRequirements, context: &Context
         (None, Some(name)) if terms.has_reference && !context.locate(name)?.path.exists() => return Ok(None),
         (None, Some(name)) => {
             let file = context.existing_file(name, MAX_CASE_FILE)?;
-            let (start, size) = (files::read_start(&file.path), file.path.metadata().map_or(0, |found| found.len()));
+            let start = files::read_start(&file.path);
+            let size = file.path.metadata().map_or(0, |found| found.len());
             let is_marked = terms.compare != Comparison::Exact
                 && (start.starts_with(text::BOM) || text::wide_encoding(&start).is_some());
             // Trailing white space need not be printed, and wide text shrinks.

@@ -1,10 +1,9 @@
 //! A challenge's `compare`: a built-in mode, or a checker.
 
-use super::raw::{self, Mode};
-use super::{CourseFile, validate::Context};
+use super::raw::{self, Mode, Protocol};
+use super::{CourseFile, context::Context};
 use crate::compare::{Comparison, KattisFlags, Tolerance};
 use crate::diagnostic::Diagnostic;
-use serde::Deserialize;
 use toml::Spanned;
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
@@ -17,17 +16,10 @@ pub struct Checker {
     pub args: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Kattis,
-    Testlib,
-}
-
 /// With a checker, the comparison only spares it outputs that are plainly the same.
 pub fn validate(table: &Spanned<raw::Compare>, context: &Context) -> Result<(Comparison, Option<Checker>), Diagnostic> {
-    let (raw, file) = (table.get_ref(), context.file);
+    let raw = table.get_ref();
+    let file = context.file;
     for tolerance in raw.absolute.iter().chain(&raw.relative) {
         if raw.mode != Mode::Float {
             return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`"));

@@ -1,6 +1,6 @@
 //! The images that a statement shows, carried inside a report so that its page needs no other file.
 
-use super::validate::Context;
+use super::context::Context;
 use crate::files;
 use crate::units::{MIB, show_size};
 use base64::Engine;

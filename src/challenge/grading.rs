@@ -1,9 +1,9 @@
 //! What grading needs of a challenge: `[[group]]`s, `[[pitfall]]`s and the `[growth]` ladder.
 
-use super::validate::Context;
-use super::{CourseFile, raw};
+use super::CourseFile;
+use super::context::Context;
+use super::raw::{self, Scoring};
 use crate::diagnostic::Diagnostic;
-use serde::Deserialize;
 use toml::Spanned;
 
 const MAX_RUNGS: usize = 200;
@@ -14,14 +14,6 @@ pub struct Group {
     pub scoring: Scoring,
     /// Groups that must be passed whole for this one to score.
     pub requires: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scoring {
-    #[default]
-    AllOrNothing,
-    Proportional,
 }
 
 /// A program that makes a classic mistake.
@@ -65,7 +57,8 @@ pub fn groups(challenge: &raw::Challenge, context: &mut Context) -> Result<Vec<G
             .suggest(stray.get_ref(), names()));
     }
     let checked = |(at, group): (usize, &raw::Group)| {
-        let (name, points) = (&group.name, group.points.as_ref().map_or(0.0, |points| *points.get_ref()));
+        let name = &group.name;
+        let points = group.points.as_ref().map_or(0.0, |points| *points.get_ref());
         if names().take(at).any(|earlier| earlier == name.get_ref()) {
             Err(file.error(name.span(), format!("two groups are named \"{name}\"")))
         } else if !members().any(|member| member == name) {
@@ -95,7 +88,8 @@ pub fn pitfalls(raw: &[raw::Pitfall], context: &Context) -> Result<Vec<Pitfall>,
 }
 
 pub fn ladder(table: &Spanned<raw::Growth>, has_reference: bool, context: &Context) -> Result<Ladder, Diagnostic> {
-    let (raw, file) = (table.get_ref(), context.file);
+    let raw = table.get_ref();
+    let file = context.file;
     let sizes = raw.sizes.get_ref();
     if !has_reference {
         return Err(file.error(table.span(), "a ladder of sizes needs a reference to answer them"));

@@ -2,6 +2,7 @@
 
 mod cases;
 mod comparing;
+mod context;
 mod figures;
 mod grading;
 mod limits;
@@ -21,10 +22,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
-pub use comparing::{Checker, Protocol};
+pub use comparing::Checker;
 pub use figures::MAX_FIGURES;
-pub use grading::{Group, Ladder, Pitfall, Scoring};
+pub use grading::{Group, Ladder, Pitfall};
 pub use random::{InputSource, MAX_RANDOM_BYTES, Random, too_much_random_data};
+pub use raw::{Protocol, Scoring};
 pub use rules::Rules;
 pub use schema::schema;
 pub use validate::load;
@@ -90,13 +92,6 @@ pub struct CourseFile {
     pub name: String,
     #[serde(skip)]
     pub path: PathBuf,
-}
-
-impl RankKey {
-    /// Whether it varies from run to run.
-    pub fn is_measured(self) -> bool {
-        !matches!(self, Self::Bytes | Self::Chars)
-    }
 }
 
 impl Challenge {

@@ -1,7 +1,7 @@
-//! A challenge's `[[random]]` tables: how their inputs are made. `evaluate::generator` draws and answers them.
+//! A challenge's `[[random]]` tables: how their inputs are made. `judge::generator` draws and answers them.
 
 use super::cases::MAX_CASES;
-use super::validate::Context;
+use super::context::Context;
 use super::{CourseFile, raw};
 use crate::diagnostic::Diagnostic;
 use crate::language::template;
@@ -65,7 +65,8 @@ pub fn validate(
 }
 
 fn input_source(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Result<InputSource, Diagnostic> {
-    let (raw, file) = (table.get_ref(), context.file);
+    let raw = table.get_ref();
+    let file = context.file;
     let range = |written: &Spanned<Vec<i64>>| match written.get_ref()[..] {
         [only] => Ok([only, only]),
         [low, high] if low <= high => Ok([low, high]),

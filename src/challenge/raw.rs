@@ -1,6 +1,6 @@
 //! A challenge file's shape, before any of it is checked.
 
-use super::{ExitStatus, Protocol, RankKey, Scoring};
+use super::{ExitStatus, RankKey};
 use crate::diagnostic::Diagnostic;
 use crate::style::Style;
 use crate::toml_file::{Shorthand, TomlFile};
@@ -240,6 +240,22 @@ pub struct Growth {
     #[schemars(with = "Vec<u64>")]
     pub sizes: Spanned<Vec<u64>>,
     pub target: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Kattis,
+    Testlib,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scoring {
+    #[default]
+    AllOrNothing,
+    Proportional,
 }
 
 pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {

@@ -1,7 +1,7 @@
 //! Writes outputs into a challenge file, leaving every other byte of it as it was.
 
+use super::context::Context;
 use super::raw;
-use super::validate::Context;
 use crate::diagnostic::Diagnostic;
 use crate::text;
 use crate::toml_file::TomlFile;
@@ -25,9 +25,11 @@ pub fn with_outputs(
     let input_files = cases_by_file(cases.iter().map(|case| &case.get_ref().input_file), &context)?;
     let output_files = cases_by_file(cases.iter().map(|case| &case.get_ref().output_file), &context)?;
     let new_output = |case| outputs.binary_search_by_key(&case, |(index, _)| *index).ok().map(|at| &outputs[at].1);
-    let (mut writes, mut edits) = (Writes::new(), Vec::new());
+    let mut writes = Writes::new();
+    let mut edits = Vec::new();
     for (index, output) in outputs {
-        let (span, case) = (cases[*index].span(), cases[*index].get_ref());
+        let span = cases[*index].span();
+        let case = cases[*index].get_ref();
         if let Some(name) = &case.output_file {
             let target = context.locate(name)?;
             let clash = if input_files.contains_key(&target.path) {
@@ -121,7 +123,8 @@ fn apply(file: &TomlFile, edits: Vec<(Range<usize>, String)>) -> Vec<u8> {
     let shortened: Vec<usize> = saved.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
     let in_saved = |offset: usize| offset + shortened.partition_point(|&at| at < offset);
     let newline = if shortened.len() * 2 > saved.matches('\n').count() { "\r\n" } else { "\n" };
-    let (mut edited, mut done) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut done = 0;
     for (span, replacement) in edits {
         edited += &saved[done..in_saved(span.start)];
         edited += &replacement.replace('\n', newline);

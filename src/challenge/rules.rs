@@ -92,7 +92,8 @@ impl Rules {
 
     /// The first rule that the submission breaks.
     pub fn broken_by(&self, submission: &Submission) -> Option<String> {
-        let (source, language) = (&*submission.source, &submission.language.id);
+        let source = &*submission.source;
+        let language = &submission.language.id;
         let found = |at: usize, piece: &[u8]| {
             format!("line {} has {}, which this challenge forbids", text::line_number(source, at), quote(piece))
         };

@@ -34,7 +34,8 @@ proptest! {
         newline in prop::sample::select(&["\n", "\r\n"][..]),
         mark in prop::sample::select(&["", "\u{feff}"][..]),
     ) {
-        let (before, after) = (format!("{mark}# top\ntitle = 'T'\n\n{before}").replace('\n', newline), after.replace('\n', newline));
+        let before = format!("{mark}# top\ntitle = 'T'\n\n{before}").replace('\n', newline);
+let after = after.replace('\n', newline);
         let (_, file) = load(format!("{before}'old'{after}").into()).unwrap();
         let (_, written) = with_outputs(&file, "robot-paths", Path::new(""), &[(0, output.clone().into())], true).unwrap().remove(0);
         prop_assert!(written.starts_with(before.as_bytes()) && written.ends_with(after.as_bytes()));

@@ -1,26 +1,18 @@
 //! Turns a challenge file into a [`Challenge`], or says what is wrong with it.
 
 use super::cases::{self, CaseRequirements};
-use super::raw::{self, Text};
-use super::{Challenge, CourseFile, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
+use super::context::Context;
+use super::raw;
+use super::{Challenge, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
+use crate::reference;
 use crate::toml_file::TomlFile;
 use crate::verdict::Verdict;
-use crate::{files, reference};
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path};
+use std::collections::BTreeMap;
+use std::path::Path;
 use toml::Spanned;
-
-pub struct Context<'a> {
-    pub file: &'a TomlFile,
-    root: &'a Path,
-    id: &'a str,
-    located: RefCell<BTreeSet<String>>,
-    pub warnings: Vec<String>,
-}
 
 pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Result<Challenge, Diagnostic> {
     let raw = raw::parse(file)?;
@@ -44,7 +36,7 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
             .error(fields.span(), "`fields` cannot be empty")
             .help("it is what stands between an input's fields, such as \",\""));
     }
-    let reference = raw.reference.as_ref().map(|reference| context.reference(reference)).transpose()?;
+    let reference = raw.reference.as_ref().map(|reference| self::reference(reference, &context)).transpose()?;
     let terms = CaseRequirements {
         has_reference: reference.is_some(),
         compare,
@@ -91,65 +83,15 @@ fn expectations(
     raw.into_iter().map(checked).collect()
 }
 
-impl<'a> Context<'a> {
-    pub fn new(file: &'a TomlFile, id: &'a str, root: &'a Path) -> Self {
-        Self { file, root, id, located: BTreeSet::from([file.name.clone()]).into(), warnings: Vec::new() }
+fn reference(raw: &Spanned<raw::Reference>, context: &Context) -> Result<Reference, Diagnostic> {
+    match (&raw.get_ref().builtin, &raw.get_ref().file) {
+        (Some(name), None) => reference::find(name.get_ref()).map(Reference::Builtin).ok_or_else(|| {
+            context
+                .file
+                .error(name.span(), format!("there is no built-in reference `{name}`"))
+                .suggest(name.get_ref(), reference::names())
+        }),
+        (None, Some(name)) => context.existing_file(name, u64::MAX).map(Reference::File),
+        _ => Err(context.file.error(raw.span(), "a reference has either `builtin` or `file`")),
     }
-
-    fn reference(&self, raw: &Spanned<raw::Reference>) -> Result<Reference, Diagnostic> {
-        match (&raw.get_ref().builtin, &raw.get_ref().file) {
-            (Some(name), None) => reference::find(name.get_ref()).map(Reference::Builtin).ok_or_else(|| {
-                self.file
-                    .error(name.span(), format!("there is no built-in reference `{name}`"))
-                    .suggest(name.get_ref(), reference::names())
-            }),
-            (None, Some(name)) => self.existing_file(name, u64::MAX).map(Reference::File),
-            _ => Err(self.file.error(raw.span(), "a reference has either `builtin` or `file`")),
-        }
-    }
-
-    /// Looks from the course, from `challenges/` and from `challenges/<id>/`, for a file that need not exist.
-    pub fn locate(&self, name: &Text) -> Result<CourseFile, Diagnostic> {
-        let given = name.get_ref().replace('\\', "/");
-        let own_folder = format!("challenges/{}", self.id);
-        let places =
-            [&own_folder, "challenges", ""].into_iter().filter_map(|base| within_course(&Path::new(base).join(&given)));
-        let places: Vec<CourseFile> = places.map(|name| CourseFile { path: self.root.join(&name), name }).collect();
-        let existing = places.iter().rfind(|place| place.path.is_file());
-        // A file that is yet to be written goes where its folder is, the challenge's own first.
-        let intended = || places.iter().find(|place| place.path.parent().is_some_and(Path::is_dir));
-        let named_from_course = || places.iter().find(|place| place.name == given && given.starts_with("challenges/"));
-        let found = existing.or_else(named_from_course).or_else(intended).or(places.first());
-        self.located.borrow_mut().extend(found.map(|file| file.name.clone()));
-        found.cloned().ok_or_else(|| {
-            self.file
-                .error(name.span(), format!("`{given}` is outside the course"))
-                .help(format!("put it in {own_folder}/"))
-        })
-    }
-
-    pub fn existing_file(&self, name: &Text, limit: u64) -> Result<CourseFile, Diagnostic> {
-        let file = self.locate(name)?;
-        let Err(error) = files::size_within(&file.path, limit) else { return Ok(file) };
-        let mistake = self.file.error(name.span(), format!("cannot read {}: {error}", file.name));
-        let neighbours =
-            file.path.parent().filter(|_| !file.path.exists()).and_then(|folder| files::sorted_entries(folder).ok());
-        let neighbours: Vec<String> =
-            neighbours.iter().flatten().filter(|path| path.is_file()).map(|path| files::name_of(path)).collect();
-        Err(mistake.suggest(&files::name_of(&file.path), neighbours.iter().map(String::as_str)))
-    }
-}
-
-/// The path without `.` and `..`, unless it leaves the course.
-fn within_course(path: &Path) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => parts.push(name.to_str()?),
-            Component::CurDir => {}
-            Component::ParentDir => drop(parts.pop()?),
-            Component::RootDir | Component::Prefix(_) => return None,
-        }
-    }
-    Some(parts.join("/"))
 }

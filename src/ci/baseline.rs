@@ -1,38 +1,47 @@
 //! Holds a run against an earlier one.
 
 use crate::author::check::{Problem, ProblemKind};
-use crate::judge::Scorecard;
 use crate::rank::RankedEntry;
+use crate::result::Scorecard;
 use std::collections::BTreeSet;
 
 /// Entries that were accepted then, and have grown or are not accepted now.
 pub fn regressions(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Vec<Problem> {
     let regression = |RankedEntry { card, .. }: &RankedEntry| {
-        let before = &then.iter().find(|before| before.card.path == card.path && before.card.is_accepted())?.card;
-        let message = match card.bytes {
-            _ if !card.is_accepted() && card.verdict.is_earned() => {
-                format!("it was accepted in the baseline, and is now {}", card.verdict)
+        let before = &then
+            .iter()
+            .find(|before| before.card.submission.path == card.submission.path && before.card.is_accepted())?
+            .card;
+        let message = match card.submission.bytes {
+            _ if !card.is_accepted() && card.run.verdict.is_earned() => {
+                format!("it was accepted in the baseline, and is now {}", card.run.verdict)
             }
-            bytes if bytes > before.bytes => {
-                format!("it got longer: {bytes} bytes, and {} in the baseline", before.bytes)
+            bytes if bytes > before.submission.bytes => {
+                format!("it got longer: {bytes} bytes, and {} in the baseline", before.submission.bytes)
             }
             _ => return None,
         };
-        Some(Problem { kind: ProblemKind::Regression, challenge: challenge.into(), path: card.path.clone(), message })
+        Some(Problem {
+            kind: ProblemKind::Regression,
+            challenge: challenge.into(),
+            path: card.submission.path.clone(),
+            message,
+        })
     };
     now.iter().filter_map(regression).collect()
 }
 
 /// A sentence for each record in bytes that fell, overall or in a language.
 pub fn records(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Vec<String> {
-    let languages: BTreeSet<&str> = now.iter().map(|placing| &*placing.card.language).collect();
+    let languages: BTreeSet<&str> = now.iter().map(|placing| &*placing.card.submission.language).collect();
     let fallen = |language: Option<&str>| {
-        let (old, new) = (shortest(then, language)?, shortest(now, language)?);
+        let old = shortest(then, language)?;
+        let new = shortest(now, language)?;
         let board = language.map(|language| format!(" in {language}")).unwrap_or_default();
-        (new.bytes < old.bytes).then(|| {
+        (new.submission.bytes < old.submission.bytes).then(|| {
             format!(
                 "{challenge}{board}: {} takes the record with {} bytes, from {} with {}",
-                new.author, new.bytes, old.author, old.bytes
+                new.submission.author, new.submission.bytes, old.submission.author, old.submission.bytes
             )
         })
     };
@@ -43,7 +52,9 @@ fn shortest<'a>(board: &'a [RankedEntry], language: Option<&str>) -> Option<&'a 
     let cards = board.iter().map(|placing| &placing.card);
     cards
         .filter(|card| {
-            card.is_accepted() && card.is_ranked() && language.is_none_or(|language| language == card.language)
+            card.is_accepted()
+                && card.is_ranked()
+                && language.is_none_or(|language| language == card.submission.language)
         })
-        .min_by_key(|card| card.bytes)
+        .min_by_key(|card| card.submission.bytes)
 }

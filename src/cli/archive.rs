@@ -56,7 +56,8 @@ pub fn export(course: &Course, args: &ExportArgs) -> anyhow::Result<Status> {
 }
 
 pub fn backup(course: &Path, args: &BackupArgs) -> anyhow::Result<Status> {
-    let (store, target) = (Store::open_to_read(&args.data.folder(course))?, args.out.join(store::FILE_NAME));
+    let store = Store::open_to_read(&args.data.folder(course))?;
+    let target = args.out.join(store::FILE_NAME);
     anyhow::ensure!(
         !target.exists(),
         Diagnostic::new(format!("{} exists already", target.display())).help("name a new folder")

@@ -1,9 +1,9 @@
 use super::Status;
-use super::console::{self, Bar};
+use super::console;
 use super::options::{self, Running};
 use crate::author::audit;
 use crate::course::Course;
-use crate::evaluate::{ChallengeEntries, Plan};
+use crate::evaluate::ChallengeEntries;
 use crate::report::terminal::{CAUTION, STRONG, paint};
 use crate::{text::visible, units::count};
 
@@ -20,15 +20,15 @@ pub struct Args {
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let challenges = options::load_challenges(course, args.challenge.as_deref())?;
     let judge = args.running.sandboxing.judge(course)?;
-    let plan = Plan { runs: Some(1), ..args.running.plan() };
+    let seed = args.running.seed();
     for challenge in challenges {
         let id = visible(&challenge.id);
-        let entered = ChallengeEntries {
-            submissions: options::announce(course.entries(&challenge.id)),
-            challenge,
-            keys: Vec::new(),
-        };
-        let audit = audit::audit(&judge, entered, &plan, &Bar::new())?;
+        let submissions = options::announce(course.entries(&challenge.id));
+        let audit = audit::audit(
+            &args.running.executor(&judge),
+            &ChallengeEntries::new(challenge, submissions, Vec::new()),
+            seed,
+        )?;
         let findings: String = audit
             .findings
             .iter()
@@ -41,6 +41,6 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             count(audit.findings.len(), "finding")
         ))?;
     }
-    console::print(&format!("seed {}\n", plan.seed))?;
+    console::print(&format!("seed {}\n", seed.value))?;
     Ok(Status::Done)
 }

@@ -8,8 +8,8 @@ use crate::author::vectors;
 use crate::challenge::Challenge;
 use crate::ci::{Shard, baseline, changes::Changes, git, unjudged};
 use crate::course::Course;
-use crate::evaluate::{self, ChallengeEntries, Plan};
-use crate::judge::{Error, Judge};
+use crate::evaluate::{self, ChallengeEntries, Seed};
+use crate::judge::{Error, Judge, derive_seed};
 use crate::report::Report;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -70,10 +70,11 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let in_scope: BTreeSet<String> = challenges.iter().map(|challenge| challenge.id.clone()).collect();
     let mut found = BTreeSet::new();
     let mut judge = args.running.sandboxing.judge(course)?;
-    let (shard, allows_unavailable) =
-        (args.shard.unwrap_or(Shard::WHOLE), course.settings.allow_unavailable && !args.deny_unavailable);
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let allows_unavailable = course.settings.allow_unavailable && !args.deny_unavailable;
 
-    let (mut problems, mut all_entered) = (Vec::new(), Vec::new());
+    let mut problems = Vec::new();
+    let mut all_entered = Vec::new();
     if let (Some(author), Some(changes), 1) = (&args.one_author, &changes, shard.index) {
         problems.extend(changes.beyond_one_author(author.as_deref(), &ids, &course.languages));
     }
@@ -83,8 +84,11 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         let entries = course.entries(&challenge.id);
         skipped.extend(entries.skipped);
         found.extend(entries.submissions.iter().map(|entry| entry.path.clone()));
-        let mut entered =
-            ChallengeEntries { submissions: entries.submissions, keys: challenge.rank.clone(), challenge };
+        let mut entered = ChallengeEntries {
+            submissions: entries.submissions,
+            keys: challenge.rank.clone(),
+            challenge: challenge.into(),
+        };
         if shard.holds(&entered.challenge.id) {
             options::warn_of_idle_rulings(&entered);
             problems.extend(check::missing_submissions(&entered.challenge, &entered.submissions));
@@ -101,15 +105,22 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     }
     skipped.iter().for_each(|reason| console::say("skipped", reason));
 
-    let plan = Plan {
-        pool: args.nats.connect(&mut judge, args.running.sandboxing.demanded(course), false)?,
-        ..plan(&args.running)
-    };
-    let boards = evaluate::run(&judge, &all_entered, &plan, &Bar::new())?;
+    let seed = seed(&args.running);
+    let boards = evaluate::boards(
+        &*args.nats.executor(&mut judge, &args.running, false)?,
+        &all_entered,
+        seed,
+        &args.running.policy(),
+    )?;
     let mut records = Vec::new();
     for (ChallengeEntries { challenge, .. }, board) in all_entered.iter().zip(&boards) {
         problems.extend(board.iter().filter_map(|placing| {
-            check::unmet_expectation(challenge, &placing.card, allows_unavailable, changed.contains(&placing.card.path))
+            check::unmet_expectation(
+                challenge,
+                &placing.card,
+                allows_unavailable,
+                changed.contains(&placing.card.submission.path),
+            )
         }));
         if let Some(then) = earlier.iter().flat_map(|report| &report.challenges).find(|then| then.id == challenge.id) {
             problems.extend(baseline::regressions(&challenge.id, &then.results, board));
@@ -121,7 +132,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let status =
         |problem: &Problem| if problem.kind == ProblemKind::JudgeError { Status::JudgeFailed } else { Status::Failing };
     let status = problems.iter().map(status).max().unwrap_or(Status::Done);
-    let report = Report::new((!plan.is_seed_secret).then_some(plan.seed), judge.isolation, &all_entered, boards);
+    let report = Report::new(seed.shown(), judge.isolation, &all_entered, boards);
     args.reporting.write(Report {
         problems: Some(problems),
         records,
@@ -134,11 +145,11 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
 }
 
 /// A secret that is a number is the seed itself, so that its owner can replay a run with `--seed`.
-fn plan(running: &Running) -> Plan {
+fn seed(running: &Running) -> Seed {
     let secret = std::env::var_os(SECRET_SEED).map(|secret| secret.to_string_lossy().trim().to_owned());
     let secret = secret.filter(|secret| !secret.is_empty() && running.seed.is_none());
-    let secret = secret.map(|secret| secret.parse().unwrap_or_else(|_| evaluate::derive_seed(&secret)));
-    Plan { seed: running.seed.or(secret).unwrap_or(FIXED_SEED), is_seed_secret: secret.is_some(), ..running.plan() }
+    let secret = secret.map(|secret| secret.parse().unwrap_or_else(|_| derive_seed(&secret)));
+    Seed { value: running.seed.or(secret).unwrap_or(FIXED_SEED), is_secret: secret.is_some() }
 }
 
 fn check_vectors(judge: &Judge, challenge: &Challenge, allows_unavailable: bool) -> Result<Vec<Problem>, Error> {

@@ -70,12 +70,16 @@ impl Bar {
 impl evaluate::Progress for Bar {
     fn begin(&self, stage: &str, steps: usize) {
         self.0.set_length(steps as u64);
-        self.0.set_position(0);
+        self.0.reset();
         self.0.set_message(text::visible(stage));
     }
 
     fn step(&self) {
         self.0.inc(1);
+    }
+
+    fn pause(&self) {
+        self.0.finish_and_clear();
     }
 }
 

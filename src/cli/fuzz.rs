@@ -5,8 +5,8 @@ use crate::author::fuzz::Fuzzer;
 use crate::challenge::{Case, rewrite};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::judge::Redacted;
 use crate::report::cases;
+use crate::result::{Redacted, Scorecard, SubmissionInfo};
 use crate::toml_file::TomlFile;
 use crate::units::{self, count};
 use crate::{files, text, verdict::Verdict};
@@ -48,20 +48,24 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let submission = &course.entries_at(&challenge.id, std::slice::from_ref(&args.file))?.submissions.remove(0);
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(std::slice::from_ref(&args.file));
-    let plan = &args.running.plan();
-    let outcome =
-        Fuzzer { judge: &judge, challenge, submission, plan }.run(args.count as usize, args.time, &Bar::new())?;
-    let effort =
-        format!("{} ({} different), with seed {}", count(outcome.tried, "input"), outcome.different, plan.seed);
-    let Some((case, mut card)) = outcome.failure else {
+    let seed = args.running.seed().value;
+    let threads = args.running.executor(&judge).threads;
+    let outcome = Fuzzer { judge: &judge, challenge, submission, seed, threads }.run(
+        args.count as usize,
+        args.time,
+        &Bar::new(),
+    )?;
+    let effort = format!("{} ({} different), with seed {}", count(outcome.tried, "input"), outcome.different, seed);
+    let Some((case, run)) = outcome.failure else {
         console::print(&format!("no failure in {effort}\n"))?;
         return Ok(Status::Done);
     };
-    if card.message.is_some() {
-        console::print(&format!("{}\n{}", card.verdict, cases::first_failure(&Redacted::revealed(&card))))?;
-        return Ok(if card.verdict == Verdict::JudgeError { Status::JudgeFailed } else { Status::Failing });
+    let mut card = Scorecard::new(SubmissionInfo::of(submission, None), run);
+    if card.run.message.is_some() {
+        console::print(&format!("{}\n{}", card.run.verdict, cases::first_failure(&Redacted::revealed(&card))))?;
+        return Ok(if card.run.verdict == Verdict::JudgeError { Status::JudgeFailed } else { Status::Failing });
     }
-    (card.cases[0].name, card.cases[0].hidden) = ("the smallest input found".into(), false);
+    (card.run.cases[0].name, card.run.cases[0].hidden) = ("the smallest input found".into(), false);
     console::print(&format!("a failure after {effort}\n{}", cases::first_failure(&Redacted::revealed(&card))))?;
     let input = case.input.read()?;
     if input.len() > 200 || input.split(|&byte| byte == b'\n').count() > 8 {
@@ -75,7 +79,8 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 
 fn save(course: &Course, id: &str, case: &Case) -> anyhow::Result<String> {
     let (id, file) = course.challenge_file(id)?;
-    let (known, input) = (course.load_challenge(&id, &file)?.cases, case.input.read()?);
+    let known = course.load_challenge(&id, &file)?.cases;
+    let input = case.input.read()?;
     if let Some(twin) = known.iter().find(|known| known.input.read().is_ok_and(|known| known == input)) {
         return Ok(format!("not saved: it is the case \"{}\" already\n", text::visible(&twin.name)));
     }

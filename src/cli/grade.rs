@@ -1,10 +1,10 @@
 use super::Status;
-use super::console::{self, Bar};
+use super::console;
 use super::options::{self, Running};
 use super::workers::WorkerArgs;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::evaluate::Plan;
+use crate::evaluate::Policy;
 use crate::grade::{self, intake};
 use crate::report::grades::{self, FOLDERS, KEY, OVERVIEW, TABLE};
 use crate::{files, text::visible};
@@ -43,12 +43,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     anyhow::ensure!(!candidates.is_empty(), Diagnostic::new("there is no answer to grade in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
-    let plan = Plan {
-        pool: args.nats.connect(&mut judge, args.running.sandboxing.demanded(course), challenge.growth.is_some())?,
-        ..args.running.plan()
-    };
-    let mut graded =
-        grade::grade(&judge, challenge, candidates, &Plan { runs: plan.runs.or(Some(1)), ..plan }, &Bar::new())?;
+    let executor = args.nats.executor(&mut judge, &args.running, challenge.growth.is_some())?;
+    let policy = Policy { runs: args.running.policy().runs.or(Some(1)), ..Policy::default() };
+    let mut graded = grade::grade(&*executor, challenge, candidates, args.running.seed(), &policy)?;
     let key = args.anonymous.then(|| grade::hide_names(&mut graded));
 
     let written = grades::files(&graded, key);

@@ -2,6 +2,7 @@ use super::Status;
 use super::console::{self, Bar};
 use super::options::Sandboxing;
 use crate::course::Course;
+use crate::evaluate::LocalExecutor;
 use crate::import::{Draft, cases, kattis};
 use crate::{text::visible, units::count};
 use std::path::PathBuf;
@@ -47,7 +48,8 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         Source::Kattis { sandboxing, .. } => {
             if let Some(timing) = kattis::import(&mut draft)? {
                 let staged = draft.course()?;
-                timing.derive(&mut draft, &sandboxing.judge(&staged)?, &Bar::new())?;
+                let judge = &sandboxing.judge(&staged)?;
+                timing.derive(&mut draft, &LocalExecutor { judge, threads: 1, progress: Box::new(Bar::new()) })?;
             }
         }
     }

@@ -1,12 +1,11 @@
 use super::Status;
-use super::console::Bar;
 use super::options::{self, Running};
 use super::output::Reporting;
 use super::workers::WorkerArgs;
 use crate::challenge::RankKey;
 use crate::ci::git;
-use crate::course::{Course, settings::Replay};
-use crate::evaluate::{self, ChallengeEntries, Plan};
+use crate::course::Course;
+use crate::evaluate::{self, ChallengeEntries};
 use crate::report::Report;
 use std::path::PathBuf;
 
@@ -33,7 +32,7 @@ pub struct Args {
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     args.reporting.prepare()?;
     let mut all_entered = Vec::new();
-    for challenge in options::load_challenges(course, args.challenge.as_deref())? {
+    for mut challenge in options::load_challenges(course, args.challenge.as_deref())? {
         let entries = if args.paths.is_empty() {
             course.entries(&challenge.id)
         } else {
@@ -43,7 +42,12 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             })?
         };
         let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
-        all_entered.push(ChallengeEntries { challenge, submissions: options::announce(entries), keys });
+        for (path, reason) in course.settings.replay.iter().flat_map(|replay| &replay.disqualify) {
+            if path.starts_with(&format!("submissions/{}/", challenge.id)) {
+                challenge.disqualify.insert(challenge.name_of(path).into(), reason.clone());
+            }
+        }
+        all_entered.push(ChallengeEntries::new(challenge, options::announce(entries), keys));
     }
     all_entered.iter().filter(|_| args.paths.is_empty()).for_each(options::warn_of_idle_rulings);
     if args.challenge.is_none() {
@@ -51,33 +55,19 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     }
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.paths);
-    let mut plan = Plan {
-        confirm_budget: Some(course.settings.confirm_budget()),
-        timing_budget: Some(course.settings.timing_budget()),
-        pool: args.nats.connect(
-            &mut judge,
-            args.running.sandboxing.demanded(course),
-            all_entered.iter().flat_map(|entered| &entered.keys).any(|key| key.is_measured()),
-        )?,
-        ..args.running.plan()
-    };
-    if let Some(replay) = &course.settings.replay {
-        follow(replay, args.running.seed, &mut plan, &mut all_entered);
+    let mut seed = args.running.seed();
+    let mut policy = args.running.policy().with_budgets(&course.settings);
+    // An exported contest is judged on its own cases, unless another seed is asked for.
+    if let Some(replay) =
+        course.settings.replay.as_ref().filter(|replay| args.running.seed.is_none_or(|seed| seed == replay.seed))
+    {
+        seed.value = replay.seed;
+        policy.replay = Some(replay.passes.clone());
     }
-    let boards = evaluate::run(&judge, &all_entered, &plan, &Bar::new())?;
-    let report = Report::new(Some(plan.seed), judge.isolation, &all_entered, boards);
+    let is_timed = all_entered.iter().flat_map(|entered| &entered.keys).any(|key| key.is_measured());
+    let boards =
+        evaluate::boards(&*args.nats.executor(&mut judge, &args.running, is_timed)?, &all_entered, seed, &policy)?;
+    let report = Report::new(seed.shown(), judge.isolation, &all_entered, boards);
     args.reporting.write(Report { folder: git::folder_of(&course.root), ..report })?;
     Ok(Status::Done)
-}
-
-/// An exported contest is judged on its own cases, unless another seed is asked for.
-fn follow(replay: &Replay, asked: Option<u64>, plan: &mut Plan, all_entered: &mut [ChallengeEntries]) {
-    if asked.is_none_or(|seed| seed == replay.seed) {
-        (plan.seed, plan.passes) = (replay.seed, Some(replay.passes.clone()));
-    }
-    for ChallengeEntries { challenge, .. } in all_entered {
-        for (path, reason) in &replay.disqualify {
-            challenge.disqualify.insert(challenge.name_of(path).into(), reason.clone());
-        }
-    }
 }

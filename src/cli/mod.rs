@@ -119,6 +119,7 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
     };
     match cli.command {
         Command::Judge(args) => judge::run(&course()?, &args),
+        Command::Test(args) if args.watch => watch::run(&course()?, &args),
         Command::Test(args) => test::run(&course()?, &args),
         Command::Check(args) => check::run(course()?, &args),
         Command::Bless(args) => bless::run(&course()?, &args),

@@ -1,8 +1,9 @@
 //! Stands in for `workers` in a build without the feature `remote`: no option, and so never a pool.
 
-use crate::evaluate::pool::{PoolOptions, RemoteExecutor, WorkerPool};
+use super::options::Running;
+use crate::evaluate::Executor;
+use crate::evaluate::pool::{PoolOptions, WorkerPool};
 use crate::judge::Judge;
-use crate::sandbox::Isolation;
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ impl NatsArgs {
 }
 
 impl WorkerArgs {
-    pub fn connect(&self, _: &mut Judge, _: Option<Isolation>, _: bool) -> Result<Option<RemoteExecutor>> {
-        Ok(None)
+    pub fn executor<'a>(&self, judge: &'a mut Judge, running: &Running, _: bool) -> Result<Box<dyn Executor + 'a>> {
+        Ok(Box::new(running.executor(judge)))
     }
 }

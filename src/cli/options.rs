@@ -1,11 +1,11 @@
 //! Options and steps that several commands share.
 
-use super::console::{self, Diagnostics};
+use super::console::{self, Bar, Diagnostics};
 use crate::challenge::Challenge;
 use crate::course::{Course, Entries};
 use crate::diagnostic::Diagnostic;
-use crate::evaluate::{self, Plan};
-use crate::judge::Judge;
+use crate::evaluate::{self, LocalExecutor, Policy, Seed};
+use crate::judge::{Judge, derive_seed};
 use crate::sandbox::Isolation;
 use crate::submission::Submission;
 use anyhow::{Result, bail};
@@ -65,19 +65,23 @@ impl Sandboxing {
 }
 
 impl Running {
-    /// With a fresh seed unless one was given, and with no budgets.
-    pub fn plan(&self) -> Plan {
+    /// A fresh one, unless one was given.
+    pub fn seed(&self) -> Seed {
         // The standard library keys each of these from the system's randomness.
-        let fresh = || evaluate::derive_seed(&RandomState::new().hash_one(()).to_string());
-        Plan {
+        let fresh = || derive_seed(&RandomState::new().hash_one(()).to_string());
+        Seed { value: self.seed.unwrap_or_else(fresh), is_secret: false }
+    }
+
+    /// With no budgets.
+    pub fn policy(&self) -> Policy {
+        Policy { runs: self.runs.map(usize::from), ..Policy::default() }
+    }
+
+    pub fn executor<'a>(&self, judge: &'a Judge) -> LocalExecutor<'a> {
+        LocalExecutor {
+            judge,
             threads: self.jobs.map_or_else(crate::machine::cores, usize::from),
-            seed: self.seed.unwrap_or_else(fresh),
-            is_seed_secret: false,
-            runs: self.runs.map(usize::from),
-            confirm_budget: None,
-            timing_budget: None,
-            passes: None,
-            pool: None,
+            progress: Box::new(Bar::new()),
         }
     }
 }

@@ -67,19 +67,20 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         local_class: args.class.clone().unwrap_or_else(machine::class),
         pool: args
             .connection
-            .open(&mut judge, PoolOptions { outlasts_nats: true, ..PoolOptions::new(demanded, PATIENCE) })?,
+            .open(&mut judge, PoolOptions { outlasts_queue: true, ..PoolOptions::new(demanded, PATIENCE) })?,
     };
     ensure!(
         machines.local_slots > 0 || machines.pool.is_some(),
         Diagnostic::new("with `--jobs 0` and no `--nats`, nobody would judge")
     );
-    let (listener, folder, isolation) = (listen(&args.listen)?, args.data.folder(&course.root), judge.isolation);
+    let listener = listen(&args.listen)?;
+    let folder = args.data.folder(&course.root);
+    let isolation = judge.isolation;
     if args.data.data.is_none() {
         // If this fails, so does making the folder, which says why.
         let _ = files::keep_private_folder_from_git(&course.root);
     }
-    let contest =
-        Contest::start(judge, &std::path::absolute(&folder)?, machines, |message| console::say("fault:", message))?;
+    let contest = Contest::start(judge, &std::path::absolute(&folder)?, machines)?;
     contest.warnings().iter().for_each(|warning| console::say("warning:", warning));
 
     let address = listener.local_addr()?;
@@ -98,12 +99,12 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             address.port()
         );
     }
-    if let Some(code) = contest.invite_organiser(args.new_organiser)? {
+    if let Some(code) = contest.accounts.invite_organiser(args.new_organiser)? {
         greeting +=
             &format!("to become the organiser, open this link, which works once: {site}/join?organiser={code}\n");
     }
     console::print(&greeting)?;
-    server::run(contest, listener)?;
+    server::run(contest.into(), listener)?;
     Ok(Status::Done)
 }
 

@@ -1,7 +1,7 @@
 use super::{Status, console};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Redacted, Scorecard};
-use crate::report::cases;
+use crate::report::{cases, json::EntryResult};
+use crate::result::{Redacted, Scorecard};
 use crate::submission::MAX_EXECUTABLE;
 use crate::units::count;
 use crate::{files, text::visible, verdict::Verdict};
@@ -51,7 +51,8 @@ struct Api {
 pub fn run(args: &Args) -> Result<Status> {
     let source = files::read_within(&args.file, MAX_EXECUTABLE)
         .map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", args.file.display())))?;
-    let (api, name) = (Api::new(args), files::name_of(&args.file));
+    let api = Api::new(args);
+    let name = files::name_of(&args.file);
     let offer = json!({
         "challenge": args.challenge, "file_name": name, "language": args.language, "source_base64": BASE64_STANDARD.encode(source),
     });
@@ -65,20 +66,21 @@ pub fn run(args: &Args) -> Result<Status> {
         console::say("submitted", &format!("{}/submissions/{id}", api.base));
         api.await_verdict(id)?
     };
-    let card =
-        Scorecard { path: name, ..serde_json::from_value(answer["result"].clone()).map_err(|_| api.not_a_contest())? };
-    let hidden = card.total.saturating_sub(card.cases.len());
+    let result: EntryResult = serde_json::from_value(answer["result"].clone()).map_err(|_| api.not_a_contest())?;
+    let mut card = Scorecard::from(result);
+    card.submission.path = name;
+    let hidden = card.run.total.saturating_sub(card.run.cases.len());
     let hidden_passed =
-        card.passed.saturating_sub(card.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count());
+        card.run.passed.saturating_sub(card.run.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count());
     let mut text = cases::render(&Redacted::new(&card), &[]);
-    if hidden > 0 && card.message.is_none() {
+    if hidden > 0 && card.run.message.is_none() {
         text += &format!("  it passed {hidden_passed} of {}\n", count(hidden, "hidden case"));
     }
     if answer["provisional"] == true {
         text += "  provisional, until it has been confirmed and timed\n";
     }
     console::print(&text)?;
-    Ok(Status::of_verdict(card.verdict))
+    Ok(Status::of_verdict(card.run.verdict))
 }
 
 impl Api {
@@ -136,7 +138,9 @@ impl Api {
     }
 
     fn await_verdict(&self, id: u64) -> Result<Value> {
-        let (mut pause, mut failures, mut is_said) = (Duration::from_millis(20), 0, false);
+        let mut pause = Duration::from_millis(20);
+        let mut failures = 0;
+        let mut is_said = false;
         loop {
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause * 3 / 2);

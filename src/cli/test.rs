@@ -1,11 +1,12 @@
-use super::console::{self, Bar};
+use super::Status;
+use super::console;
 use super::options::{self, Running};
-use super::{Status, watch};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::evaluate::{self, ChallengeEntries, Plan};
-use crate::judge::{Judge, Redacted, Scorecard};
+use crate::evaluate::{self, ChallengeEntries, Policy};
+use crate::judge::Judge;
 use crate::report::{cases, golf};
+use crate::result::{Redacted, Scorecard};
 use crate::submission::Submission;
 use std::{path::PathBuf, time::Duration};
 
@@ -26,24 +27,25 @@ pub struct Args {
     reveal: bool,
     /// Judge again on each save, and keep the shortest version that passes
     #[arg(long)]
-    watch: bool,
+    pub watch: bool,
     #[command(flatten)]
     pub running: Running,
 }
 
-pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+pub fn load(course: &Course, args: &Args) -> anyhow::Result<(Judge, ChallengeEntries)> {
     let challenge = options::load_challenges(course, Some(&args.challenge))?.remove(0);
     let submissions = options::announce(course.entries_at(&challenge.id, &args.files)?);
     anyhow::ensure!(!submissions.is_empty(), Diagnostic::new("there is no solution to test in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.files);
-    let entered = ChallengeEntries { challenge, submissions, keys: Vec::new() };
-    if args.watch {
-        return watch::run(&judge, entered, args);
-    }
+    Ok((judge, ChallengeEntries::new(challenge, submissions, Vec::new())))
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let (judge, entered) = load(course, args)?;
     Ok(judge_and_show(&judge, &entered, args)?
         .iter()
-        .map(|(_, card)| Status::of_verdict(card.verdict))
+        .map(|(_, card)| Status::of_verdict(card.run.verdict))
         .max()
         .unwrap_or(Status::Done))
 }
@@ -53,16 +55,16 @@ pub fn judge_and_show<'a>(
     entered: &'a ChallengeEntries,
     args: &Args,
 ) -> anyhow::Result<Vec<(&'a Submission, Scorecard)>> {
-    let plan = Plan { confirm_budget: Some(CONFIRM_BUDGET), ..args.running.plan() };
-    let mut board = evaluate::run(judge, std::slice::from_ref(entered), &plan, &Bar::new())?.remove(0);
+    let seed = args.running.seed();
+    let policy = Policy { confirm_budget: Some(CONFIRM_BUDGET), ..args.running.policy() };
+    let cards =
+        evaluate::scorecards(&args.running.executor(judge), std::slice::from_ref(entered), seed, &policy)?.remove(0);
     let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
     let mut judged = Vec::new();
-    for submission in &entered.submissions {
-        let Some(at) = board.iter().position(|placing| placing.card.path == submission.path) else { continue };
-        let card = board.swap_remove(at).card;
+    for (submission, card) in entered.submissions.iter().zip(cards) {
         console::print(&(cases::render(&redact(&card), &golf::tips(submission)) + "\n"))?;
         judged.push((submission, card));
     }
-    console::print(&format!("seed {}, isolation {}\n", plan.seed, judge.isolation))?;
+    console::print(&format!("seed {}, isolation {}\n", seed.value, judge.isolation))?;
     Ok(judged)
 }

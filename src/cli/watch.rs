@@ -1,11 +1,11 @@
 //! `test --watch`.
 
 use super::Status;
-use super::console::{self, Bar};
-use super::test::{Args, judge_and_show};
+use super::console;
+use super::test::{self, Args, judge_and_show};
 use crate::challenge::Challenge;
 use crate::course::{Course, settings};
-use crate::evaluate::{self, ChallengeEntries, Plan};
+use crate::evaluate::{self, ChallengeEntries, Policy};
 use crate::judge::Judge;
 use crate::report::golf;
 use crate::submission::Submission;
@@ -17,8 +17,9 @@ use std::time::Duration;
 /// Reading the files again sees a save however the editor makes it, and on any file system.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn run(base: &Judge, mut entered: ChallengeEntries, args: &Args) -> anyhow::Result<Status> {
-    let best = best_entry(base, &entered, args)?;
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let (base, mut entered) = test::load(course, args)?;
+    let best = best_entry(&base, &entered, args)?;
     let mut last_seen: HashMap<String, Submission> = HashMap::new();
     let mut judge = base.over(&base.course);
     loop {
@@ -30,8 +31,8 @@ pub fn run(base: &Judge, mut entered: ChallengeEntries, args: &Args) -> anyhow::
                     let last = last_seen.get(&submission.path).map(|last| last.bytes);
                     console::print(&format!(
                         "{}: {}\n",
-                        visible(&card.path),
-                        golf::progress(card.bytes, last, best.as_ref())
+                        visible(&card.submission.path),
+                        golf::progress(card.submission.bytes, last, best.as_ref())
                     ))?;
                     if card.is_accepted() {
                         keep_if_shortest(&judge.course.root, &entered.challenge.id, submission)?;
@@ -47,7 +48,7 @@ pub fn run(base: &Judge, mut entered: ChallengeEntries, args: &Args) -> anyhow::
             Course::at(&base.course.root).and_then(|course| Ok((course.challenge(&args.challenge)?, course)));
         match reloaded {
             Ok((challenge, course)) => {
-                entered.challenge = challenge;
+                entered.challenge = challenge.into();
                 judge = base.over(&course);
             }
             Err(mistake) => _ = console::report(&mistake.into()),
@@ -65,19 +66,15 @@ fn best_entry(judge: &Judge, own: &ChallengeEntries, args: &Args) -> anyhow::Res
     let mut rivals = judge.course.entries(&own.challenge.id).submissions;
     rivals.retain(|rival| own.submissions.iter().all(|watched| watched.path != rival.path));
     rivals.sort_by_key(|rival| rival.bytes);
-    let mut entered = [ChallengeEntries {
-        challenge: judge.course.challenge(&args.challenge)?,
-        submissions: Vec::new(),
-        keys: Vec::new(),
-    }];
+    let policy = Policy { runs: Some(1), ..Policy::default() };
     for rival in rivals {
-        entered[0].submissions = vec![rival];
-        let card = evaluate::run(judge, &entered, &Plan { runs: Some(1), ..args.running.plan() }, &Bar::new())?
+        let entered =
+            [ChallengeEntries { challenge: own.challenge.clone(), submissions: vec![rival], keys: Vec::new() }];
+        let card = evaluate::scorecards(&args.running.executor(judge), &entered, args.running.seed(), &policy)?
             .remove(0)
-            .remove(0)
-            .card;
+            .remove(0);
         if card.is_accepted() && card.is_ranked() {
-            return Ok(Some((card.path, card.bytes)));
+            return Ok(Some((card.submission.path, card.submission.bytes)));
         }
     }
     Ok(None)
@@ -122,7 +119,8 @@ fn next_saves(
 
 /// Each record gets a folder named for its size, so none is ever overwritten.
 fn keep_if_shortest(root: &Path, id: &str, submission: &Submission) -> anyhow::Result<()> {
-    let (folder, name) = (root.join(files::PRIVATE_FOLDER).join(id), files::name_of(Path::new(&submission.path)));
+    let folder = root.join(files::PRIVATE_FOLDER).join(id);
+    let name = files::name_of(Path::new(&submission.path));
     let kept =
         files::sorted_entries(&folder).unwrap_or_default().into_iter().filter(|record| record.join(&name).exists());
     let record = kept.filter_map(|record| files::name_of(&record).parse::<u64>().ok()).min();

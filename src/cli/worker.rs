@@ -1,5 +1,5 @@
+use super::Status;
 use super::options::Sandboxing;
-use super::{Status, console};
 use crate::course::Course;
 use crate::machine;
 use crate::remote::{Credentials, worker};
@@ -38,15 +38,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         folder: judge.cache.folder().unwrap_or(spare.path()).join(crate::cache::Section::Challenges.name()),
     };
     let languages: Vec<String> = judge.versions().into_keys().collect();
-    let (slots, languages) = (crate::units::count(config.slots, "job"), languages.join(", "));
-    log(&format!(
+    let slots = crate::units::count(config.slots, "job");
+    let languages = languages.join(", ");
+    tracing::info!(
         "{}: class {}, {slots} at once, isolation {}; has {languages}",
-        config.name, config.class, judge.isolation
-    ));
-    worker::run(&args.nats, &args.credentials, judge, config, log).map_err(|error| anyhow::anyhow!(error))?;
+        config.name,
+        config.class,
+        judge.isolation
+    );
+    worker::run(&args.nats, &args.credentials, judge, config).map_err(|error| anyhow::anyhow!(error))?;
     Ok(Status::Done)
-}
-
-fn log(message: &str) {
-    console::say("worker:", message);
 }

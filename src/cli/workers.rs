@@ -1,10 +1,10 @@
 //! `--nats`: having workers judge.
 
-use super::console;
+use super::{console::Bar, options::Running};
+use crate::evaluate::Executor;
 use crate::evaluate::pool::{PoolOptions, RemoteExecutor, WorkerPool};
 use crate::judge::Judge;
 use crate::remote::{Credentials, Dispatcher};
-use crate::sandbox::Isolation;
 use anyhow::{Result, anyhow, bail};
 use std::time::{Duration, Instant};
 
@@ -34,49 +34,45 @@ pub struct WorkerArgs {
     nats_wait: Duration,
 }
 
-pub fn log(message: &str) {
-    console::say("workers:", message);
-}
-
 impl NatsArgs {
-    pub fn open(&self, judge: &mut Judge, terms: PoolOptions) -> Result<Option<Box<dyn WorkerPool>>> {
+    pub fn open(&self, judge: &mut Judge, options: PoolOptions) -> Result<Option<Box<dyn WorkerPool>>> {
         let Some(url) = &self.nats else { return Ok(None) };
         judge.hide(&self.credentials.secret_files());
-        let dispatcher = Dispatcher::open(url, &self.credentials, judge, terms, log);
+        let dispatcher = Dispatcher::open(url, &self.credentials, judge, options);
         Ok(Some(Box::new(dispatcher.map_err(|error| anyhow!(error))?)))
     }
 }
 
 impl WorkerArgs {
-    /// With `is_timed`, figures decide something, so one class judges everything.
-    pub fn connect(
+    /// The workers if there are any, or else this machine. With `is_timed`, figures decide something, so one class judges everything.
+    pub fn executor<'a>(
         &self,
-        judge: &mut Judge,
-        demanded: Option<Isolation>,
+        judge: &'a mut Judge,
+        running: &Running,
         is_timed: bool,
-    ) -> Result<Option<RemoteExecutor>> {
-        let Some(pool) = self.connection.open(judge, PoolOptions::new(demanded, self.nats_wait))? else {
-            return Ok(None);
-        };
-        let (started, mut is_said) = (Instant::now(), false);
+    ) -> Result<Box<dyn Executor + 'a>> {
+        let options = PoolOptions::new(running.sandboxing.demanded(&judge.course), self.nats_wait);
+        let Some(pool) = self.connection.open(judge, options)? else { return Ok(Box::new(running.executor(judge))) };
+        let started = Instant::now();
+        let mut is_said = false;
         let whom = self.class.as_ref().map_or("worker".into(), |class| format!("worker of the class {class}"));
-        while pool.pool_status().slots(&[], self.class.as_deref()) == 0 {
+        while pool.status().slots(&[], self.class.as_deref()) == 0 {
             if started.elapsed() > self.nats_wait {
                 bail!("no {whom} has come; start one with `underpar worker --nats URL`");
             }
             if started.elapsed() > BEFORE_SAYING_SO && !std::mem::replace(&mut is_said, true) {
-                log(&format!("waiting for a {whom}"));
+                tracing::info!("waiting for a {whom}");
             }
             std::thread::sleep(Duration::from_millis(2));
         }
         let timing_class = self.class.clone().unwrap_or_else(|| {
             std::thread::sleep(DISCOVERY_TIME);
-            pool.pool_status().largest_class().unwrap_or_default().into()
+            pool.status().largest_class().unwrap_or_default().into()
         });
-        let pool_status = pool.pool_status();
-        if is_timed && pool_status.slots(&[], Some(&timing_class)) < pool_status.slots(&[], None) {
-            log(&format!("times are compared, so only the class {timing_class} judges; --class picks another"));
+        let status = pool.status();
+        if is_timed && status.slots(&[], Some(&timing_class)) < status.slots(&[], None) {
+            tracing::info!("times are compared, so only the class {timing_class} judges; --class picks another");
         }
-        Ok(Some(RemoteExecutor { pool, timing_class, is_timed }))
+        Ok(Box::new(RemoteExecutor { judge, pool, timing_class, is_timed, progress: Box::new(Bar::new()) }))
     }
 }

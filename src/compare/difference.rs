@@ -21,7 +21,8 @@ pub struct Difference {
 
 impl Difference {
     pub(super) fn new(mode: Comparison, expected: &[u8], got: &[u8], mismatch: &Mismatch) -> Self {
-        let (wanted, printed) = (mismatch.expected.map(|(_, piece)| piece), mismatch.got.map(|(_, piece)| piece));
+        let wanted = mismatch.expected.map(|(_, piece)| piece);
+        let printed = mismatch.got.map(|(_, piece)| piece);
         let shared = wanted.zip(printed).map_or(0, |(a, b)| a.iter().zip(b).take_while(|(a, b)| a == b).count());
         let window =
             |text, piece: Option<super::Piece>| Window::around(text, piece.map(|(start, _)| start + shared), mode);

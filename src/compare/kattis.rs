@@ -11,7 +11,9 @@ pub struct KattisFlags {
 
 impl KattisFlags {
     pub fn parse(arguments: &[String]) -> Result<Self, String> {
-        let (mut flags, mut absolute, mut relative) = (Self::default(), None, None);
+        let mut flags = Self::default();
+        let mut absolute = None;
+        let mut relative = None;
         let mut words = arguments.iter().map(String::as_str);
         while let Some(word) = words.next() {
             let slots = match word {

@@ -17,7 +17,8 @@ impl Tolerance {
         let (Some((expected_text, expected)), Some((got_text, got))) = (parse(expected), parse(got)) else {
             return false;
         };
-        let (error, allowed) = ((expected - got).abs(), self.absolute.max(self.relative * expected.abs()));
+        let error = (expected - got).abs();
+        let allowed = self.absolute.max(self.relative * expected.abs());
         let rounding = 8.0 * f64::EPSILON * expected.abs().max(got.abs()).max(allowed) + f64::MIN_POSITIVE;
         let roughly = error.is_finite() && error <= allowed;
         if (error - allowed).abs() > rounding {
@@ -28,9 +29,11 @@ impl Tolerance {
     }
 
     fn allows_exactly(self, expected: &str, got: &str) -> Option<bool> {
-        let (expected, got) = (exact(expected)?, exact(got)?);
+        let expected = exact(expected)?;
+        let got = exact(got)?;
         // The shortest text of a tolerance is the decimal that its author wrote.
-        let (absolute, relative) = (exact(&format!("{:e}", self.absolute))?, exact(&format!("{:e}", self.relative))?);
+        let absolute = exact(&format!("{:e}", self.absolute))?;
+        let relative = exact(&format!("{:e}", self.relative))?;
         let relative = (relative.0 * &expected.0, relative.1 + expected.1);
         let numbers = [expected, got, absolute, relative];
         let scale = numbers.iter().map(|(_, exponent)| *exponent).min()?;

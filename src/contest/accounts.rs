@@ -1,14 +1,14 @@
 //! Joining, signing in, passwords and tokens.
 
 use super::limiter::{Limiter, Rate};
-use super::{Contest, Rejection, Result};
-use crate::store::User;
+use super::rejection::{Rejection, Result};
+use crate::store::{Store, User, UserId};
 use crate::sync::lock;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use std::net::IpAddr;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const HANDLE_CHARS: usize = 32;
@@ -18,12 +18,12 @@ const PER_ADDRESS: Rate = Rate { burst: 1000, interval: Duration::from_millis(50
 const WRONG_PASSWORDS: Rate = Rate { burst: 10, interval: Duration::from_secs(6) };
 const EXTRA_TOKENS: Rate = Rate { burst: 10, interval: Duration::from_secs(6) };
 
-#[derive(Default)]
-pub struct Gate {
+pub struct Accounts {
+    store: Arc<Store>,
     by_address: Limiter<IpAddr>,
     /// By address too, so that a stranger cannot lock a player out.
-    by_handle: Limiter<(IpAddr, i64)>,
-    tokens: Limiter<i64>,
+    by_handle: Limiter<(IpAddr, UserId)>,
+    tokens: Limiter<UserId>,
     invitation: Mutex<Option<blake3::Hash>>,
 }
 
@@ -35,42 +35,52 @@ pub struct JoinRequest {
     pub organiser_code: Option<String>,
 }
 
-impl Contest {
+impl Accounts {
+    pub(super) fn new(store: Arc<Store>) -> Self {
+        Self {
+            store,
+            by_address: Limiter::default(),
+            by_handle: Limiter::default(),
+            tokens: Limiter::default(),
+            invitation: Mutex::default(),
+        }
+    }
+
     /// A code that makes one organiser, if there is none yet or another is asked for.
     pub fn invite_organiser(&self, even_if_there_is_one: bool) -> Result<Option<String>> {
         if !even_if_there_is_one && self.store.users()?.iter().any(|user| user.is_organiser) {
             return Ok(None);
         }
         let code = secret::<24>();
-        *lock(&self.gate.invitation) = Some(digest(&code));
+        *lock(&self.invitation) = Some(digest(&code));
         Ok(Some(code))
     }
 
     /// Comes before anything that hashes a password.
     pub fn admit_address(&self, from: IpAddr) -> Result<()> {
-        let limited = self.gate.by_address.take(from, PER_ADDRESS);
+        let limited = self.by_address.take(from, PER_ADDRESS);
         limited.map_err(|wait| Rejection::TooFast("too many attempts from your address", wait))
     }
 
     /// Gives their first token.
-    pub fn join(&self, application: &JoinRequest) -> Result<String> {
-        let handle = application.handle.trim();
+    pub fn join(&self, request: &JoinRequest, join_code: Option<&str>) -> Result<String> {
+        let handle = request.handle.trim();
         let is_invited =
-            |invitation: &Option<blake3::Hash>| *invitation == application.organiser_code.as_deref().map(digest);
-        let is_organiser = application.organiser_code.is_some();
+            |invitation: &Option<blake3::Hash>| *invitation == request.organiser_code.as_deref().map(digest);
+        let is_organiser = request.organiser_code.is_some();
         let used_link =
             || Rejection::Forbidden("this organiser's link has been used, or is from an earlier start".into());
-        if is_organiser && !is_invited(&lock(&self.gate.invitation)) {
+        if is_organiser && !is_invited(&lock(&self.invitation)) {
             return Err(used_link());
         }
-        if let Some(code) = self.snapshot().settings().join_code.as_ref().filter(|_| !is_organiser)
-            && application.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
+        if let Some(code) = join_code.filter(|_| !is_organiser)
+            && request.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
         {
             return Err(Rejection::Forbidden("the join code is missing or wrong; the organiser has it".into()));
         }
         check_handle(handle)?;
-        let hash = hash_password(&application.password)?;
-        let mut invitation = lock(&self.gate.invitation);
+        let hash = hash_password(&request.password)?;
+        let mut invitation = lock(&self.invitation);
         if is_organiser && !is_invited(&invitation) {
             return Err(used_link());
         }
@@ -95,7 +105,8 @@ impl Contest {
 
     /// Gives the new password, for the organiser to pass on.
     pub fn reset_password(&self, handle: &str) -> Result<String> {
-        let (user, password) = (self.user_named(handle)?, secret::<9>());
+        let user = self.user_named(handle)?;
+        let password = secret::<9>();
         self.store.set_password(user.id, &hash_password(&password)?, None)?;
         Ok(password)
     }
@@ -104,17 +115,17 @@ impl Contest {
     fn verify(&self, handle: &str, password: &str, from: IpAddr) -> Result<User> {
         const WRONG: Rejection = Rejection::SignIn("the handle or the password is wrong");
         let user = self.store.user_named(handle.trim())?.ok_or(WRONG)?;
-        let limited = self.gate.by_handle.take((from, user.id), WRONG_PASSWORDS);
+        let limited = self.by_handle.take((from, user.id), WRONG_PASSWORDS);
         limited.map_err(|wait| Rejection::TooFast("too many wrong passwords", wait))?;
         let hash = PasswordHash::new(&user.password_hash).map_err(|_| WRONG)?;
         Argon2::default().verify_password(password.as_bytes(), &hash).map_err(|_| WRONG)?;
-        self.gate.by_handle.forgive(&(from, user.id));
+        self.by_handle.forgive(&(from, user.id));
         Ok(user)
     }
 
     /// For a terminal.
     pub fn extra_token(&self, user: &User) -> Result<String> {
-        let limited = self.gate.tokens.take(user.id, EXTRA_TOKENS);
+        let limited = self.tokens.take(user.id, EXTRA_TOKENS);
         limited.map_err(|wait| Rejection::TooFast("too many new tokens", wait))?;
         self.new_token(user)
     }
@@ -173,11 +184,7 @@ fn digest(secret: &str) -> blake3::Hash {
 }
 
 fn secret<const BYTES: usize>() -> String {
-    BASE64_URL_SAFE_NO_PAD.encode(random::<BYTES>())
-}
-
-pub fn random<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the system has randomness");
-    bytes
+    BASE64_URL_SAFE_NO_PAD.encode(bytes)
 }

@@ -1,96 +1,165 @@
-//! Keeps each challenge's live and frozen table current, and gives each viewer the one that they may see.
+//! One challenge's shortlists at one moment, and the rankings that `rank` makes of them.
 
-use super::shortlist::{BoardEntry, shortlist};
-use super::snapshot::{ChallengeVersion, CourseSnapshot};
-use super::table::{Ranking, Table};
-use super::{Contest, Rejection, Result, Viewer, is_organiser};
+use super::shortlist::BoardEntry;
+use super::snapshot::ChallengeVersion;
 use crate::challenge::RankKey;
-use crate::course::contest::Phase;
-use crate::rank::standings::{Standing, standings};
-use crate::store::{self, Entry};
-use crate::sync::lock;
+use crate::evaluate::Step;
+use crate::rank::{self, Mark, RankedEntry};
+use crate::result::{Figures, Scorecard};
+use crate::store::{SubmissionId, UserId};
+use crate::{style::Style, sync::lock, verdict::Verdict};
 use jiff::Timestamp;
-use std::{collections::BTreeMap, sync::Arc};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
-#[derive(Clone, Default)]
-pub struct Tables {
-    pub live: Arc<Table>,
-    /// Of what was submitted before the freeze.
-    frozen: Arc<Table>,
+/// A language, and a key in place of the challenge's own.
+pub type Filter = (Option<String>, Option<RankKey>);
+type LazyRanking = Arc<OnceLock<Arc<Ranking>>>;
+
+/// So many rankings that were read this lately are ranked by whoever changes them, and no reader waits for that.
+const WATCHED_BOARDS: usize = 4;
+const WATCHED_FOR: Duration = Duration::from_secs(3);
+
+pub struct Board {
+    pub version: Arc<ChallengeVersion>,
+    shortlists: BTreeMap<UserId, Vec<Arc<BoardEntry>>>,
+    /// Each with when it was last asked for.
+    rankings: Mutex<HashMap<Filter, (LazyRanking, Instant)>>,
+    steps: OnceLock<BTreeMap<SubmissionId, Step>>,
 }
 
-impl CourseSnapshot {
-    /// During the freeze, only an organiser gets the live one.
-    pub(super) fn table(&self, version: &ChallengeVersion, viewer: Viewer) -> Arc<Table> {
-        let tables = lock(&version.tables).clone();
-        if self.is_frozen_for(viewer) { tables.frozen } else { tables.live }
-    }
-
-    pub fn is_frozen_for(&self, viewer: Viewer) -> bool {
-        self.settings().phase_at(Timestamp::now()) == Phase::Frozen && !is_organiser(viewer)
-    }
-
-    pub fn board(
-        &self,
-        version: &ChallengeVersion,
-        viewer: Viewer,
-        language: Option<&str>,
-        by: Option<RankKey>,
-    ) -> Result<Arc<Ranking>> {
-        let table = self.table(version, viewer);
-        if language.is_some_and(|id| self.course.languages.get(id).is_none()) {
-            return Err(Rejection::NotFound("language"));
-        }
-        Ok(table.ranking(self, version, (language.map(Into::into), by)))
-    }
-
-    pub fn standings(&self, viewer: Viewer) -> Vec<Standing> {
-        let ranking =
-            |version: &Arc<ChallengeVersion>| self.table(version, viewer).ranking(self, version, (None, None));
-        let boards: Vec<_> = self.versions.iter().map(|(id, version)| (id, ranking(version))).collect();
-        standings(boards.iter().map(|(id, board)| (id.as_str(), &*board.ranked_by, &*board.placings)))
-    }
-
-    /// One player's: the live one, and the frozen one.
-    pub(super) fn shortlists(&self, version: &ChallengeVersion, entries: Vec<Entry>) -> [Vec<Arc<BoardEntry>>; 2] {
-        let all: Vec<_> = entries.into_iter().filter_map(|entry| BoardEntry::of(entry, self, version)).collect();
-        let frozen =
-            all.iter().filter(|entry| self.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze));
-        let (keys, settings) = (&version.challenge.rank, &self.course.settings);
-        [shortlist(all.iter(), keys, settings), shortlist(frozen, keys, settings)]
-    }
+#[derive(Serialize)]
+pub struct Ranking {
+    pub ranked_by: Vec<RankKey>,
+    /// Those that have entries.
+    pub languages: BTreeSet<String>,
+    /// Each player's best entry, and then those that are disqualified.
+    pub results: Vec<BoardRow>,
+    #[serde(skip)]
+    pub placings: Vec<RankedEntry>,
 }
 
-impl Contest {
-    /// The caller holds `bookkeeping`.
-    pub(super) fn fill_boards(&self, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> store::Result<()> {
-        let (id, mut live, mut frozen) = (&version.challenge.id, BTreeMap::new(), BTreeMap::new());
-        for user in self.store.entrants(id)? {
-            let [now, then] = snapshot.shortlists(version, self.store.entries(id, user, false)?);
-            live.insert(user, now);
-            frozen.insert(user, then);
-        }
-        *lock(&version.tables) = Tables { live: Table::of(live).into(), frozen: Table::of(frozen).into() };
-        Ok(())
+/// All that a stranger may know of an entry.
+#[derive(Serialize)]
+pub struct BoardRow {
+    #[serde(skip)]
+    pub entry: Arc<BoardEntry>,
+    pub rank: Option<usize>,
+    pub id: SubmissionId,
+    pub author: String,
+    pub language: String,
+    pub style: Style,
+    pub verdict: Verdict,
+    pub passed: usize,
+    pub total: usize,
+    pub bytes: u64,
+    pub chars: u64,
+    #[serde(flatten)]
+    pub figures: Figures,
+    pub untimed: bool,
+    pub submitted_at: Timestamp,
+    pub confirmed: usize,
+    pub provisional: bool,
+    pub stale: bool,
+    pub marks: Vec<Mark>,
+    pub frontier: bool,
+    pub disqualified: Option<String>,
+    pub award: Option<String>,
+}
+
+impl Board {
+    pub fn new(version: Arc<ChallengeVersion>, shortlists: BTreeMap<UserId, Vec<Arc<BoardEntry>>>) -> Self {
+        Self { version, shortlists, rankings: Mutex::default(), steps: OnceLock::new() }
     }
 
-    /// After anything has changed about one player's entries.
-    pub(super) fn refresh_board(&self, challenge: &str, user: i64) -> store::Result<()> {
-        let _books = lock(&self.bookkeeping);
-        let snapshot = self.snapshot();
-        let Some(version) = snapshot.versions.get(challenge) else { return Ok(()) };
-        let [now, then] = snapshot.shortlists(version, self.store.entries(challenge, user, false)?);
-        let old = lock(&version.tables).clone();
-        let (live, frozen) =
-            (old.live.with(user, now, &snapshot, version), old.frozen.with(user, then, &snapshot, version));
-        // Even a bare notice would tell of a result from after the freeze.
-        let is_public = if snapshot.is_frozen_for(None) { frozen.is_some() } else { live.is_some() };
-        let is_news = is_public || live.is_some();
-        *lock(&version.tables) = Tables { live: live.unwrap_or(old.live), frozen: frozen.unwrap_or(old.frozen) };
-        if is_news {
-            self.outdate_chores();
-            *lock(&self.changed_boards).entry(challenge.into()).or_default() |= is_public;
+    pub fn entries(&self) -> impl Iterator<Item = &Arc<BoardEntry>> {
+        self.shortlists.values().flatten()
+    }
+
+    /// What each entry runs next. A stale one runs nothing: that would be a rejudge unasked.
+    pub fn steps(&self) -> &BTreeMap<SubmissionId, Step> {
+        self.steps.get_or_init(|| {
+            let cards: Vec<&Scorecard> = self.entries().map(|entry| &entry.card).collect();
+            let due = self.entries().zip(self.version.evaluator.next_steps(&cards, &self.version.challenge.rank));
+            due.filter_map(|(entry, step)| Some((entry.id, step.filter(|_| !entry.is_stale)?))).collect()
+        })
+    }
+
+    pub fn due(&self) -> impl Iterator<Item = (&Arc<BoardEntry>, Step)> {
+        self.entries().filter_map(|entry| Some((entry, *self.steps().get(&entry.id)?)))
+    }
+
+    pub fn ranking(&self, filter: Filter) -> Arc<Ranking> {
+        self.ranking_asked_at(filter, Instant::now())
+    }
+
+    fn ranking_asked_at(&self, filter: Filter, asked: Instant) -> Arc<Ranking> {
+        let mut rankings = lock(&self.rankings);
+        let (ranking, last_asked) = rankings.entry(filter.clone()).or_insert((LazyRanking::default(), asked));
+        *last_asked = asked;
+        let ranking = ranking.clone();
+        drop(rankings);
+        ranking.get_or_init(|| self.rank(filter).into()).clone()
+    }
+
+    fn rank(&self, (language, key): Filter) -> Ranking {
+        let keys = key.map_or(self.version.challenge.rank.clone(), |key| vec![key]);
+        let chosen =
+            self.entries().filter(|entry| language.as_ref().is_none_or(|id| *id == entry.card.submission.language));
+        let by_path: HashMap<&str, &Arc<BoardEntry>> =
+            chosen.map(|entry| (&*entry.card.submission.path, entry)).collect();
+        let placings = rank::rank(by_path.values().map(|entry| entry.card.clone()).collect(), &keys);
+        let shown: Vec<&RankedEntry> =
+            placings.iter().filter(|placing| placing.counts || placing.rank.is_none()).collect();
+        let row = |placing: &&RankedEntry| {
+            let Scorecard { submission, run, timing, confirmed, disqualified, award, .. } = &placing.card;
+            let entry = by_path[&*submission.path];
+            let ahead = shown.partition_point(|other| other.rank.is_some() && other.rank < placing.rank);
+            BoardRow {
+                entry: entry.clone(),
+                rank: placing.rank.map(|_| ahead + 1),
+                id: entry.id,
+                author: submission.author.clone(),
+                language: submission.language.clone(),
+                style: submission.style,
+                verdict: run.verdict,
+                passed: run.passed,
+                total: run.total,
+                bytes: submission.bytes,
+                chars: submission.chars,
+                figures: timing.figures,
+                untimed: timing.untimed,
+                submitted_at: entry.submitted_at,
+                confirmed: *confirmed,
+                provisional: self.steps().contains_key(&entry.id),
+                stale: entry.is_stale,
+                marks: placing.marks.clone(),
+                frontier: placing.frontier,
+                disqualified: disqualified.clone(),
+                award: award.clone(),
+            }
+        };
+        let languages = self.entries().map(|entry| entry.card.submission.language.clone()).collect();
+        Ranking { ranked_by: keys, languages, results: shown.iter().map(row).collect(), placings }
+    }
+
+    /// The same board if that is their shortlist already.
+    pub fn with(self: &Arc<Self>, user: UserId, list: Vec<Arc<BoardEntry>>) -> Arc<Self> {
+        let old = self.shortlists.get(&user).map_or(&[][..], Vec::as_slice);
+        if old.len() == list.len() && old.iter().zip(&list).all(|(old, new)| old.is_same(new)) {
+            return self.clone();
         }
-        Ok(())
+        let mut board = Self::new(self.version.clone(), self.shortlists.clone());
+        board.shortlists.insert(user, list);
+        let mut watched: Vec<_> =
+            lock(&self.rankings).iter().map(|(filter, (_, asked))| (filter.clone(), *asked)).collect();
+        watched.retain(|(_, asked)| asked.elapsed() < WATCHED_FOR);
+        watched.sort_by_key(|(filter, asked)| (*filter != (None, None), std::cmp::Reverse(*asked)));
+        for (filter, asked) in watched.into_iter().take(WATCHED_BOARDS) {
+            board.ranking_asked_at(filter, asked);
+        }
+        board.into()
     }
 }

@@ -1,12 +1,12 @@
 //! A contest as an ordinary course, in which `underpar judge` gives its verdicts again.
 
-use super::{stored_seed, unreadable};
+use super::seed;
 use crate::author::scaffold;
 use crate::course::Course;
 use crate::course::settings::{self, Replay};
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
-use crate::store::{Entry, Store};
+use crate::store::{Entry, Store, unusable};
 use crate::{files, style::Style, toml_file::TomlFile};
 use serde_json::json;
 use std::path::{Component, Path};
@@ -15,7 +15,7 @@ use std::{collections::BTreeSet, fs};
 #[derive(Default)]
 pub struct Summary {
     pub submissions: usize,
-    /// StoredResult against another version of their challenge than the exported one.
+    /// Judged against another version of their challenge than the exported one.
     pub stale: usize,
     pub unjudged: usize,
 }
@@ -52,31 +52,31 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
         let path = draft.path().join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(&path, content)).map_err(cannot)
     };
-    let mut replay = Replay { seed: stored_seed(store)?.unwrap_or_default(), ..Replay::default() };
-    let (mut summary, mut results) = (Summary::default(), Vec::new());
+    let mut replay = Replay { seed: seed::stored(store)?.unwrap_or_default(), ..Replay::default() };
+    let mut summary = Summary::default();
+    let mut results = Vec::new();
     for id in course.challenge_ids()? {
         let challenge = course.challenge(&id)?;
         let digest = course.digest(&challenge)?;
         course.copy_files(&course.files_of(&challenge)?, draft.path())?;
-        for user in store.entrants(&id).map_err(unreadable)? {
-            for entry in
-                store.entries(&id, user, false).map_err(unreadable)?.iter().filter(|entry| !entry.is_organisers)
+        for user in store.entrants(&id).map_err(unusable)? {
+            for entry in store.entries(&id, user, false).map_err(unusable)?.iter().filter(|entry| !entry.is_organisers)
             {
-                let (path, card) =
-                    (path_of(entry, &course.languages), entry.result.as_ref().map(|judged| &judged.card));
+                let path = path_of(entry, &course.languages);
+                let card = entry.result.as_ref().map(|judged| &judged.card);
                 let is_stale = entry.result.as_ref().is_some_and(|judged| judged.digest != digest);
-                write(path.as_ref(), &store.source(entry.id).map_err(unreadable)?)?;
+                write(path.as_ref(), &store.source(entry.id).map_err(unusable)?)?;
                 replay
                     .passes
                     .extend(card.filter(|card| card.flaky.is_some()).map(|card| (path.clone(), card.confirmed + 1)));
                 replay.disqualify.extend(entry.disqualified.clone().map(|reason| (path.clone(), reason)));
                 summary.submissions += 1;
                 summary.stale += usize::from(is_stale);
-                summary.unjudged += usize::from(card.is_none_or(|card| !card.verdict.is_earned()));
+                summary.unjudged += usize::from(card.is_none_or(|card| !card.run.verdict.is_earned()));
                 results.push(json!({
                     "path": path, "author": entry.handle, "submitted_at": entry.submitted_at, "stale": is_stale,
-                    "verdict": card.map(|card| card.verdict), "bytes": card.map_or(entry.bytes, |card| card.bytes),
-                    "toolchain": card.and_then(|card| card.toolchain.as_ref()),
+                    "verdict": card.map(|card| card.run.verdict), "bytes": card.map_or(entry.bytes, |card| card.submission.bytes),
+                    "toolchain": card.and_then(|card| card.run.machine.toolchain.as_ref()),
                 }));
             }
         }

@@ -1,9 +1,9 @@
 //! How the queue and the machines are doing.
 
-use super::Contest;
-use super::queue::{Kind, Label, Owner, Totals};
+use super::queue::{Owner, TaskInfo, TaskKind, Totals};
+use super::scheduler::Scheduler;
 use crate::evaluate::pool::PoolStatus;
-use crate::sync::lock;
+use crate::store::SubmissionId;
 use serde::Serialize;
 
 const TASKS_SHOWN: usize = 50;
@@ -15,7 +15,8 @@ pub struct Health {
     pub longest_wait_ms: u128,
     pub running: usize,
     /// Waiting or running.
-    pub chores: usize,
+    #[serde(rename = "chores")]
+    pub follow_ups: usize,
     pub slots: usize,
     pub timing_class: Option<String>,
     /// `None` without NATS.
@@ -27,8 +28,8 @@ pub struct Health {
 
 #[derive(Serialize)]
 pub struct TaskView {
-    pub kind: Kind,
-    pub submission: Option<i64>,
+    pub kind: TaskKind,
+    pub submission: Option<SubmissionId>,
     pub author: String,
     pub challenge: String,
     pub language: String,
@@ -40,43 +41,33 @@ pub struct TaskView {
     pub fault: Option<String>,
 }
 
-impl Contest {
+impl Scheduler {
     pub fn health(&self) -> Health {
-        let (fleet, queue) = (self.fleet(), lock(&self.queue));
-        let view = |label: &Label, running: bool| TaskView {
-            kind: label.kind,
-            submission: label.id,
-            author: label.author.clone(),
-            challenge: label.challenge.clone(),
-            language: label.needs.languages[0].clone(),
+        let capacity = self.capacity();
+        let queue = self.queue();
+        let view = |info: &TaskInfo, running: bool| TaskView {
+            kind: info.kind,
+            submission: info.id,
+            author: info.author.clone(),
+            challenge: info.challenge.clone(),
+            language: info.needs.languages[0].clone(),
             running,
-            age_ms: label.since.elapsed().as_millis(),
-            waits_for: fleet.lacks(&label.needs).filter(|_| !running),
-            fault: label.fault.clone(),
+            age_ms: info.since.elapsed().as_millis(),
+            waits_for: capacity.lacks(&info.needs).filter(|_| !running),
+            fault: info.fault.clone(),
         };
-        let waiting = || queue.waiting().filter(|label| label.owner != Owner::Chores);
-        let running = queue.running().take(TASKS_SHOWN).map(|label| view(label, true));
+        let waiting = || queue.waiting().filter(|info| info.owner != Owner::FollowUps);
+        let running = queue.running().take(TASKS_SHOWN).map(|info| view(info, true));
         Health {
             waiting: waiting().count(),
-            longest_wait_ms: waiting().map(|label| label.since).min().map_or(0, |since| since.elapsed().as_millis()),
+            longest_wait_ms: waiting().map(|info| info.since).min().map_or(0, |since| since.elapsed().as_millis()),
             running: queue.running().count(),
-            chores: queue.waiting().chain(queue.running()).filter(|label| label.owner == Owner::Chores).count(),
-            slots: fleet.slots(),
-            timing_class: fleet.snapshot.timing_class.get().cloned(),
-            tasks: running.chain(queue.waiting().take(TASKS_SHOWN).map(|label| view(label, false))).collect(),
+            follow_ups: queue.waiting().chain(queue.running()).filter(|info| info.owner == Owner::FollowUps).count(),
+            slots: capacity.slots(),
+            timing_class: capacity.snapshot.timing_class.get().cloned(),
+            tasks: running.chain(queue.waiting().take(TASKS_SHOWN).map(|info| view(info, false))).collect(),
             totals: queue.totals,
-            nats: fleet.pool_status,
+            nats: capacity.status,
         }
-    }
-
-    /// Whether what is queued is being started.
-    pub fn is_judging(&self) -> bool {
-        self.is_dispatching.load(std::sync::atomic::Ordering::Relaxed)
-            && !lock(&self.duties).iter().any(|duty| duty.is_finished())
-    }
-
-    /// Whether the database answers.
-    pub fn is_well(&self) -> bool {
-        self.store.fact(super::SEED).is_ok()
     }
 }

@@ -26,7 +26,8 @@ impl<K> Default for Limiter<K> {
 impl<K: Hash + Eq> Limiter<K> {
     /// The error is how long to wait.
     pub fn take(&self, key: K, rate: Rate) -> Result<(), Duration> {
-        let (mut all, now) = (lock(&self.0), Instant::now());
+        let mut all = lock(&self.0);
+        let now = Instant::now();
         if all.len() >= KEYS_BEFORE_SWEEPING && all.len() == all.capacity() {
             all.retain(|_, whole_at| *whole_at > now);
         }

@@ -1,256 +1,157 @@
-//! A live contest: who may do what, what is judged next, and the boards. It knows nothing of HTTP.
+//! A live contest, in parts that each own their state. It knows nothing of HTTP.
 
 mod accounts;
-mod background;
 mod board;
-mod chores;
-mod dispatch;
-mod entering;
+mod boards;
+mod capacity;
+mod events;
 pub mod export;
-mod fleet;
+mod follow_ups;
 mod health;
 mod limiter;
 mod queue;
+mod rejection;
 mod rejudge;
-mod rulings;
+mod runner;
+mod scheduler;
+mod seed;
 mod shipped;
 mod shortlist;
 mod snapshot;
-mod table;
+mod submissions;
 mod views;
-mod work;
 
-use crate::course::Course;
-use crate::course::contest::Phase;
+use crate::course::{Course, contest::Phase};
 use crate::diagnostic::Diagnostic;
-use crate::evaluate::pool::WorkerPool;
 use crate::judge::{self, Judge};
-use crate::store::{self, Store, User};
-use crate::sync::lock;
-use jiff::Timestamp;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Condvar, Mutex};
-use std::{fs, time::Duration};
-use tokio::sync::broadcast;
+use crate::store::{self, Store};
+use std::path::Path;
+use std::{fs, sync::Arc, thread};
+use {boards::Boards, rejudge::Rejudges, scheduler::Scheduler};
 
-pub use entering::{NewSubmission, OWN_INPUT};
+pub use board::{BoardRow, Ranking};
+pub use capacity::Machines;
+pub use events::Event;
 pub use health::Health;
+pub use rejection::{Rejection, Result, Viewer, is_organiser};
 pub use rejudge::Preview;
 pub use snapshot::{ChallengeVersion, CourseSnapshot};
-pub use table::{Line, Ranking};
+pub use submissions::{NewSubmission, OWN_INPUT};
 pub use views::{EntryView, Status};
 
-const SEED: &str = "seed";
-const SEED_SHOWN: &str = "seed shown";
-const EVENT_BACKLOG: usize = 1024;
-
 pub struct Contest {
-    store: Store,
-    /// The base of each challenge's own judge.
-    judge: Judge,
-    machines: Machines,
-    snapshots: PathBuf,
-    seed: u64,
-    snapshot: Mutex<Arc<CourseSnapshot>>,
-    /// Held from reading results to publishing their boards, so that an older reading never comes last.
-    bookkeeping: Mutex<()>,
-    queue: Mutex<queue::Queue>,
-    queue_changed: Condvar,
-    are_chores_outdated: Mutex<bool>,
-    chores_outdated: Condvar,
-    /// Not announced yet, each with whether everyone may know.
-    changed_boards: Mutex<BTreeMap<String, bool>>,
-    gate: accounts::Gate,
-    pace: limiter::Limiter<(i64, bool)>,
-    events: broadcast::Sender<Event>,
-    log: fn(&str),
-    is_dispatching: AtomicBool,
-    duties: Mutex<Vec<std::thread::JoinHandle<()>>>,
+    pub accounts: accounts::Accounts,
+    pub submissions: submissions::Submissions,
+    pub views: views::Views,
+    pub rejudges: Rejudges,
+    pub boards: Arc<Boards>,
+    pub scheduler: Arc<Scheduler>,
+    pub events: Arc<events::Events>,
+    store: Arc<Store>,
+    loader: snapshot::Loader,
+    /// The scheduler's and the follow-ups', which only end by a bug.
+    threads: [thread::JoinHandle<()>; 2],
     _only_server: fs::File,
 }
 
-/// Who does the judging.
-pub struct Machines {
-    pub local_slots: usize,
-    pub local_class: String,
-    pub pool: Option<Box<dyn WorkerPool>>,
-}
-
-#[derive(Clone)]
-pub enum Event {
-    /// In a freeze, a change may be only for organisers to know of.
-    Board {
-        challenge: String,
-        is_public: bool,
-    },
-    Submission {
-        id: i64,
-        user: i64,
-    },
-    /// The phase or the course has changed.
-    Contest,
-}
-
-/// Why a request is not met.
-#[derive(Debug, thiserror::Error)]
-pub enum Rejection {
-    #[error("{0}")]
-    Invalid(String),
-    #[error("{0}")]
-    SignIn(&'static str),
-    #[error("{0}")]
-    Forbidden(String),
-    #[error("there is no such {0}")]
-    NotFound(&'static str),
-    #[error("{0}")]
-    Conflict(String),
-    #[error("{0}")]
-    TooLarge(String),
-    #[error("{0}")]
-    TooFast(&'static str, Duration),
-    #[error("{0}")]
-    Unavailable(String),
-    #[error("the contest's database failed, so nothing was saved: {0}")]
-    Storage(#[from] store::Error),
-}
-
-pub type Result<T> = std::result::Result<T, Rejection>;
-
-/// `None` is a stranger.
-pub type Viewer<'a> = Option<&'a User>;
-
 impl Contest {
     /// Opens the contest in `folder`, and starts judging what is queued there.
-    pub fn start(
-        mut judge: Judge,
-        folder: &Path,
-        machines: Machines,
-        log: fn(&str),
-    ) -> std::result::Result<Arc<Self>, judge::Error> {
+    pub fn start(mut judge: Judge, folder: &Path, machines: Machines) -> std::result::Result<Self, judge::Error> {
         let only_server = claim(folder)?;
-        let (store, snapshots) = (Store::open(folder)?, folder.join("snapshots"));
-        let _ = fs::remove_dir_all(&snapshots);
+        let store = Arc::new(Store::open(folder)?);
         judge.hide(&[folder.into()]);
-        let seed = match stored_seed(&store)? {
-            Some(seed) => seed,
-            None => {
-                // 53 bits are exact in every JSON reader.
-                let seed = u64::from_le_bytes(accounts::random()) >> 11;
-                store.set_fact(SEED, &seed.to_string()).map_err(unreadable).map(|()| seed)?
-            }
+        let loader = snapshot::Loader {
+            judge: judge.for_service(),
+            folder: folder.join("snapshots"),
+            seed: seed::stored_or_new(&store)?,
+            judges_locally: machines.local_slots > 0,
+            has_workers: machines.pool.is_some(),
         };
-        let snapshot = CourseSnapshot::load(&judge, &judge.course, &snapshots, seed, &machines)?;
-        let contest = Arc::new(Self {
-            snapshot: Mutex::new(Arc::new(snapshot)),
+        let _ = fs::remove_dir_all(&loader.folder);
+        let snapshot = Arc::new(loader.load(&loader.judge.course)?);
+        let events = Arc::new(events::Events::default());
+        let boards = Arc::new(Boards::new(store.clone(), events.clone(), snapshot.clone()));
+        let scheduler = Arc::new(Scheduler::new(store.clone(), boards.clone(), events.clone(), machines));
+        let rejudges = Rejudges { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() };
+        adopt(snapshot, &boards, &scheduler, &rejudges).map_err(store::unusable)?;
+        let runner = runner::TaskRunner { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() };
+        let planner =
+            follow_ups::Planner { boards: boards.clone(), scheduler: scheduler.clone(), events: events.clone() };
+        Ok(Self {
+            threads: [thread::spawn(move || runner.run()), thread::spawn(move || planner.run())],
+            accounts: accounts::Accounts::new(store.clone()),
+            submissions: submissions::Submissions::new(
+                store.clone(),
+                boards.clone(),
+                scheduler.clone(),
+                events.clone(),
+            ),
+            views: views::Views { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() },
+            rejudges,
+            boards,
+            scheduler,
+            events,
             store,
-            judge,
-            machines,
-            snapshots,
-            seed,
-            bookkeeping: Mutex::default(),
-            queue: Mutex::default(),
-            queue_changed: Condvar::new(),
-            are_chores_outdated: Mutex::new(true),
-            chores_outdated: Condvar::new(),
-            changed_boards: Mutex::default(),
-            gate: accounts::Gate::default(),
-            pace: limiter::Limiter::default(),
-            events: broadcast::Sender::new(EVENT_BACKLOG),
-            log,
-            is_dispatching: AtomicBool::new(true),
-            duties: Mutex::default(),
+            loader,
             _only_server: only_server,
-        });
-        contest.adopt(contest.snapshot()).map_err(unreadable)?;
-        for duty in [Self::dispatch, Self::tend] {
-            let own = contest.clone();
-            lock(&contest.duties).push(std::thread::spawn(move || duty(&own)));
-        }
-        Ok(contest)
+        })
     }
 
     /// Reads the course again. A mistake in it leaves the contest as it was.
     pub fn reload(&self) -> Result<()> {
-        let load = || {
-            let course = Course::at(&self.judge.course.root)?;
-            CourseSnapshot::load(&self.judge, &course, &self.snapshots, self.seed, &self.machines)
-        };
+        let load = || self.loader.load(&Course::at(&self.loader.judge.course.root)?);
         let snapshot = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
-        Ok(self.adopt(snapshot.into())?)
-    }
-
-    fn adopt(&self, snapshot: Arc<CourseSnapshot>) -> store::Result<()> {
-        let books = lock(&self.bookkeeping);
-        self.settle_timing_class(&snapshot)?;
-        for version in snapshot.versions.values() {
-            self.drop_outdated_proposals(version)?;
-            self.fill_boards(&snapshot, version)?;
-        }
-        self.machines.pool.iter().for_each(|pool| pool.ask_for(&snapshot.course.languages));
-        *lock(&self.snapshot) = snapshot;
-        drop(books);
-        self.restock()?;
-        self.outdate_chores();
-        self.announce(Event::Contest);
-        Ok(())
+        Ok(adopt(snapshot.into(), &self.boards, &self.scheduler, &self.rejudges)?)
     }
 
     pub fn snapshot(&self) -> Arc<CourseSnapshot> {
-        lock(&self.snapshot).clone()
+        self.boards.snapshot()
+    }
+
+    pub fn snapshot_for(&self, viewer: Viewer) -> Result<Arc<CourseSnapshot>> {
+        self.snapshot().shown_to(viewer)
     }
 
     pub fn phase(&self) -> Phase {
-        self.snapshot().settings().phase_at(Timestamp::now())
+        self.snapshot().phase()
     }
 
     /// The seed of the random cases, once it is no longer secret.
     pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
         let may_see = self.phase() == Phase::Ended && self.snapshot_for(viewer).is_ok();
-        (may_see && (self.was_seed_shown() || self.store.set_fact(SEED_SHOWN, "").is_ok())).then_some(self.seed)
-    }
-
-    fn was_seed_shown(&self) -> bool {
-        self.store.fact(SEED_SHOWN).is_ok_and(|fact| fact.is_some())
+        (may_see && seed::mark_shown(&self.store)).then_some(self.loader.seed)
     }
 
     /// For the organiser.
     pub fn warnings(&self) -> Vec<String> {
-        let reopened = (self.phase() != Phase::Ended && self.was_seed_shown())
+        let reopened = (self.phase() != Phase::Ended && seed::was_shown(&self.store))
             .then(|| "the seed was shown when this contest ended, so its random cases are public, as are any revealed solutions; a new round needs a new --data".into());
         reopened.into_iter().chain(self.snapshot().warnings.iter().cloned()).collect()
     }
 
-    /// The one gate to anything that names a challenge.
-    pub fn snapshot_for(&self, viewer: Viewer) -> Result<Arc<CourseSnapshot>> {
-        let snapshot = self.snapshot();
-        if viewer.is_none() && snapshot.settings().join_code.is_some() {
-            return Err(Rejection::SignIn("this contest is only for those who have joined it"));
-        }
-        if snapshot.settings().phase_at(Timestamp::now()) == Phase::Before && !is_organiser(viewer) {
-            return Err(Rejection::Forbidden("the contest has not started".into()));
-        }
-        Ok(snapshot)
+    /// Whether what is queued is being started.
+    pub fn is_judging(&self) -> bool {
+        self.scheduler.can_start_tasks() && !self.threads.iter().any(|thread| thread.is_finished())
     }
 
-    pub fn events(&self) -> broadcast::Receiver<Event> {
-        self.events.subscribe()
-    }
-
-    fn announce(&self, event: Event) {
-        // It only fails when nobody listens.
-        let _ = self.events.send(event);
-    }
-
-    /// For the organiser's terminal.
-    pub fn log(&self, message: &str) {
-        (self.log)(message)
+    pub fn does_database_answer(&self) -> bool {
+        seed::stored(&self.store).is_ok()
     }
 }
 
-pub fn is_organiser(viewer: Viewer) -> bool {
-    viewer.is_some_and(|user| user.is_organiser)
+/// Puts a newly read course in force.
+fn adopt(
+    snapshot: Arc<CourseSnapshot>,
+    boards: &Boards,
+    scheduler: &Scheduler,
+    rejudges: &Rejudges,
+) -> store::Result<()> {
+    let update = boards.update();
+    scheduler.prepare_for(&snapshot)?;
+    rejudges.drop_outdated(&snapshot)?;
+    update.adopt(snapshot)?;
+    drop(update);
+    scheduler.load_queued()
 }
 
 /// Makes the folder, and keeps a second server out of it.
@@ -265,13 +166,4 @@ fn claim(folder: &Path) -> std::result::Result<fs::File, Diagnostic> {
         }
         Err(error) => Err(Diagnostic::new(format!("cannot lock {}: {error}", folder.display()))),
     }
-}
-
-fn stored_seed(store: &Store) -> std::result::Result<Option<u64>, Diagnostic> {
-    let text = store.fact(SEED).map_err(unreadable)?;
-    text.map(|text| text.parse().map_err(|_| Diagnostic::new("the contest's seed is damaged"))).transpose()
-}
-
-fn unreadable(error: store::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot use the contest's database: {error}"))
 }

@@ -1,8 +1,8 @@
 //! What waits and what runs, and whose turn it is.
 
-use super::chores::Chore;
 use super::snapshot::ChallengeVersion;
-use crate::{challenge::Case, judge::Redacted, submission::Submission};
+use crate::store::{SubmissionId, UserId};
+use crate::{challenge::Case, evaluate::Step, result::Redacted, submission::Submission};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -12,15 +12,13 @@ use tokio::sync::oneshot;
 /// Each takes one turn in a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Owner {
-    Player(i64),
-    Chores,
+    Player(UserId),
+    FollowUps,
     Rejudge,
 }
 
 pub enum Work {
-    Judge(i64),
-    Rejudge(i64),
-    Chore(i64, Chore),
+    Step { id: SubmissionId, step: Step, is_proposal: bool },
     Try(Box<Trial>),
 }
 
@@ -33,20 +31,21 @@ pub struct Trial {
 
 pub struct Task {
     pub work: Work,
-    pub label: Label,
+    pub info: TaskInfo,
     pub faults: usize,
     /// Of workers that had taken it.
     pub deaths: u32,
-    pub is_lethal: bool,
     pub not_before: Instant,
 }
 
-/// What is known of a task while its work is away being done.
+/// What is known of a task while its work is being done.
 #[derive(Clone)]
-pub struct Label {
+pub struct TaskInfo {
     pub owner: Owner,
-    pub kind: Kind,
-    pub id: Option<i64>,
+    pub kind: TaskKind,
+    pub id: Option<SubmissionId>,
+    pub is_proposal: bool,
+    pub user: UserId,
     pub author: String,
     pub challenge: String,
     pub needs: Needs,
@@ -59,9 +58,10 @@ pub struct Label {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum TaskKind {
     Judge,
     Rejudge,
+    Recheck,
     Confirm,
     Time,
     Try,
@@ -72,6 +72,8 @@ pub struct Needs {
     /// Its own, and its checker's.
     pub languages: Vec<String>,
     pub class: Class,
+    /// It starts only on an idle machine.
+    pub alone: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,7 +81,6 @@ pub enum Class {
     Any,
     /// The timing class, unless that is there and lacks the languages.
     TimingIfAble,
-    /// The timing class, with a machine to itself.
     Timing,
 }
 
@@ -93,7 +94,7 @@ pub enum Place {
 pub struct Queue {
     waiting: BTreeMap<Owner, VecDeque<Task>>,
     /// By the turn in which each started.
-    running: BTreeMap<u64, (Label, Place)>,
+    running: BTreeMap<u64, (TaskInfo, Place)>,
     turn: u64,
     last_turn: HashMap<Owner, u64>,
     last_local_turn: u64,
@@ -110,28 +111,54 @@ pub struct Totals {
 }
 
 impl Task {
-    pub fn new(work: Work, owner: Owner, author: &str, version: &ChallengeVersion, language: &str) -> Self {
-        let (kind, id) = match work {
-            Work::Judge(id) => (Kind::Judge, Some(id)),
-            Work::Rejudge(id) => (Kind::Rejudge, Some(id)),
-            Work::Chore(id, Chore::Confirm { .. }) => (Kind::Confirm, Some(id)),
-            Work::Chore(id, Chore::Time { .. }) => (Kind::Time, Some(id)),
-            Work::Try(_) => (Kind::Try, None),
+    pub fn new(work: Work, user: UserId, author: &str, version: &ChallengeVersion, language: &str) -> Self {
+        let (id, step, is_proposal) = match work {
+            Work::Step { id, step, is_proposal } => (Some(id), Some(step), is_proposal),
+            Work::Try(_) => (None, None, false),
+        };
+        let (kind, owner, class) = match step {
+            None => (TaskKind::Try, Owner::Player(user), Class::Any),
+            Some(Step::Judge) if is_proposal => (TaskKind::Rejudge, Owner::Rejudge, Class::Any),
+            Some(Step::Judge) => (TaskKind::Judge, Owner::Player(user), Class::Any),
+            // A slower kind of machine could fail these on time alone.
+            Some(Step::Recheck) => (TaskKind::Recheck, Owner::FollowUps, Class::TimingIfAble),
+            Some(Step::Confirm { .. }) => (TaskKind::Confirm, Owner::FollowUps, Class::TimingIfAble),
+            Some(Step::Time { .. } | Step::Resample) => (TaskKind::Time, Owner::FollowUps, Class::Timing),
         };
         let checker = version.checker_language.clone().filter(|own| own != language);
-        let class = match kind {
-            Kind::Time => Class::Timing,
-            // A slower kind of machine could fail it on time alone.
-            Kind::Confirm => Class::TimingIfAble,
-            _ => Class::Any,
+        let languages = [language.into()].into_iter().chain(checker).collect();
+        let info = TaskInfo {
+            owner,
+            kind,
+            id,
+            is_proposal,
+            user,
+            author: author.into(),
+            challenge: version.challenge.id.clone(),
+            needs: Needs { languages, class, alone: step.is_some_and(Step::must_run_alone) },
+            since: Instant::now(),
+            fault: None,
+            is_brief: false,
         };
-        let needs = Needs { languages: [language.into()].into_iter().chain(checker).collect(), class };
-        let (author, challenge, since) = (author.into(), version.challenge.id.clone(), Instant::now());
-        Self::labelled(work, Label { owner, kind, id, author, challenge, needs, since, fault: None, is_brief: false })
+        Self::with_info(work, info)
     }
 
-    fn labelled(work: Work, label: Label) -> Self {
-        Self { work, not_before: label.since, label, faults: 0, deaths: 0, is_lethal: false }
+    fn with_info(work: Work, info: TaskInfo) -> Self {
+        Self { work, not_before: info.since, info, faults: 0, deaths: 0 }
+    }
+}
+
+impl TaskInfo {
+    pub fn key(&self) -> (Option<SubmissionId>, bool, TaskKind) {
+        (self.id, self.is_proposal, self.kind)
+    }
+
+    /// A recheck can last as long as a sleeper likes, so it takes one of its player's slots too.
+    fn counts_against(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Player(user) => self.owner == owner || (self.kind == TaskKind::Recheck && self.user == user),
+            Owner::FollowUps | Owner::Rejudge => !self.owner.is_player(),
+        }
     }
 }
 
@@ -143,31 +170,31 @@ impl Owner {
 
 impl Queue {
     pub fn push(&mut self, task: Task) {
-        self.waiting.entry(task.label.owner).or_default().push_back(task);
+        self.waiting.entry(task.info.owner).or_default().push_back(task);
     }
 
     /// One that is tried again keeps its place among its owner's.
     pub fn push_first(&mut self, task: Task) {
-        self.waiting.entry(task.label.owner).or_default().push_front(task);
+        self.waiting.entry(task.info.owner).or_default().push_front(task);
     }
 
-    /// One that was waiting already keeps its age, and what has befallen it.
-    pub fn replace_chores(&mut self, chores: impl IntoIterator<Item = Task>) {
-        let earlier = self.waiting.remove(&Owner::Chores).into_iter().flatten();
-        let mut earlier: HashMap<_, Task> = earlier.map(|task| ((task.label.id, task.label.kind), task)).collect();
-        let carry_over = |task: Task| match earlier.remove(&(task.label.id, task.label.kind)) {
-            Some(old) => Task { work: task.work, label: Label { is_brief: task.label.is_brief, ..old.label }, ..old },
+    /// One that was waiting already keeps its age, and its faults.
+    pub fn replace_follow_ups(&mut self, follow_ups: impl IntoIterator<Item = Task>) {
+        let earlier = self.waiting.remove(&Owner::FollowUps).into_iter().flatten();
+        let mut earlier: HashMap<_, Task> = earlier.map(|task| (task.info.key(), task)).collect();
+        let carry_over = |task: Task| match earlier.remove(&task.info.key()) {
+            Some(old) => Task { work: task.work, info: TaskInfo { is_brief: task.info.is_brief, ..old.info }, ..old },
             None => task,
         };
-        let mut chores: VecDeque<Task> = chores.into_iter().map(carry_over).collect();
-        let wants_timing = chores.iter().any(|task| task.label.kind == Kind::Time);
+        let mut follow_ups: VecDeque<Task> = follow_ups.into_iter().map(carry_over).collect();
+        let wants_timing = follow_ups.iter().any(|task| task.info.kind == TaskKind::Time);
         self.untimed_since = wants_timing.then(|| self.untimed_since.unwrap_or_else(Instant::now));
-        chores.retain(|task| !self.running().any(|label| (label.owner, label.id) == (Owner::Chores, task.label.id)));
-        self.waiting.insert(Owner::Chores, chores);
+        follow_ups.retain(|task| !self.running().any(|info| (info.owner, info.id) == (Owner::FollowUps, task.info.id)));
+        self.waiting.insert(Owner::FollowUps, follow_ups);
     }
 
     pub fn drop_rejudge(&mut self, challenge: &str) {
-        self.waiting.entry(Owner::Rejudge).or_default().retain(|task| task.label.challenge != challenge);
+        self.waiting.entry(Owner::Rejudge).or_default().retain(|task| task.info.challenge != challenge);
     }
 
     /// Whoever has the least running goes first, then whoever has gone longest without a turn. Nobody
@@ -175,21 +202,21 @@ impl Queue {
     pub fn take(
         &mut self,
         slots: usize,
-        mut place: impl FnMut(&Self, &Label) -> Option<Place>,
+        mut place: impl FnMut(&Self, &TaskInfo) -> Option<Place>,
     ) -> Option<(u64, Task, Place)> {
         self.waiting.retain(|_, tasks| !tasks.is_empty());
-        let shares = |owner: Owner, other: Owner| owner == other || !(owner.is_player() || other.is_player());
-        let load = |owner| self.running().filter(|label| shares(owner, label.owner)).count();
+        let load = |owner| self.running().filter(|info| info.counts_against(owner)).count();
         let mut owners: Vec<_> =
             self.waiting.keys().map(|&owner| (load(owner), self.last_turn.get(&owner), owner)).collect();
         owners.retain(|(load, ..)| *load < slots.saturating_sub(1).max(1));
         owners.sort();
-        let (now, mut hopeless) = (Instant::now(), HashSet::new());
+        let now = Instant::now();
+        let mut unplaceable = HashSet::new();
         let (owner, at, place) = owners.into_iter().find_map(|(.., owner)| {
             self.waiting[&owner].iter().enumerate().filter(|(_, task)| task.not_before <= now).find_map(|(at, task)| {
-                let sort = (task.label.kind, task.label.is_brief, &task.label.needs);
-                let found = (!hopeless.contains(&sort)).then(|| place(self, &task.label)).flatten();
-                hopeless.extend(found.is_none().then_some(sort));
+                let sort = (task.info.kind, task.info.is_brief, &task.info.needs);
+                let found = (!unplaceable.contains(&sort)).then(|| place(self, &task.info)).flatten();
+                unplaceable.extend(found.is_none().then_some(sort));
                 Some((owner, at, found?))
             })
         })?;
@@ -199,7 +226,7 @@ impl Queue {
         if place == Place::Local {
             self.last_local_turn = self.turn;
         }
-        self.running.insert(self.turn, (task.label.clone(), place));
+        self.running.insert(self.turn, (task.info.clone(), place));
         Some((self.turn, task, place))
     }
 
@@ -207,36 +234,36 @@ impl Queue {
         self.running.remove(&turn);
     }
 
-    pub fn running(&self) -> impl Iterator<Item = &Label> {
-        self.running.values().map(|(label, _)| label)
+    pub fn running(&self) -> impl Iterator<Item = &TaskInfo> {
+        self.running.values().map(|(info, _)| info)
     }
 
-    pub fn running_at(&self, place: Place) -> impl Iterator<Item = &Label> {
-        self.running.values().filter(move |(_, other)| *other == place).map(|(label, _)| label)
+    pub fn running_at(&self, place: Place) -> impl Iterator<Item = &TaskInfo> {
+        self.running.values().filter(move |(_, other)| *other == place).map(|(info, _)| info)
     }
 
-    /// The sample that is being taken here, if nothing has started beside it.
-    pub fn undisturbed(&self) -> Option<&Label> {
-        self.running.get(&self.last_local_turn).map(|(label, _)| label).filter(|label| label.kind == Kind::Time)
+    /// What runs alone here, if nothing has started beside it.
+    pub fn undisturbed(&self) -> Option<&TaskInfo> {
+        self.running.get(&self.last_local_turn).map(|(info, _)| info).filter(|info| info.needs.alone)
     }
 
-    pub fn has_waiting_player(&self, is_possible: impl Fn(&Label) -> bool) -> bool {
-        self.waiting().take_while(|label| label.owner.is_player()).any(is_possible)
+    pub fn has_waiting_player(&self, is_possible: impl Fn(&TaskInfo) -> bool) -> bool {
+        self.waiting().take_while(|info| info.owner.is_player()).any(is_possible)
     }
 
-    pub fn waiting(&self) -> impl Iterator<Item = &Label> {
-        self.waiting.values().flatten().map(|task| &task.label)
+    pub fn waiting(&self) -> impl Iterator<Item = &TaskInfo> {
+        self.waiting.values().flatten().map(|task| &task.info)
     }
 
-    pub fn waiting_for(&self, owner: Owner) -> impl Iterator<Item = &Label> {
-        self.waiting.get(&owner).into_iter().flatten().map(|task| &task.label)
+    pub fn waiting_for(&self, owner: Owner) -> impl Iterator<Item = &TaskInfo> {
+        self.waiting.get(&owner).into_iter().flatten().map(|task| &task.info)
     }
 
     /// Trials that nobody waits for any more are dropped first.
-    pub fn waiting_of(&mut self, user: i64, is_trial: bool) -> usize {
+    pub fn waiting_of(&mut self, user: UserId, is_trial: bool) -> usize {
         let is_abandoned = |task: &Task| matches!(&task.work, Work::Try(trial) if trial.reply.as_ref().is_none_or(|reply| reply.is_closed()));
         self.waiting.entry(Owner::Player(user)).or_default().retain(|task| !is_abandoned(task));
-        self.waiting_for(Owner::Player(user)).filter(|label| (label.kind == Kind::Try) == is_trial).count()
+        self.waiting_for(Owner::Player(user)).filter(|info| (info.kind == TaskKind::Try) == is_trial).count()
     }
 }
 
@@ -245,24 +272,25 @@ mod tests {
     use super::*;
 
     fn task(player: i64, id: i64) -> Task {
-        let (needs, since) = (Needs { languages: Vec::new(), class: Class::Any }, Instant::now());
-        let (author, challenge) = Default::default();
-        let label = Label {
-            owner: Owner::Player(player),
-            kind: Kind::Judge,
+        let id = SubmissionId(id);
+        let info = TaskInfo {
+            owner: Owner::Player(UserId(player)),
+            kind: TaskKind::Judge,
             id: Some(id),
-            author,
-            challenge,
-            needs,
-            since,
+            is_proposal: false,
+            user: UserId(player),
+            author: String::new(),
+            challenge: String::new(),
+            needs: Needs { languages: Vec::new(), class: Class::Any, alone: false },
+            since: Instant::now(),
             fault: None,
             is_brief: false,
         };
-        Task::labelled(Work::Judge(id), label)
+        Task::with_info(Work::Step { id, step: Step::Judge, is_proposal: false }, info)
     }
 
     fn next(queue: &mut Queue, slots: usize) -> Option<(u64, i64)> {
-        queue.take(slots, |_, _| Some(Place::Local)).map(|(turn, task, _)| (turn, task.label.id.unwrap()))
+        queue.take(slots, |_, _| Some(Place::Local)).map(|(turn, task, _)| (turn, task.info.id.unwrap().0))
     }
 
     #[test]

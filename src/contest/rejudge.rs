@@ -1,19 +1,28 @@
 //! Judges a challenge's entries again on the side, shows what that would change, and applies it when told to.
 
+use super::board::Board;
+use super::boards::{Boards, ChallengeBoards};
+use super::rejection::{Rejection, Result};
+use super::scheduler::Scheduler;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
-use super::table::Table;
-use super::{Contest, Event, Line, Rejection, Result};
-use crate::store::{self, Entry};
-use crate::sync::lock;
+use crate::store::{self, Entry, Store, SubmissionId};
 use crate::verdict::Verdict;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub struct Rejudges {
+    pub(super) store: Arc<Store>,
+    pub(super) boards: Arc<Boards>,
+    pub(super) scheduler: Arc<Scheduler>,
+}
 
 #[derive(Default, Serialize)]
 pub struct Preview {
     pub entries: usize,
     /// Stale, or never judged because of a fault.
     pub due: usize,
+    /// Still to be judged, confirmed or timed.
     pub pending: u32,
     pub ready: u32,
     pub verdicts: Vec<VerdictChange>,
@@ -22,7 +31,7 @@ pub struct Preview {
 
 #[derive(Serialize)]
 pub struct VerdictChange {
-    pub id: i64,
+    pub id: SubmissionId,
     pub author: String,
     pub before: Verdict,
     pub after: Verdict,
@@ -37,100 +46,115 @@ pub struct PlaceChange {
 }
 
 fn is_due(entry: &Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> bool {
-    entry.result.as_ref().is_some_and(|judged| snapshot.is_stale(version, judged) || !judged.card.verdict.is_earned())
+    entry
+        .result
+        .as_ref()
+        .is_some_and(|judged| snapshot.is_stale(version, judged) || !judged.card.run.verdict.is_earned())
 }
 
-impl Contest {
+impl Rejudges {
     /// Replaces any earlier rejudge that was not applied.
-    pub fn start_rejudge(&self, challenge: &str, everything: bool) -> Result<()> {
-        self.discard_rejudge(challenge)?;
-        let (snapshot, mut ids) = (self.snapshot(), Vec::new());
+    pub fn start(&self, challenge: &str, everything: bool) -> Result<()> {
+        self.discard(challenge)?;
+        let snapshot = self.boards.snapshot();
         let version = snapshot.version(challenge)?;
+        let mut ids = Vec::new();
         for user in self.store.entrants(challenge)? {
             let entries =
                 self.store.entries(challenge, user, false)?.into_iter().filter(|entry| entry.result.is_some());
             ids.extend(entries.filter(|entry| everything || is_due(entry, &snapshot, version)).map(|entry| entry.id));
         }
-        self.store.set_fact(&fact_name(version), &version.digest)?;
+        self.store.set_fact(&fact_name(challenge), &version.digest)?;
         self.store.queue_proposals(&ids)?;
-        Ok(self.restock()?)
+        Ok(self.scheduler.load_queued()?)
     }
 
-    pub fn discard_rejudge(&self, challenge: &str) -> Result<()> {
-        Ok(self.drop_proposals(self.snapshot().version(challenge)?)?)
+    pub fn discard(&self, challenge: &str) -> Result<()> {
+        self.boards.of(challenge)?;
+        let update = self.boards.update();
+        self.drop_proposals(challenge)?;
+        Ok(update.refresh_proposed(challenge)?)
     }
 
-    fn drop_proposals(&self, version: &ChallengeVersion) -> store::Result<()> {
-        self.store.discard_proposals(&version.challenge.id)?;
-        lock(&self.queue).drop_rejudge(&version.challenge.id);
-        Ok(())
+    fn drop_proposals(&self, challenge: &str) -> store::Result<()> {
+        self.scheduler.queue().drop_rejudge(challenge);
+        self.store.discard_proposals(challenge)
     }
 
     /// A rejudge against a challenge that has changed again is worth nothing.
-    pub(super) fn drop_outdated_proposals(&self, version: &ChallengeVersion) -> store::Result<()> {
-        match self.store.fact(&fact_name(version))? {
-            Some(digest) if digest != version.digest => self.drop_proposals(version),
-            _ => Ok(()),
+    pub(super) fn drop_outdated(&self, snapshot: &CourseSnapshot) -> store::Result<()> {
+        for (id, version) in &snapshot.versions {
+            if self.store.fact(&fact_name(id))?.is_some_and(|digest| digest != version.digest) {
+                self.drop_proposals(id)?;
+            }
         }
+        Ok(())
     }
 
-    pub fn preview_rejudge(&self, challenge: &str) -> Result<Preview> {
-        let snapshot = self.snapshot();
-        let (version, (pending, ready)) = (snapshot.version(challenge)?, self.store.count_proposals(challenge)?);
-        let (mut preview, mut lists) = (Preview { pending, ready, ..Preview::default() }, BTreeMap::new());
-        let is_complete = pending == 0 && ready > 0;
+    /// How many are pending and how many ready. A follow-up that no machine can run now does not hold it up.
+    fn progress(&self, challenge: &str, boards: &ChallengeBoards) -> Result<(u32, u32)> {
+        let (queued, ready) = self.store.count_proposals(challenge)?;
+        let capacity = self.scheduler.capacity();
+        let follow_ups = boards.proposed_follow_ups(&capacity.snapshot);
+        let queue = self.scheduler.queue();
+        let stuck = queue.waiting().filter(|task| task.fault.is_some() || capacity.lacks(&task.needs).is_some());
+        let stuck: BTreeSet<_> = stuck.filter_map(|task| task.id).collect();
+        Ok((queued + follow_ups.iter().filter(|(entry, _)| !stuck.contains(&entry.id)).count() as u32, ready))
+    }
+
+    pub fn preview(&self, challenge: &str) -> Result<Preview> {
+        let update = self.boards.update();
+        let snapshot = self.boards.snapshot();
+        let boards = self.boards.of(challenge)?;
+        let (pending, ready) = self.progress(challenge, &boards)?;
+        drop(update);
+        let proposed = boards.proposed.filter(|_| pending == 0);
+        let mut preview = Preview { pending, ready, ..Preview::default() };
         for user in self.store.entrants(challenge)? {
             let now = self.store.entries(challenge, user, false)?;
             preview.entries += now.len();
-            preview.due += now.iter().filter(|entry| is_due(entry, &snapshot, version)).count();
-            if is_complete {
+            preview.due += now.iter().filter(|entry| is_due(entry, &snapshot, &boards.current.live.version)).count();
+            if proposed.is_some() {
                 let then = self.store.entries(challenge, user, true)?;
                 preview.verdicts.extend(now.iter().zip(&then).filter_map(|(old, new)| {
-                    let (before, after) = (old.result.as_ref()?.card.verdict, new.result.as_ref()?.card.verdict);
+                    let before = old.result.as_ref()?.card.run.verdict;
+                    let after = new.result.as_ref()?.card.run.verdict;
                     (before != after).then(|| VerdictChange { id: old.id, author: old.handle.clone(), before, after })
                 }));
-                let [list, _] = snapshot.shortlists(version, then);
-                lists.insert(user, list);
             }
         }
-        if is_complete {
-            let live = lock(&version.tables).live.clone();
-            let [before, after] = [&*live, &Table::of(lists)]
-                .map(|table| places(&table.ranking(&snapshot, version, (None, None)).results));
-            let authors: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
-            let change = |author: &String| PlaceChange {
-                author: author.clone(),
-                before: before.get(author).copied(),
-                after: after.get(author).copied(),
-            };
-            preview.places = authors.into_iter().map(change).filter(|change| change.before != change.after).collect();
-            preview.places.sort_by_key(|change| (change.after.is_none(), change.after, change.before));
-        }
+        preview.places.extend(proposed.iter().flat_map(|proposed| place_changes(&boards.current.live, &proposed.live)));
         Ok(preview)
     }
 
-    pub fn apply_rejudge(&self, challenge: &str) -> Result<()> {
-        let books = lock(&self.bookkeeping);
-        let snapshot = self.snapshot();
-        let version = snapshot.version(challenge)?;
-        match self.store.count_proposals(challenge)? {
+    pub fn apply(&self, challenge: &str) -> Result<()> {
+        let update = self.boards.update();
+        match self.progress(challenge, &self.boards.of(challenge)?)? {
             (0, 0) => return Err(Rejection::Conflict("there is no rejudge to apply".into())),
             (0, _) => self.store.apply_proposals(challenge)?,
             (pending, _) => return Err(Rejection::Conflict(format!("the rejudge has {pending} still to judge"))),
         }
-        self.fill_boards(&snapshot, version)?;
-        drop(books);
-        self.outdate_chores();
-        self.announce(Event::Contest);
-        Ok(())
+        Ok(update.adopt(self.boards.snapshot())?)
     }
 }
 
-fn fact_name(version: &ChallengeVersion) -> String {
-    format!("rejudge of {}", version.challenge.id)
+fn fact_name(challenge: &str) -> String {
+    format!("rejudge of {challenge}")
 }
 
-fn places(lines: &[Line]) -> BTreeMap<String, usize> {
-    let accepted = lines.iter().filter(|line| line.verdict == Verdict::Accepted);
-    accepted.filter_map(|line| Some((line.author.clone(), line.rank?))).collect()
+fn place_changes(before: &Board, after: &Board) -> Vec<PlaceChange> {
+    let [before, after] = [before, after].map(|board| {
+        let ranking = board.ranking((None, None));
+        let accepted = ranking.results.iter().filter(|row| row.verdict == Verdict::Accepted);
+        accepted.filter_map(|row| Some((row.author.clone(), row.rank?))).collect::<BTreeMap<_, _>>()
+    });
+    let authors: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let change = |author: &String| PlaceChange {
+        author: author.clone(),
+        before: before.get(author).copied(),
+        after: after.get(author).copied(),
+    };
+    let mut changes: Vec<_> = authors.into_iter().map(change).filter(|change| change.before != change.after).collect();
+    changes.sort_by_key(|change| (change.after.is_none(), change.after, change.before));
+    changes
 }

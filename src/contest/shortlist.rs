@@ -1,10 +1,10 @@
 //! The few of a player's entries that can matter on some board, so that a board costs the same after any number.
 
-use super::chores::Chore;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::challenge::RankKey;
-use crate::judge::Scorecard;
-use crate::{course::Settings, rank, store::Entry, verdict::Verdict};
+use crate::result::Scorecard;
+use crate::store::{Entry, StoredResult, SubmissionId, UserId};
+use crate::{evaluate::Step, rank, verdict::Verdict};
 use clap::ValueEnum;
 use jiff::Timestamp;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -14,8 +14,10 @@ use std::sync::Arc;
 const CHALLENGERS: usize = 2;
 
 pub struct BoardEntry {
-    pub id: i64,
-    pub revision: i64,
+    pub id: SubmissionId,
+    pub user: UserId,
+    pub is_proposal: bool,
+    revision: i64,
     pub submitted_at: Timestamp,
     pub is_stale: bool,
     fingerprint: [u8; 16],
@@ -26,42 +28,47 @@ pub struct BoardEntry {
 impl BoardEntry {
     /// `None` for what is never on a board.
     pub fn of(entry: Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Option<Arc<Self>> {
-        let judged = entry.result.filter(|judged| judged.card.verdict.is_earned() && !entry.is_organisers)?;
-        let (is_stale, mut card) = (snapshot.is_stale(version, &judged), judged.card);
-        card.apply_rulings(&version.challenge);
+        let judged = entry.result.filter(|judged| judged.card.run.verdict.is_earned() && !entry.is_organisers)?;
+        let is_stale = snapshot.is_stale(version, &judged);
+        let StoredResult { revision, is_proposal, mut card, .. } = judged;
+        snapshot.complete(version, &mut card);
         card.disqualified = entry.disqualified.or(card.disqualified);
-        card.untimed = snapshot.is_untimed(&card);
         card.keep_only_visible_figures();
-        (card.path, card.message, card.groups) = (format!("{:019}", entry.id), None, Vec::new());
-        let Entry { id, submitted_at, fingerprint, .. } = entry;
-        Some(Arc::new(Self { id, revision: judged.revision, submitted_at, is_stale, fingerprint, card }))
+        card.submission.path = format!("{:019}", entry.id);
+        card.run.message = None;
+        card.run.cases = Vec::new();
+        card.score.groups = Vec::new();
+        let Entry { id, user, submitted_at, fingerprint, .. } = entry;
+        Some(Arc::new(Self { id, user, is_proposal, revision, submitted_at, is_stale, fingerprint, card }))
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        (self.id, self.revision, &self.card.disqualified) == (other.id, other.revision, &other.card.disqualified)
+        let state = |entry: &Self| (entry.id, entry.is_proposal, entry.revision);
+        state(self) == state(other) && self.card.disqualified == other.card.disqualified
     }
 }
 
 /// `entries` are one player's, oldest first.
 pub fn shortlist<'a>(
     entries: impl Iterator<Item = &'a Arc<BoardEntry>>,
-    keys: &[RankKey],
-    settings: &Settings,
+    version: &ChallengeVersion,
 ) -> Vec<Arc<BoardEntry>> {
-    let (mut by_language, mut seen) = (BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new(), HashSet::new());
+    let mut by_language = BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new();
+    let mut seen = HashSet::new();
     for entry in entries {
-        // NatsArgs the same program again draws no luckier time or pass, and undoes no ruling.
-        let was_caught = entry.card.flaky.is_some() && entry.card.verdict != Verdict::TimeLimit;
+        // Sending the same program again draws no luckier time or pass, and undoes no ruling.
+        let was_caught = entry.card.flaky.is_some() && entry.card.run.verdict != Verdict::TimeLimit;
         let is_settled = entry.card.is_accepted() || !entry.card.is_ranked() || was_caught;
         if !seen.contains(&(entry.fingerprint, entry.is_stale)) {
             seen.extend(is_settled.then_some((entry.fingerprint, entry.is_stale)));
-            by_language.entry(&entry.card.language).or_default().push(entry);
+            by_language.entry(&entry.card.submission.language).or_default().push(entry);
         }
     }
-    by_language.into_values().flat_map(|entries| in_one_language(&entries, keys, settings)).collect()
+    by_language.into_values().flat_map(|entries| in_one_language(&entries, version)).collect()
 }
 
-fn in_one_language(entries: &[&Arc<BoardEntry>], keys: &[RankKey], settings: &Settings) -> Vec<Arc<BoardEntry>> {
+fn in_one_language(entries: &[&Arc<BoardEntry>], version: &ChallengeVersion) -> Vec<Arc<BoardEntry>> {
+    let keys = &version.challenge.rank;
     let card = |at: usize| &entries[at].card;
     let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
     // A record falls only to what the ranking puts strictly ahead of it.
@@ -76,10 +83,13 @@ fn in_one_language(entries: &[&Arc<BoardEntry>], keys: &[RankKey], settings: &Se
         let rivals =
             best.filter(|&best| best != at).map(|best| rank::decided_by_measurement(&[card(best), card(at)], keys));
         rivals.is_some_and(|rivals| {
-            rivals.first().is_some_and(|(_, is_close)| *is_close || card(at).samples.is_empty() || card(at).untimed)
+            rivals
+                .first()
+                .is_some_and(|(_, is_close)| *is_close || card(at).timing.samples.is_empty() || card(at).timing.untimed)
         })
     };
-    let is_unmeasured = |&at: &usize| !entries[at].is_stale && Chore::timing(card(at), true, settings).is_due(card(at));
+    let is_unmeasured = |&at: &usize| !entries[at].is_stale && version.evaluator.policy.could_be_timed(card(at));
+    kept.extend(ranked().filter(|&at| !entries[at].is_stale && Step::Recheck.is_due(card(at))));
     kept.extend(ranked().rev().filter(is_unmeasured).filter(may_win).take(CHALLENGERS));
     kept.extend((0..entries.len()).rfind(|&at| !card(at).is_ranked()));
     kept.into_iter().map(|at| entries[at].clone()).collect()

@@ -1,18 +1,36 @@
 //! The course as the contest runs it: a snapshot, which an edit cannot change under a run.
 
-use super::board::Tables;
-use super::{Machines, Rejection, Result, shipped};
-use crate::challenge::{Case, Challenge};
-use crate::course::{Course, contest::ContestSettings};
+use super::rejection::{Rejection, Result, Viewer, is_organiser};
+use super::shipped;
+use crate::challenge::Challenge;
+use crate::course::Course;
+use crate::course::contest::{ContestSettings, Phase};
 use crate::diagnostic::Diagnostic;
-use crate::evaluate::CaseGenerator;
-use crate::judge::{Error, Judge, Scorecard};
+use crate::evaluate::{Evaluator, Policy, Seed};
+use crate::judge::{Error, Judge};
 use crate::language::Language;
+use crate::result::Scorecard;
 use crate::store::StoredResult;
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
+
+/// The first release hashed the whole of a language's table. These are its hashes of the built-in ones.
+const FIRST_RECIPES: &str = "dea73bc0576cd7d6 7fcc53e94d100c54 27d4b3831b2f4458 48f61d704738d92a 950bf750edd786c0 \
+    2e5e4faadbf21f37 56f168a924c12657 f5c5033739a9058f 4f5f73affe4ce07e 2883342334f36f32 \
+    75025747da8a5490 00408adf3ca14d54 eb778834a60aa1b3 e0a9271b58d9736a 022a83a61f6595bb \
+    125e9e937385dc5d 5a79a94fcea61452 4e83307a2f7b2d4a";
+
+pub struct Loader {
+    /// The base of each challenge's own judge.
+    pub judge: Judge,
+    /// Where the challenges are copied to.
+    pub folder: PathBuf,
+    pub seed: u64,
+    pub judges_locally: bool,
+    pub has_workers: bool,
+}
 
 pub struct CourseSnapshot {
     pub course: Course,
@@ -30,28 +48,21 @@ pub struct CourseSnapshot {
 
 /// One version of a challenge.
 pub struct ChallengeVersion {
-    pub challenge: Challenge,
+    pub challenge: Arc<Challenge>,
     pub digest: String,
-    /// The fixed ones, and the random ones that every player gets.
-    pub(super) cases: Vec<Case>,
+    pub(super) evaluator: Evaluator,
     pub(super) checker_language: Option<String>,
-    pub(super) tables: Mutex<Tables>,
     judge: Mutex<Arc<Judge>>,
-    _snapshot: tempfile::TempDir,
+    _copy: tempfile::TempDir,
 }
 
-impl CourseSnapshot {
-    pub(super) fn load(
-        base: &Judge,
-        course: &Course,
-        snapshots: &Path,
-        seed: u64,
-        machines: &Machines,
-    ) -> std::result::Result<Self, Error> {
-        let judge = &base.over(course);
-        let (mut versions, mut warnings) = (BTreeMap::new(), Vec::new());
+impl Loader {
+    pub fn load(&self, course: &Course) -> std::result::Result<CourseSnapshot, Error> {
+        let judge = &self.judge.over(course);
+        let mut versions = BTreeMap::new();
+        let mut warnings = Vec::new();
         for id in course.challenge_ids()? {
-            let version = ChallengeVersion::load(judge, &id, snapshots, seed, machines)?;
+            let version = self.version(judge, &id)?;
             warnings
                 .extend(version.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&version.challenge)));
             versions.insert(id, Arc::new(version));
@@ -59,27 +70,72 @@ impl CourseSnapshot {
         if versions.is_empty() {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }
-        let local_versions = if machines.local_slots > 0 { judge.versions() } else { BTreeMap::new() };
         let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
-        let shown = versions.values().map(|version: &Arc<ChallengeVersion>| {
-            let Challenge { id, title, statement, figures, rank, .. } = &version.challenge;
+        let shown = versions.values().map(|version| {
+            let Challenge { id, title, statement, figures, rank, .. } = &*version.challenge;
             (id, title, statement, figures, rank, &version.digest)
         });
-        let stamp = crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into();
-        Ok(Self {
-            stamp,
+        let recipes = |language: &Arc<Language>| {
+            (language.id.clone(), [false, true].map(|is_function| language.recipe(is_function)))
+        };
+        Ok(CourseSnapshot {
+            stamp: crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into(),
             course: course.clone(),
             versions,
             warnings,
             timing_class: OnceLock::new(),
-            recipes: course
-                .languages
-                .all()
-                .map(|language| (language.id.clone(), [false, true].map(|is_function| language.recipe(is_function))))
-                .collect(),
-            local_versions,
-            has_workers: machines.pool.is_some(),
+            recipes: course.languages.all().map(recipes).collect(),
+            local_versions: if self.judges_locally { judge.versions() } else { BTreeMap::new() },
+            has_workers: self.has_workers,
         })
+    }
+
+    fn version(&self, base: &Judge, id: &str) -> std::result::Result<ChallengeVersion, Error> {
+        let copy = crate::files::make_private(&self.folder)
+            .and_then(|()| tempfile::tempdir_in(&self.folder))
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", self.folder.display())))?;
+        base.course.copy_files(&base.course.files_of(&base.course.challenge(id)?)?, copy.path())?;
+        let judge = base.over(&base.course.rooted_at(copy.path()));
+        let challenge = Arc::new(judge.course.challenge(id)?);
+        challenge.ensure_blessed()?;
+        if !self.has_workers {
+            judge.ensure_checker(&challenge)?;
+        }
+        let policy = Policy { is_live: true, ..Policy::default() }.with_budgets(&base.course.settings);
+        let checker_language = challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.file));
+        Ok(ChallengeVersion {
+            evaluator: Evaluator::new(&judge, challenge.clone(), Seed { value: self.seed, is_secret: true }, policy)?,
+            digest: judge.course.digest(&challenge)?,
+            checker_language: checker_language.map(|language| language.id.clone()),
+            challenge,
+            judge: Mutex::new(judge.into()),
+            _copy: copy,
+        })
+    }
+}
+
+impl CourseSnapshot {
+    pub fn phase(&self) -> Phase {
+        self.settings().phase_at(jiff::Timestamp::now())
+    }
+
+    /// The one gate to anything that names a challenge.
+    pub(super) fn shown_to(self: Arc<Self>, viewer: Viewer) -> Result<Arc<Self>> {
+        if viewer.is_none() && self.settings().join_code.is_some() {
+            return Err(Rejection::SignIn("this contest is only for those who have joined it"));
+        }
+        if self.phase() == Phase::Before && !is_organiser(viewer) {
+            return Err(Rejection::Forbidden("the contest has not started".into()));
+        }
+        Ok(self)
+    }
+
+    pub fn is_frozen_for(&self, viewer: Viewer) -> bool {
+        self.phase() == Phase::Frozen && !is_organiser(viewer)
+    }
+
+    pub fn are_solutions_revealed(&self) -> bool {
+        self.settings().reveal_solutions && self.phase() == Phase::Ended
     }
 
     pub fn settings(&self) -> &ContestSettings {
@@ -107,66 +163,37 @@ impl CourseSnapshot {
         self.local_versions.contains_key(language)
     }
 
-    pub(super) fn is_untimed(&self, card: &Scorecard) -> bool {
-        card.class.as_ref() != self.timing_class.get()
+    /// Adds what depends on the course as it is now, and so is not stored.
+    pub(super) fn complete(&self, version: &ChallengeVersion, card: &mut Scorecard) {
+        card.apply_rulings(&version.challenge);
+        card.timing.untimed = card.run.verdict.is_earned() && card.timing.class.as_ref() != self.timing_class.get();
     }
 
-    pub(super) fn recipe(&self, card: &Scorecard) -> String {
+    pub(super) fn recipe(&self, card: &Scorecard) -> &str {
         self.recipes
-            .get(&card.language)
-            .map(|both| both[usize::from(card.style.is_function())].clone())
-            .unwrap_or_default()
+            .get(&card.submission.language)
+            .map_or("", |both| &both[usize::from(card.submission.style.is_function())])
     }
 
     /// Whether the challenge, the language's table or this machine's toolchain has changed since.
-    pub(super) fn is_stale(&self, version: &ChallengeVersion, judged: &StoredResult) -> bool {
-        let card = &judged.card;
-        let now = self.local_versions.get(&card.language).filter(|now| !now.is_empty() && card.worker.is_none());
-        judged.digest != version.digest
-            || self.recipe(card) != judged.recipe
-            || now.zip(card.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
+    pub(super) fn is_stale(&self, version: &ChallengeVersion, result: &StoredResult) -> bool {
+        let StoredResult { digest, recipe, card, .. } = result;
+        let is_still_built_in = || {
+            FIRST_RECIPES.split(' ').any(|first| first == recipe)
+                && self.course.languages.get(&card.submission.language).is_some_and(|language| language.is_built_in)
+        };
+        let machine = &card.run.machine;
+        let now = self
+            .local_versions
+            .get(&card.submission.language)
+            .filter(|now| !now.is_empty() && machine.worker.is_none());
+        *digest != version.digest
+            || (self.recipe(card) != recipe && !is_still_built_in())
+            || now.zip(machine.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
     }
 }
 
 impl ChallengeVersion {
-    fn load(
-        base: &Judge,
-        id: &str,
-        snapshots: &Path,
-        seed: u64,
-        machines: &Machines,
-    ) -> std::result::Result<Self, Error> {
-        let snapshot = crate::files::make_private(snapshots)
-            .and_then(|()| tempfile::tempdir_in(snapshots))
-            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", snapshots.display())))?;
-        base.course.copy_files(&base.course.files_of(&base.course.challenge(id)?)?, snapshot.path())?;
-        let judge = base.over(&base.course.rooted_at(snapshot.path()));
-        let challenge = judge.course.challenge(id)?;
-        challenge.ensure_blessed()?;
-        if machines.pool.is_none() {
-            judge.ensure_checker(&challenge)?;
-        }
-        let cases =
-            challenge.cases.iter().cloned().chain(CaseGenerator::new(&judge, &challenge)?.generate(seed)?).collect();
-        Ok(Self {
-            digest: judge.course.digest(&challenge)?,
-            checker_language: challenge
-                .checker
-                .as_ref()
-                .and_then(|checker| judge.course.language_of(&checker.file))
-                .map(|language| language.id.clone()),
-            challenge,
-            cases,
-            tables: Mutex::default(),
-            judge: Mutex::new(judge.into()),
-            _snapshot: snapshot,
-        })
-    }
-
-    pub fn has_stale_entries(&self) -> bool {
-        lock(&self.tables).live.contenders().any(|entry| entry.is_stale)
-    }
-
     pub(super) fn judge(&self) -> Arc<Judge> {
         lock(&self.judge).clone()
     }

@@ -1,15 +1,22 @@
 //! A submission, as much of it as one viewer may see.
 
-use super::queue::{Kind, Owner};
+use super::boards::Boards;
+use super::queue::{Owner, TaskInfo, TaskKind};
+use super::rejection::{Rejection, Result, Viewer, is_organiser};
+use super::scheduler::Scheduler;
 use super::snapshot::CourseSnapshot;
-use super::{Contest, Rejection, Result, Viewer, is_organiser};
-use crate::course::contest::Phase;
-use crate::judge::Redacted;
-use crate::store::{Entry, Search, User};
-use crate::style::Style;
-use crate::sync::lock;
+use crate::result::{Redacted, Scorecard};
+use crate::store::{Entry, Search, Store, SubmissionId, User};
+use crate::{evaluate::Step, style::Style};
 use jiff::Timestamp;
 use serde::Serialize;
+use std::sync::Arc;
+
+pub struct Views {
+    pub(super) store: Arc<Store>,
+    pub(super) boards: Arc<Boards>,
+    pub(super) scheduler: Arc<Scheduler>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,7 +28,7 @@ pub enum Status {
 
 #[derive(Serialize)]
 pub struct EntryView {
-    pub id: i64,
+    pub id: SubmissionId,
     pub challenge: String,
     pub author: String,
     pub language: String,
@@ -31,7 +38,7 @@ pub struct EntryView {
     pub status: Status,
     /// What no machine here has.
     pub waits_for: Option<String>,
-    /// It is still to be confirmed or timed.
+    /// It is still to be confirmed, timed or rechecked.
     pub provisional: bool,
     pub stale: bool,
     /// It passed every case, and failed a further pass.
@@ -42,61 +49,64 @@ pub struct EntryView {
     pub result: Option<Redacted>,
 }
 
-impl Contest {
+impl Views {
     /// For its author and an organiser. To anyone else it does not exist.
-    pub fn entry(&self, user: &User, id: i64) -> Result<EntryView> {
-        let snapshot = self.snapshot_for(Some(user))?;
-        let entry = self.store.whole_entry(id)?.filter(|entry| entry.user == user.id || user.is_organiser);
+    pub fn entry(&self, user: &User, id: SubmissionId) -> Result<EntryView> {
+        let snapshot = self.boards.snapshot().shown_to(Some(user))?;
+        let entry = self.store.entry(id, false)?.filter(|entry| entry.user == user.id || user.is_organiser);
         Ok(self.view(&snapshot, user, entry.ok_or(Rejection::NotFound("submission"))?))
     }
 
     /// Newest first, and without cases. A player finds only their own.
     pub fn history(&self, user: &User, search: Search, most: u32) -> Result<Vec<EntryView>> {
-        let snapshot = self.snapshot_for(Some(user))?;
+        let snapshot = self.boards.snapshot().shown_to(Some(user))?;
         let search = Search { user: if user.is_organiser { search.user } else { Some(user.id) }, ..search };
         Ok(self.store.search(search, most)?.into_iter().map(|entry| self.view(&snapshot, user, entry)).collect())
     }
 
-    pub fn are_solutions_revealed(&self) -> bool {
-        self.snapshot().settings().reveal_solutions && self.phase() == Phase::Ended
-    }
-
     /// The entry comes without its result.
-    pub fn source(&self, viewer: Viewer, id: i64) -> Result<(Entry, Vec<u8>)> {
-        self.snapshot_for(viewer)?;
+    pub fn source(&self, viewer: Viewer, id: SubmissionId) -> Result<(Entry, Vec<u8>)> {
+        let snapshot = self.boards.snapshot().shown_to(viewer)?;
         let may_read = |entry: &Entry| {
             is_organiser(viewer)
                 || viewer.is_some_and(|user| user.id == entry.user)
-                || (self.are_solutions_revealed() && !entry.is_organisers)
+                || (snapshot.are_solutions_revealed() && !entry.is_organisers)
         };
-        let entry = self.store.entry(id)?.filter(may_read).ok_or(Rejection::NotFound("submission"))?;
+        let entry = self.store.entry(id, false)?.filter(may_read).ok_or(Rejection::NotFound("submission"))?;
         Ok((Entry { result: None, ..entry }, self.store.source(id)?))
     }
 
     fn view(&self, snapshot: &CourseSnapshot, user: &User, entry: Entry) -> EntryView {
-        let is_it = |label: &super::queue::Label| (label.kind, label.id) == (Kind::Judge, Some(entry.id));
-        let queue = lock(&self.queue);
+        let is_it = |task: &TaskInfo| (task.kind, task.id) == (TaskKind::Judge, Some(entry.id));
+        let queue = self.scheduler.queue();
         // It runs until its board has it too, so whoever sees it done finds it there.
         let is_running = queue.running().any(is_it);
         let waiting =
-            queue.waiting_for(Owner::Player(entry.user)).find(|label| is_it(label)).map(|label| label.needs.clone());
+            queue.waiting_for(Owner::Player(entry.user)).find(|task| is_it(task)).map(|task| task.needs.clone());
         drop(queue);
-        let (version, mut judged) = (snapshot.versions.get(&entry.challenge), entry.result.filter(|_| !is_running));
+        let version = snapshot.versions.get(&entry.challenge);
+        let mut judged = entry.result.filter(|_| !is_running);
         if let Some((judged, version)) = judged.as_mut().zip(version) {
             judged
                 .card
                 .flaky
                 .iter_mut()
                 .for_each(|flaky| flaky.replay = "underpar judge, in the contest's export".into());
-            judged.card.apply_rulings(&version.challenge);
-            judged.card.untimed = judged.card.class.is_some() && snapshot.is_untimed(&judged.card);
+            snapshot.complete(version, &mut judged.card);
         }
         let card = judged.as_ref().map(|judged| &judged.card);
         // Whether a later entry is a record would tell what the others have sent since the freeze.
         let is_past_freeze = snapshot.is_frozen_for(None)
             && snapshot.settings().freeze.is_some_and(|freeze| entry.submitted_at >= freeze);
-        let has_chore = version
-            .is_some_and(|version| snapshot.table(version, None).chores(snapshot, version).contains_key(&entry.id));
+        let has_step = self
+            .boards
+            .of(&entry.challenge)
+            .is_ok_and(|boards| boards.current.seen_by(None, snapshot).steps().contains_key(&entry.id));
+        let is_stale =
+            judged.as_ref().is_some_and(|judged| version.is_none_or(|version| snapshot.is_stale(version, judged)));
+        let is_provisional = |card: &Scorecard| {
+            if card.is_accepted() { is_past_freeze || has_step } else { !is_stale && Step::Recheck.is_due(card) }
+        };
         EntryView {
             status: if is_running {
                 Status::Running
@@ -105,11 +115,9 @@ impl Contest {
             } else {
                 Status::Queued
             },
-            waits_for: waiting.and_then(|needs| self.fleet().lacks(&needs)),
-            provisional: card.is_some_and(|card| card.is_accepted() && (is_past_freeze || has_chore)),
-            stale: judged
-                .as_ref()
-                .is_some_and(|judged| version.is_none_or(|version| snapshot.is_stale(version, judged))),
+            waits_for: waiting.and_then(|needs| self.scheduler.capacity().lacks(&needs)),
+            provisional: card.is_some_and(is_provisional),
+            stale: is_stale,
             flaky: card.is_some_and(|card| card.flaky.is_some()),
             disqualified: entry.disqualified.or(card.and_then(|card| card.disqualified.clone())),
             result: card.map(if user.is_organiser { Redacted::revealed } else { Redacted::for_player }),

@@ -77,7 +77,8 @@ impl ContestSettings {
                     .help("for example: 2027-03-01T18:00:00+01:00")
             })
         };
-        let (start, end) = (raw.start.as_ref().map(moment).transpose()?, raw.end.as_ref().map(moment).transpose()?);
+        let start = raw.start.as_ref().map(moment).transpose()?;
+        let end = raw.end.as_ref().map(moment).transpose()?;
         let freeze = raw.freeze.as_ref().map(|text| match (humantime::parse_duration(text.get_ref()), end) {
             (Ok(span), Some(end)) => Ok(end.checked_sub(span).unwrap_or(Timestamp::MIN)),
             (Ok(_), None) => {

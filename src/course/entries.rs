@@ -83,7 +83,8 @@ impl Course {
             Err(error) => return entries.skipped.push(format!("{}: {error}", self.show(folder))),
         };
         for path in paths.iter().filter(|path| !is_for_git(path)) {
-            let (name, shown) = (files::name_of(path), self.show(path));
+            let name = files::name_of(path);
+            let shown = self.show(path);
             let reason =
                 if name.starts_with('.') || name.ends_with('~') || ["__pycache__", "__MACOSX"].contains(&&*name) {
                     "it is a hidden, backup or cache file"

@@ -1,7 +1,7 @@
 //! The course's own programs, and the files beside them, which they may include or import.
 
 use super::{Course, unknown_language};
-use crate::challenge::CourseFile;
+use crate::challenge::{Challenge, CourseFile};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::language::Language;
@@ -26,6 +26,20 @@ impl Course {
         let folder = file.path.parent().filter(|folder| *folder != self.root);
         let companions = folder.map_or(Ok(Vec::new()), |folder| companions(folder, file, &program.source))?;
         Ok(Submission { is_trusted: true, companions, ..program })
+    }
+
+    pub fn pitfalls(&self, challenge: &Challenge) -> Result<Vec<Submission>, Diagnostic> {
+        challenge.pitfalls.iter().map(|pitfall| self.trusted_program(&pitfall.file)).collect()
+    }
+
+    /// The ids of those that a machine needs to judge a program: its own, and its checker's.
+    pub fn languages_of(&self, challenge: &Challenge, own: &str) -> Vec<String> {
+        let checker = challenge.checker.as_ref().and_then(|checker| self.language_of(&checker.file));
+        [own]
+            .into_iter()
+            .chain(checker.map(|language| &*language.id).filter(|id| *id != own))
+            .map(String::from)
+            .collect()
     }
 
     pub fn language_of(&self, file: &CourseFile) -> Option<&Arc<Language>> {

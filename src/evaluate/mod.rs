@@ -1,164 +1,125 @@
-//! Work on many submissions at once: judge them, time the close ones, confirm the leaders, rank.
+//! The evaluation engine: what an entry runs next, and what each result means.
+//!
+//! [`policy`] picks an entry's next [`Step`], [`perform`] runs it on an [`Executor`], and `apply` says what came of it.
+//! [`scorecards`] repeats that until nothing is due. A contest's scheduler takes the same steps one at a time.
 
-pub mod confirm;
-mod diagnose;
-mod generator;
+mod apply;
+mod evaluator;
+mod executor;
+pub mod policy;
 pub mod pool;
-mod schedule;
-pub mod timing;
 
-use crate::challenge::{Case, Challenge, RankKey};
-use crate::judge::{Error, Judge, Scorecard};
+use crate::challenge::{Challenge, RankKey};
+use crate::judge::Error;
 use crate::rank::{self, RankedEntry};
+use crate::result::Scorecard;
 use crate::submission::Submission;
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::sync::Arc;
 
-pub use diagnose::name_common_mistake;
-pub use generator::{CaseGenerator, derive_seed};
-pub use schedule::{Job, judge_all};
+pub use apply::{Conditions, Outcome};
+pub use evaluator::{Evaluator, Seed, Task, perform};
+pub use executor::{Executor, LocalExecutor, Progress};
+pub use policy::{Policy, Step};
 
-/// Told how much work there is and how much is done, in cases.
-pub trait Progress: Sync {
-    fn begin(&self, stage: &str, steps: usize);
-    fn step(&self);
-}
-
-pub struct Silent;
-
-impl Progress for Silent {
-    fn begin(&self, _: &str, _: usize) {}
-    fn step(&self) {}
-}
-
-/// A challenge and those who have entered it.
 pub struct ChallengeEntries {
-    pub challenge: Challenge,
+    pub challenge: Arc<Challenge>,
     pub submissions: Vec<Submission>,
     pub keys: Vec<RankKey>,
 }
 
-pub struct Plan {
-    pub threads: usize,
-    pub seed: u64,
-    /// The seed, and those derived from it, must not be shown.
-    pub is_seed_secret: bool,
-    /// `--runs`: with 1, nothing is run again.
-    pub runs: Option<usize>,
-    /// For each leader. Without one, the number of passes is fixed, so that the run can be repeated.
-    pub confirm_budget: Option<Duration>,
-    /// For each challenge. Without one, nothing is timed again.
-    pub timing_budget: Option<Duration>,
-    /// For a replay: these entries, by path, get so many further passes, and the leaders get none.
-    pub passes: Option<BTreeMap<String, usize>>,
-    /// Who judges in this machine's place.
-    pub pool: Option<pool::RemoteExecutor>,
-}
-
-impl Plan {
-    /// The scorecards, in the order of `jobs`.
-    pub fn judge_all(&self, judge: &Judge, jobs: &[Job], progress: &dyn Progress) -> Vec<Scorecard> {
-        match &self.pool {
-            Some(pool) => pool.judge_all(judge, jobs, false, progress),
-            None => judge_all(judge, jobs, self.threads, progress),
-        }
-    }
-
-    fn shown(&self, seed: u64) -> Option<u64> {
-        (!self.is_seed_secret).then_some(seed)
-    }
-
-    /// One case at a time, with nothing else on the machine.
-    fn judge_alone(&self, judge: &Judge, job: Job, progress: &dyn Progress) -> Scorecard {
-        match &self.pool {
-            Some(pool) => pool.judge_all(judge, &[job], true, progress).remove(0),
-            None => judge_all(judge, &[job], 1, progress).remove(0),
-        }
+impl ChallengeEntries {
+    pub fn new(challenge: Challenge, submissions: Vec<Submission>, keys: Vec<RankKey>) -> Self {
+        Self { challenge: challenge.into(), submissions, keys }
     }
 }
 
-/// A entered under way. Its cards are in the order of its submissions.
-struct Field<'a> {
-    entered: &'a ChallengeEntries,
-    cases: Cow<'a, [Case]>,
-    cards: Vec<Scorecard>,
-}
-
-/// A board for each entered.
-pub fn run(
-    judge: &Judge,
-    all_entered: &[ChallengeEntries],
-    plan: &Plan,
-    progress: &dyn Progress,
+/// A ranked board for each challenge.
+pub fn boards(
+    executor: &dyn Executor,
+    all: &[ChallengeEntries],
+    seed: Seed,
+    policy: &Policy,
 ) -> Result<Vec<Vec<RankedEntry>>, Error> {
-    Ok(cards(judge, all_entered, plan, progress)?
-        .into_iter()
-        .zip(all_entered)
-        .map(|(cards, entered)| rank::rank(cards, &entered.keys))
-        .collect())
+    let all_cards = scorecards(executor, all, seed, policy)?;
+    Ok(all_cards.into_iter().zip(all).map(|(cards, entries)| rank::rank(cards, &entries.keys)).collect())
 }
 
-/// For each entered, its submissions' scorecards in their own order.
-pub fn cards(
-    judge: &Judge,
-    all_entered: &[ChallengeEntries],
-    plan: &Plan,
-    progress: &dyn Progress,
+/// For each challenge, its submissions' scorecards in their own order.
+pub fn scorecards(
+    executor: &dyn Executor,
+    all: &[ChallengeEntries],
+    seed: Seed,
+    policy: &Policy,
 ) -> Result<Vec<Vec<Scorecard>>, Error> {
-    let mut fields = first_pass(judge, all_entered, plan, progress)?;
-    fields.iter_mut().try_for_each(|field| diagnose::field(judge, field, plan, progress))?;
-    if plan.runs != Some(1) {
-        if let Some(budget) = plan.timing_budget {
-            fields.iter_mut().for_each(|field| timing::measure(judge, field, budget, plan, progress));
+    let judge = executor.judge();
+    let mut evaluators = Vec::new();
+    let mut all_cards = Vec::new();
+    for ChallengeEntries { challenge, submissions, .. } in all {
+        challenge.ensure_blessed()?;
+        let is_entered = !submissions.is_empty();
+        // Workers have a class, and build the checker themselves.
+        if is_entered && executor.timing_class().is_none() {
+            judge.ensure_checker(challenge)?;
         }
-        confirm::leaders(judge, &mut fields, plan, progress)?;
+        let evaluator =
+            is_entered.then(|| Evaluator::new(judge, challenge.clone(), seed, policy.clone())).transpose()?;
+        all_cards
+            .push(submissions.iter().flat_map(|entry| Some(evaluator.as_ref()?.blank_card(judge, entry))).collect());
+        evaluators.push(evaluator);
     }
-    fields.iter_mut().for_each(|field| field.cards.iter_mut().for_each(|card| card.tally(&field.entered.challenge)));
-    Ok(fields.into_iter().map(|field| field.cards).collect())
+    loop {
+        let mut tasks = most_urgent(all, &evaluators, &mut all_cards, policy);
+        let Some(first) = tasks.first() else { break };
+        let alone = first.step.must_run_alone();
+        // Going back and forth gives a drift in the machine's speed to everyone alike.
+        if alone && first.card.timing.samples.len() % 2 == 1 {
+            tasks.reverse();
+        }
+        settle(executor, &mut tasks, alone)?;
+    }
+    if policy.timing_budget.is_some() && policy.runs != Some(1) {
+        let entries = all_cards.iter_mut().flatten().zip(all.iter().flat_map(|entries| &entries.submissions));
+        for (card, submission) in entries.filter(|(card, _)| card.is_accepted()) {
+            card.timing.startup = card.timing.startup.or_else(|| executor.startup_time(submission));
+        }
+    }
+    Ok(all_cards)
 }
 
-fn first_pass<'a>(
-    judge: &Judge,
-    all_entered: &'a [ChallengeEntries],
-    plan: &Plan,
-    progress: &dyn Progress,
-) -> Result<Vec<Field<'a>>, Error> {
-    let mut fields = Vec::new();
-    for entered in all_entered {
-        entered.challenge.ensure_blessed()?;
-        if !entered.submissions.is_empty() && plan.pool.is_none() {
-            judge.ensure_checker(&entered.challenge)?;
+fn most_urgent<'a>(
+    all: &'a [ChallengeEntries],
+    evaluators: &'a [Option<Evaluator>],
+    all_cards: &'a mut [Vec<Scorecard>],
+    policy: &Policy,
+) -> Vec<Task<'a>> {
+    let mut tasks = Vec::new();
+    for ((entries, evaluator), cards) in all.iter().zip(evaluators).zip(all_cards) {
+        let Some(evaluator) = evaluator else { continue };
+        let steps = evaluator.next_steps(&cards.iter().collect::<Vec<_>>(), &entries.keys);
+        for ((submission, card), step) in entries.submissions.iter().zip(cards).zip(steps) {
+            tasks.extend(step.map(|step| Task { evaluator, submission, card, step }));
         }
-        let mut cases = Cow::Borrowed(&entered.challenge.cases[..]);
-        if !entered.challenge.random.is_empty() && !entered.submissions.is_empty() {
-            progress.begin(&format!("drawing cases for {}", entered.challenge.id), 0);
-            cases.to_mut().extend(generator::CaseGenerator::new(judge, &entered.challenge)?.generate(plan.seed)?);
-        }
-        fields.push(Field { entered, cases, cards: Vec::new() });
     }
-    let jobs: Vec<Job> =
-        fields.iter().flat_map(|field| (0..field.entered.submissions.len()).map(|entry| field.job(entry))).collect();
-    progress.begin("judging", jobs.iter().map(|job| job.cases.len()).sum());
-    let mut cards = plan.judge_all(judge, &jobs, progress).into_iter();
-    for field in &mut fields {
-        field.cards.extend(cards.by_ref().take(field.entered.submissions.len()));
-        field
-            .cards
-            .iter_mut()
-            .zip(&field.entered.submissions)
-            .for_each(|(card, submission)| card.annotate(&field.entered.challenge, submission));
-    }
-    Ok(fields)
+    let urgency = |task: &Task| policy.urgency(task.step, task.card);
+    let lowest = tasks.iter().map(urgency).min();
+    tasks.retain(|task| Some(urgency(task)) == lowest);
+    tasks
 }
 
-impl Field<'_> {
-    fn job(&self, entry: usize) -> Job<'_> {
-        Job {
-            challenge: &self.entered.challenge,
-            cases: &self.cases,
-            submission: &self.entered.submissions[entry],
-            stops_at_failure: false,
+/// Somebody is waiting for the whole board, so a fault is not tried again.
+fn settle(executor: &dyn Executor, tasks: &mut [Task], alone: bool) -> Result<(), Error> {
+    let conditions = Conditions { alone, timing_class: executor.timing_class(), may_move: false };
+    for (outcome, task) in perform(executor, tasks, conditions)?.into_iter().zip(tasks) {
+        match outcome {
+            Outcome::Done => {}
+            Outcome::Fault(fault) => task.give_up(*fault),
+            Outcome::RunAgainAlone | Outcome::RunAgainOnTimingClass => {
+                settle(executor, std::slice::from_mut(task), true)?
+            }
         }
     }
+    Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,27 +1,27 @@
 //! Other machines that judge in this one's place. `remote` has the one implementation.
 
-use super::{Job, Progress};
-use crate::judge::{Judge, Scorecard};
+use super::executor::{Executor, Progress};
+use crate::judge::{Job, Judge};
 use crate::language::Languages;
-use crate::{sandbox::Isolation, verdict::Verdict};
+use crate::result::RunResult;
+use crate::{challenge::Case, sandbox::Isolation, verdict::Verdict};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 /// A job is given up when this many workers have taken it and never come back.
 pub const MOST_DEATHS: u32 = 3;
-/// How many of a run's jobs are with the pool at once.
+/// How many of a command's jobs are with the pool at once.
 const WINDOW: usize = 256;
 
 pub trait WorkerPool: Send + Sync {
-    /// Waits for the job to be judged.
-    fn judge(&self, judge: &Judge, job: &Job, routing: Routing) -> Result<Scorecard, JobError>;
+    /// Waits for the job's result.
+    fn run(&self, judge: &Judge, job: &Job, routing: Routing) -> Result<RunResult, JobError>;
     /// Asks the workers which of these languages they have, from now on.
     fn ask_for(&self, languages: &Languages);
-    fn pool_status(&self) -> PoolStatus;
+    fn status(&self) -> PoolStatus;
 }
 
-/// On which a pool is taken on.
 #[derive(Clone, Copy)]
 pub struct PoolOptions {
     /// Workers with weaker isolation are refused.
@@ -29,13 +29,13 @@ pub struct PoolOptions {
     /// How long a job waits while no worker could take it.
     pub patience: Duration,
     /// It starts even while the queue is away.
-    pub outlasts_nats: bool,
+    pub outlasts_queue: bool,
 }
 
 impl PoolOptions {
     /// `demanded` is the isolation that was asked for, which the workers must have too.
     pub fn new(demanded: Option<Isolation>, patience: Duration) -> Self {
-        Self { weakest: demanded.unwrap_or(Isolation::Restricted), patience, outlasts_nats: false }
+        Self { weakest: demanded.unwrap_or(Isolation::Restricted), patience, outlasts_queue: false }
     }
 }
 
@@ -43,7 +43,7 @@ impl PoolOptions {
 pub struct Routing<'a> {
     /// Only for workers of this class.
     pub class: Option<&'a str>,
-    /// It is being timed, so nothing else may run on its worker.
+    /// Nothing else may start on its worker.
     pub alone: bool,
     /// How many workers have died of it already.
     pub deaths: u32,
@@ -77,13 +77,14 @@ pub struct WorkerInfo {
     pub refused: Option<String>,
 }
 
-/// A pool, as one run uses it.
-pub struct RemoteExecutor {
+/// A command's jobs, on workers.
+pub struct RemoteExecutor<'a> {
+    pub judge: &'a Judge,
     pub pool: Box<dyn WorkerPool>,
-    /// Only its figures are ranked.
     pub timing_class: String,
     /// Figures decide something, so that class gets every job.
     pub is_timed: bool,
+    pub progress: Box<dyn Progress>,
 }
 
 impl PoolStatus {
@@ -110,35 +111,46 @@ impl PoolStatus {
 }
 
 impl JobError {
-    pub fn into_card(self, judge: &Judge, job: &Job) -> Scorecard {
+    pub fn into_result(self, judge: &Judge, cases: &[Case]) -> RunResult {
         let verdict = if matches!(self, Self::NoWorker { .. }) { Verdict::Unavailable } else { Verdict::JudgeError };
-        Scorecard {
-            message: Some(self.to_string()),
-            ..Scorecard::not_run(job.submission, job.cases, verdict, judge.isolation)
-        }
+        RunResult::not_run(cases, verdict, Some(self.to_string()), judge.isolation)
     }
 }
 
-impl RemoteExecutor {
-    /// The scorecards, in the order of `jobs`.
-    pub fn judge_all(&self, judge: &Judge, jobs: &[Job], alone: bool, progress: &dyn Progress) -> Vec<Scorecard> {
+impl RemoteExecutor<'_> {
+    /// Nobody else waits for a command's workers, so a starved job has one to itself at once, as it would here.
+    fn run_job(&self, job: &Job, alone: bool) -> RunResult {
         let routing = Routing { class: self.is_timed.then_some(&self.timing_class), alone, deaths: 0 };
-        let judge_one = |job: &Job| {
-            let mut card = self.pool.judge(judge, job, routing).unwrap_or_else(|why| why.into_card(judge, job));
-            card.untimed = card.class.as_ref().is_some_and(|class| *class != self.timing_class);
-            job.cases.iter().for_each(|_| progress.step());
-            card
+        let run =
+            self.pool.run(self.judge, job, routing).unwrap_or_else(|error| error.into_result(self.judge, job.cases));
+        if run.maybe_starved && !alone {
+            return self.run_job(job, true);
+        }
+        job.cases.iter().for_each(|_| self.progress.step());
+        RunResult { maybe_starved: false, ..run }
+    }
+}
+
+impl Executor for RemoteExecutor<'_> {
+    fn judge(&self) -> &Judge {
+        self.judge
+    }
+
+    fn run(&self, stage: &str, jobs: &[Job], alone: bool) -> Vec<RunResult> {
+        self.progress.begin(stage, jobs.iter().map(|job| job.cases.len()).sum());
+        let threads = (!alone && jobs.len() > 1)
+            .then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs.len().min(WINDOW)).build());
+        let runs = match threads {
+            Some(Ok(threads)) => {
+                threads.install(|| jobs.par_iter().with_max_len(1).map(|job| self.run_job(job, false)).collect())
+            }
+            _ => jobs.iter().map(|job| self.run_job(job, alone)).collect(),
         };
-        let taken = AtomicUsize::new(0);
-        let work = || {
-            let indices = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-            indices.map_while(|at| Some((at, judge_one(jobs.get(at)?)))).collect::<Vec<_>>()
-        };
-        let mut cards: Vec<(usize, Scorecard)> = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..jobs.len().min(WINDOW)).map(|_| scope.spawn(work)).collect();
-            threads.into_iter().flat_map(|thread| thread.join().expect("a job does not panic")).collect()
-        });
-        cards.sort_by_key(|(at, _)| *at);
-        cards.into_iter().map(|(_, card)| card).collect()
+        self.progress.pause();
+        runs
+    }
+
+    fn timing_class(&self) -> Option<&str> {
+        Some(&self.timing_class)
     }
 }

@@ -25,9 +25,9 @@ pub fn hide_names(grades: &mut Grades) -> Vec<[String; 2]> {
                     scrub(&mut listing.text);
                 }
                 let card = &mut work.card;
-                (card.author, card.path, card.flaky) = (label, "file 1".into(), None);
-                card.message.iter_mut().chain(&mut card.disqualified).for_each(&scrub);
-                for case in &mut card.cases {
+                (card.submission.author, card.submission.path, card.flaky) = (label, "file 1".into(), None);
+                card.run.message.iter_mut().chain(&mut card.disqualified).for_each(&scrub);
+                for case in &mut card.run.cases {
                     let printed = case.evidence.iter_mut().flat_map(|evidence| {
                         [&mut evidence.stdout, &mut evidence.stderr].into_iter().chain(&mut evidence.diff)
                     });

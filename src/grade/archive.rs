@@ -1,9 +1,14 @@
 //! Reads the regular files of a .zip or a .tar.gz into memory.
 
-use super::intake::{CandidateFiles, MAX_BYTES};
-use crate::files;
+use crate::{files, units::MIB};
 use std::io::{Cursor, Read};
 use std::path::Path;
+
+/// Of one candidate's files, packed or unpacked.
+pub const MAX_BYTES: u64 = 64 * MIB;
+
+/// Takes a file's name and its content.
+type AddFile<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> Result<(), String>;
 
 const ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
 
@@ -16,13 +21,13 @@ pub fn stem(name: &str) -> Option<&str> {
 }
 
 /// By content, since browsers unpack and people rename.
-pub fn unpack(path: &Path, bundle: &mut CandidateFiles) -> Result<(), String> {
+pub fn unpack(path: &Path, add: AddFile) -> Result<(), String> {
     let packed = files::read_within(path, MAX_BYTES).map_err(damaged)?;
     match packed[..] {
-        [b'P', b'K', ..] => unzip(&packed, bundle),
+        [b'P', b'K', ..] => unzip(&packed, add),
         // What is skipped must be inflated too, so the stream as a whole has a bound.
-        [0x1f, 0x8b, ..] => untar(flate2::read::MultiGzDecoder::new(&packed[..]).take(4 * MAX_BYTES), bundle),
-        _ => untar(&packed[..], bundle),
+        [0x1f, 0x8b, ..] => untar(flate2::read::MultiGzDecoder::new(&packed[..]).take(4 * MAX_BYTES), add),
+        _ => untar(&packed[..], add),
     }
 }
 
@@ -30,24 +35,24 @@ fn damaged(error: impl std::fmt::Display) -> String {
     format!("the archive cannot be read: {error}")
 }
 
-fn unzip(packed: &[u8], bundle: &mut CandidateFiles) -> Result<(), String> {
+fn unzip(packed: &[u8], add: AddFile) -> Result<(), String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed)).map_err(damaged)?;
     for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(damaged)?;
+        let mut entry = archive.by_index(index).map_err(damaged)?;
         if entry.is_file() {
             let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-            bundle.add(&name, entry)?;
+            add(&name, &mut entry)?;
         }
     }
     Ok(())
 }
 
-fn untar(stream: impl Read, bundle: &mut CandidateFiles) -> Result<(), String> {
+fn untar(stream: impl Read, add: AddFile) -> Result<(), String> {
     for entry in tar::Archive::new(stream).entries().map_err(damaged)? {
-        let entry = entry.map_err(damaged)?;
+        let mut entry = entry.map_err(damaged)?;
         if entry.header().entry_type().is_file() {
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            bundle.add(&name, entry)?;
+            add(&name, &mut entry)?;
         }
     }
     Ok(())

@@ -39,7 +39,8 @@ pub fn fit(points: &[(f64, f64)], startup: f64) -> Option<Fit> {
     if top.len() < FEWEST_POINTS || top[0].1 < LEAST_SPAN * top[top.len() - 1].1 {
         return None;
     }
-    let (power, exponential) = (line(&top, f64::ln), line(&top, |size| size));
+    let power = line(&top, f64::ln);
+    let exponential = line(&top, |size| size);
     Some(
         if power.slope > HIGHEST_DEGREE
             || (power.slope > 3.5 && exponential.error * 4.0 < power.error && top.len() > FEWEST_POINTS)
@@ -73,7 +74,8 @@ fn line(points: &[(f64, f64)], scale: fn(f64) -> f64) -> Line {
     let mean = |of: &dyn Fn(f64, f64) -> f64| {
         points.iter().map(|&(size, seconds)| of(scale(size), seconds.ln())).sum::<f64>() / points.len() as f64
     };
-    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let mean_x = mean(&|x, _| x);
+    let mean_y = mean(&|_, y| y);
     let slope = mean(&|x, y| (x - mean_x) * (y - mean_y)) / mean(&|x, _| (x - mean_x).powi(2));
     let intercept = mean_y - slope * mean_x;
     Line { slope, intercept, error: mean(&|x, y| (y - intercept - slope * x).powi(2)) }

@@ -2,8 +2,9 @@
 
 use super::fit::{Fit, fit};
 use crate::challenge::{Case, Challenge, Data, Ladder, MAX_RANDOM_BYTES};
-use crate::evaluate::{ChallengeEntries, Job, Plan, Progress};
-use crate::judge::{Answer, Error, Judge, Scorecard, Solver, TrustedProgram};
+use crate::evaluate::{ChallengeEntries, Executor};
+use crate::judge::{Answer, Error, Job, Judge, Solver, TrustedProgram};
+use crate::result::Scorecard;
 use crate::{units::Time, verdict::Verdict};
 use std::ops::Range;
 
@@ -27,58 +28,60 @@ pub struct Growth {
 
 /// One for each card, where the challenge has a ladder and the answer gets anything right.
 pub fn climb_all(
-    judge: &Judge,
-    entered: &mut ChallengeEntries,
+    executor: &dyn Executor,
+    entered: &ChallengeEntries,
     cards: &[Scorecard],
-    plan: &Plan,
-    progress: &dyn Progress,
+    seed: u64,
 ) -> Result<Vec<Option<Growth>>, Error> {
     let mut growths: Vec<Option<Growth>> = cards.iter().map(|_| None).collect();
     let Some(ladder) = &entered.challenge.growth else { return Ok(growths) };
-    let (rungs, sizes, target) =
-        (rungs(judge, &entered.challenge, ladder, plan.seed)?, ladder.sizes.clone(), ladder.target);
-    let run = |stage: &str, entered: &ChallengeEntries, climbs: &[(usize, Range<usize>)]| {
-        let job = |(entry, span): &(usize, Range<usize>)| Job {
-            challenge: &entered.challenge,
-            cases: &rungs[span.clone()],
-            submission: &entered.submissions[*entry],
-            stops_at_failure: true,
+    let rungs = rungs(executor.judge(), &entered.challenge, ladder, seed)?;
+    let Ladder { sizes, target, .. } = ladder;
+    let run = |stage: &str, factor: u32, climbs: &[(usize, Range<usize>)]| {
+        let job = |(entry, span): &(usize, Range<usize>)| {
+            Job::new(&entered.challenge, &rungs[span.clone()], &entered.submissions[*entry])
+                .until_failure()
+                .with_times_multiplied(factor)
         };
-        progress.begin(stage, climbs.iter().map(|(_, span)| span.len()).sum());
-        plan.judge_all(judge, &climbs.iter().map(job).collect::<Vec<_>>(), progress)
+        executor.run(stage, &climbs.iter().map(job).collect::<Vec<_>>(), false)
     };
     let climbers: Vec<_> =
-        (0..cards.len()).filter(|&entry| cards[entry].passed > 0).map(|entry| (entry, 0..rungs.len())).collect();
+        (0..cards.len()).filter(|&entry| cards[entry].run.passed > 0).map(|entry| (entry, 0..rungs.len())).collect();
     let mut again = Vec::new();
-    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", entered, &climbers)) {
+    for ((entry, _), climb) in climbers.iter().zip(run("measuring growth", 1, &climbers)) {
         let results = || sizes.iter().copied().zip(&climb.cases);
         let solved: Vec<(u64, Time)> = results()
             .take_while(|(_, case)| case.verdict == Verdict::Accepted)
-            .map(|(size, case)| (size, case.cpu))
+            .map(|(size, case)| (size, case.figures.cpu))
             .collect();
         let stopped = results().nth(solved.len()).map(|(size, case)| (size, case.verdict));
-        let (top, was_too_slow) = (solved.len(), stopped.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit));
-        let growth =
-            growths[*entry].insert(Growth { solved, stopped, beyond: None, startup: Time(0), fit: None, target });
+        let top = solved.len();
+        let was_too_slow = stopped.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit);
+        let growth = growths[*entry].insert(Growth {
+            solved,
+            stopped,
+            beyond: None,
+            startup: Time(0),
+            fit: None,
+            target: *target,
+        });
         growth.refit();
         again.extend(
             (was_too_slow || growth.fit.is_some())
                 .then(|| (*entry, top.saturating_sub(RUNGS_RUN_AGAIN)..top + usize::from(was_too_slow))),
         );
     }
-    let limits = entered.challenge.limits;
-    entered.challenge.limits = limits.with_times_multiplied(LIMIT_FACTOR);
-    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", entered, &again)) {
+    for ((entry, span), climb) in again.iter().zip(run("measuring growth again", LIMIT_FACTOR, &again)) {
         let Some(growth) = &mut growths[*entry] else { continue };
         for (rung, case) in span.clone().zip(&climb.cases).filter(|(_, case)| case.verdict == Verdict::Accepted) {
             match growth.solved.get_mut(rung) {
-                Some((_, time)) => *time = case.cpu.min(*time),
-                None => growth.beyond = Some((sizes[rung], case.cpu)),
+                Some((_, time)) => *time = case.figures.cpu.min(*time),
+                None => growth.beyond = Some((sizes[rung], case.figures.cpu)),
             }
         }
         growth.refit();
     }
-    entered.challenge.limits = limits;
+
     Ok(growths)
 }
 

@@ -1,6 +1,7 @@
 //! Takes answers as they arrive: each file, folder or archive is one candidate. Nothing is unpacked to disk.
 
-use super::{archive, entry_point};
+use super::archive::{self, MAX_BYTES};
+use super::entry_point;
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
 use crate::sandbox::File;
@@ -11,7 +12,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const MAX_FILES: usize = 2000;
-pub const MAX_BYTES: u64 = 64 * MIB;
 const MAX_NAME: usize = 1000;
 /// What systems and tools leave anywhere.
 const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
@@ -75,7 +75,7 @@ impl CandidateFiles {
 
     fn unpack(&mut self, path: &Path) -> Result<(), String> {
         self.wrapper = archive::stem(&files::name_of(path)).unwrap_or_default().into();
-        archive::unpack(path, self)?;
+        archive::unpack(path, &mut |name, content| self.add(name, content))?;
         let marked = self.files.iter().filter_map(|file| file.name.strip_suffix(ENVIRONMENT_MARK));
         let parts: Vec<String> =
             marked.flat_map(|folder| ENVIRONMENT_PARTS.map(|part| format!("{folder}{part}/"))).collect();
@@ -151,7 +151,9 @@ pub fn gather(
     out: &Path,
     languages: &Languages,
 ) -> Result<(Vec<Candidate>, Vec<String>), Diagnostic> {
-    let (mut candidates, mut skipped, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut candidates = Vec::new();
+    let mut skipped = Vec::new();
+    let mut taken = HashSet::new();
     for given in paths {
         let unreadable = |error| Diagnostic::new(format!("cannot read {}: {error}", given.display()));
         let real = given.canonicalize().map_err(unreadable)?;

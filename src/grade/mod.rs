@@ -9,9 +9,9 @@ pub mod intake;
 pub mod similarity;
 
 use crate::challenge::Challenge;
-use crate::evaluate::{self, ChallengeEntries, Plan, Progress};
-use crate::judge::{Error, Judge, Scorecard};
+use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
 use crate::verdict::Verdict;
+use crate::{judge::Error, result::Scorecard};
 use growth::Growth;
 use intake::Candidate;
 
@@ -31,7 +31,7 @@ const BUILD_FILES: [&str; 9] = [
 ];
 
 pub struct Grades {
-    pub challenge: Challenge,
+    pub challenge: std::sync::Arc<Challenge>,
     pub seed: u64,
     /// Best first.
     pub candidates: Vec<Grade>,
@@ -58,14 +58,16 @@ pub struct Listing {
 }
 
 pub fn grade(
-    judge: &Judge,
+    executor: &dyn Executor,
     challenge: Challenge,
     candidates: Vec<Candidate>,
-    plan: &Plan,
-    progress: &dyn Progress,
+    seed: Seed,
+    policy: &Policy,
 ) -> Result<Grades, Error> {
-    let languages = &judge.course.languages;
-    let (mut grades, mut entered, mut submissions) = (Vec::new(), Vec::new(), Vec::new());
+    let languages = &executor.judge().course.languages;
+    let mut grades = Vec::new();
+    let mut entered = Vec::new();
+    let mut submissions = Vec::new();
     for Candidate { name, files } in candidates {
         let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
         let build_file = files.iter().flatten().map(|file| &file.name).find(is_build_file).cloned();
@@ -77,12 +79,12 @@ pub fn grade(
             Err(reason) => grades.push(Grade { name, work: Err(reason) }),
         }
     }
-    let mut entries = ChallengeEntries { challenge, submissions, keys: Vec::new() };
-    let cards = evaluate::cards(judge, std::slice::from_ref(&entries), plan, progress)?.remove(0);
-    let growths = growth::climb_all(judge, &mut entries, &cards, plan, progress)?;
+    let entries = ChallengeEntries::new(challenge, submissions, Vec::new());
+    let cards = evaluate::scorecards(executor, std::slice::from_ref(&entries), seed, policy)?.remove(0);
+    let growths = growth::climb_all(executor, &entries, &cards, seed.value)?;
     for (((name, listings, build_file), card), growth) in entered.into_iter().zip(cards).zip(growths) {
-        let said = card.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
-        let work = match build_file.filter(|_| card.verdict == Verdict::CompileError) {
+        let said = card.run.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
+        let work = match build_file.filter(|_| card.run.verdict == Verdict::CompileError) {
             Some(file) => {
                 Err(format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default()))
             }
@@ -90,7 +92,7 @@ pub fn grade(
         };
         grades.push(Grade { name, work });
     }
-    let mut grades = Grades { challenge: entries.challenge, seed: plan.seed, candidates: grades, pairs: Vec::new() };
+    let mut grades = Grades { challenge: entries.challenge, seed: seed.value, candidates: grades, pairs: Vec::new() };
     grades.arrange();
     Ok(grades)
 }
@@ -99,7 +101,7 @@ impl Grades {
     /// Sorts the candidates, and finds the pairs, which refer to them by position.
     fn arrange(&mut self) {
         let score = |grade: &Grade| grade.score().map_or(-1.0, |(earned, _)| earned);
-        let passed = |grade: &Grade| grade.work.as_ref().map_or(0, |work| work.card.passed);
+        let passed = |grade: &Grade| grade.work.as_ref().map_or(0, |work| work.card.run.passed);
         self.candidates.sort_by(|a, b| {
             score(b)
                 .total_cmp(&score(a))
@@ -114,6 +116,10 @@ impl Grades {
 impl Grade {
     /// Earned and possible. `None` where the answer could not be judged, which is not a zero, or is disqualified.
     pub fn score(&self) -> Option<(f64, f64)> {
-        self.work.as_ref().ok().filter(|work| work.card.is_ranked()).map(|work| (work.card.score, work.card.max_score))
+        self.work
+            .as_ref()
+            .ok()
+            .filter(|work| work.card.is_ranked())
+            .map(|work| (work.card.score.earned, work.card.score.possible))
     }
 }

@@ -62,11 +62,14 @@ fn fingerprints(listings: &[Listing]) -> Vec<u64> {
 }
 
 fn share(a: &[u64], b: &[u64]) -> f64 {
-    let (few, many) = (a.len().min(b.len()), a.len().max(b.len()));
+    let few = a.len().min(b.len());
+    let many = a.len().max(b.len());
     if few < FEWEST_FINGERPRINTS || (few as f64) < LEAST_SHARE * many as f64 {
         return 0.0;
     }
-    let (mut i, mut j, mut common) = (0, 0, 0);
+    let mut i = 0;
+    let mut j = 0;
+    let mut common = 0;
     while let (Some(x), Some(y)) = (a.get(i), b.get(j)) {
         (i, j, common) = (i + usize::from(x <= y), j + usize::from(y <= x), common + usize::from(x == y));
     }

@@ -20,12 +20,15 @@ pub fn import(draft: &mut Draft, exact: bool) -> Result<(), Diagnostic> {
             .filter_map(|name| Some((with_extension(name, wanted)?, name)))
             .collect::<std::collections::BTreeMap<_, _>>()
     };
-    let (inputs, answers, outputs) = (index("in"), index("ans"), index("out"));
+    let inputs = index("in");
+    let answers = index("ans");
+    let outputs = index("out");
     let mut stems: Vec<&String> = inputs.keys().collect();
     // So that 2 comes before 10.
     stems.sort_by_key(|stem| (stem.trim_end_matches(|c: char| c.is_ascii_digit()), stem.len()));
     let has_samples = stems.iter().any(|stem| is_sample(stem));
-    let (mut cases, mut cleaned) = (Vec::new(), 0);
+    let mut cases = Vec::new();
+    let mut cleaned = 0;
     for stem in stems {
         let answer = answers
             .get(stem)

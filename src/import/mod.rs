@@ -110,7 +110,8 @@ impl<'a> Draft<'a> {
 
     /// The challenge's file moves last. Submissions join those that are there.
     pub fn commit(self) -> Result<Challenge, Diagnostic> {
-        let (staged, id) = (self.course()?, &self.id);
+        let staged = self.course()?;
+        let id = &self.id;
         let challenge = staged.challenge(id)?;
         let mut names: Vec<String> =
             staged.entries(id).submissions.into_iter().map(|submission| submission.path).collect();
@@ -119,7 +120,8 @@ impl<'a> Draft<'a> {
             return Err(Diagnostic::new(format!("{taken} exists already")).help("--force replaces it"));
         }
         for name in &names {
-            let (from, to) = (staged.root.join(name), self.target.root.join(name));
+            let from = staged.root.join(name);
+            let to = self.target.root.join(name);
             let make_room = || {
                 if to.is_dir() {
                     fs::rename(&to, staged.root.join("replaced"))

@@ -1,190 +1,130 @@
-//! One submission on its way through a list of cases. Any number of threads can work on it, and
-//! the scorecard is the one that a single thread, going in order, would have made.
+//! One job under way. Any number of threads can work on it, and the result is the one that a single
+//! thread, going in order, would have got.
 
-use super::runner::{Program, Runner};
-use super::scorecard::{CaseResult, Evidence, Figures, Scorecard};
-use super::{Error, Judge, OutputChecker, Refusal};
-use super::{decide::decide, mistakes};
+use super::kind::{self, CaseOutcome};
+use super::runner::Program;
+use super::{Job, Judge, Refusal};
 use crate::challenge::{Case, Challenge, Group, Scoring};
-use crate::diagnostic::Diagnostic;
-use crate::submission::Submission;
+use crate::result::{CaseResult, Machine, RunResult};
 use crate::sync::lock;
-use crate::{stderr, text, verdict::Verdict};
+use crate::verdict::Verdict;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 
 /// So that the judge's memory does not grow with what is printed, only this many failing cases of
 /// each kind (visible, hidden) keep their evidence, and this many passing ones their stderr.
 const CASES_WITH_EVIDENCE: usize = 50;
-const EXCERPT: usize = 1024;
-const OWN_OUTPUT_EXCERPT: usize = 16 << 10;
-const STDERR_EXCERPT: usize = 4096;
 
 pub struct Attempt<'a> {
     judge: &'a Judge,
-    challenge: &'a Challenge,
-    cases: &'a [Case],
-    submission: &'a Submission,
-    stops_at_failure: bool,
+    job: Job<'a>,
     program: OnceLock<Result<Program, Refusal>>,
-    case_log: Mutex<CaseLog<'a>>,
+    log: Mutex<CaseLog<'a>>,
 }
 
 #[derive(Default)]
 struct CaseLog<'a> {
-    /// One for each case that has been handed out.
+    /// One for each case that a thread has taken.
     results: Vec<CaseResult>,
-    has_failed: bool,
+    failures: usize,
+    /// Of those failures.
+    starved: usize,
     timeouts: HashMap<Option<&'a str>, usize>,
     /// The cases that hold evidence, by whether they passed and whether they are hidden.
     with_evidence: HashMap<(bool, bool), BTreeSet<usize>>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(
-        judge: &'a Judge,
-        challenge: &'a Challenge,
-        cases: &'a [Case],
-        submission: &'a Submission,
-        stops_at_failure: bool,
-    ) -> Self {
-        Self {
-            judge,
-            challenge,
-            cases,
-            submission,
-            stops_at_failure,
-            program: OnceLock::new(),
-            case_log: Mutex::default(),
-        }
+    pub fn new(judge: &'a Judge, job: Job<'a>) -> Self {
+        Self { judge, job, program: OnceLock::new(), log: Mutex::default() }
     }
 
     /// How many cases nobody has taken yet.
     pub fn cases_left(&self) -> usize {
-        self.cases.len() - self.case_log().results.len()
+        self.job.cases.len() - lock(&self.log).results.len()
+    }
+
+    fn program(&self) -> &Result<Program, Refusal> {
+        self.program.get_or_init(|| self.judge.admit(self.job.challenge, self.job.submission))
     }
 
     /// Runs cases until none is left, and calls `tick` for each.
     pub fn work(&self, tick: &(dyn Fn() + Sync)) {
-        let program = self.program.get_or_init(|| self.judge.admit(self.challenge, self.submission)).as_ref().ok();
-        let mut runner = program.map(|program| (program, Runner::new(program, self.challenge.limits)));
-        let mut output_checker = OutputChecker::new(self.judge, self.challenge);
+        let mut kind = self.program().as_ref().ok().map(|program| kind::start(self.judge, self.job, program));
         while let Some((index, is_skipped)) = self.take_case() {
-            if let (false, Some((program, runner))) = (is_skipped, &mut runner) {
-                let case = &self.cases[index];
-                let result = self.run(case, program, runner, &mut output_checker).unwrap_or_else(|error| CaseResult {
-                    message: Some(error.to_string()),
-                    ..CaseResult::not_run(case, Verdict::JudgeError)
+            if let Some(kind) = kind.as_mut().filter(|_| !is_skipped) {
+                let case = &self.job.cases[index];
+                let outcome = kind.run(case).unwrap_or_else(|error| CaseOutcome {
+                    result: CaseResult {
+                        message: Some(error.to_string()),
+                        ..CaseResult::not_run(case, Verdict::JudgeError)
+                    },
+                    maybe_starved: false,
                 });
-                self.case_log().record(index, case, result);
+                lock(&self.log).record(index, case, outcome);
             }
             tick();
         }
     }
 
-    fn case_log(&self) -> MutexGuard<'_, CaseLog<'a>> {
-        lock(&self.case_log)
-    }
-
     /// Cases are taken in order, so the time-outs recorded so far are all earlier ones.
     fn take_case(&self) -> Option<(usize, bool)> {
-        let mut case_log = self.case_log();
-        let (index, case) = (case_log.results.len(), self.cases.get(case_log.results.len())?);
-        case_log.results.push(CaseResult::not_run(case, Verdict::Skipped));
-        let timeouts = case_log.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
-        Some((index, is_given_up(self.challenge, case, timeouts) || (self.stops_at_failure && case_log.has_failed)))
+        let mut log = lock(&self.log);
+        let index = log.results.len();
+        let case = self.job.cases.get(index)?;
+        log.results.push(CaseResult::not_run(case, Verdict::Skipped));
+        let timeouts = log.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
+        Some((
+            index,
+            is_given_up(self.job.challenge, case, timeouts) || (self.job.stops_at_failure && log.failures > 0),
+        ))
     }
 
-    fn run(
-        &self,
-        case: &Case,
-        program: &Program,
-        runner: &mut Runner,
-        output_checker: &mut OutputChecker,
-    ) -> Result<CaseResult, Error> {
-        let (input, expected) = (
-            case.input.read()?,
-            case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?,
-        );
-        let style = self.submission.style;
-        let mut run = runner.run(self.judge, style.feed(&input, &self.challenge.fields).invocation())?;
-        run.stdout = style.answer(run.stdout);
-        let decision = decide(&run, self.challenge, &program.runtime.out_of_memory, || {
-            if case.is_only_run { Ok(None) } else { output_checker.difference(case, &input, &expected, &run.stdout) }
-        })?;
-        let evidence =
-            (decision.verdict != Verdict::Accepted || !run.stderr.is_empty() || case.is_only_run).then(|| Evidence {
-                input: text::excerpt(&input, EXCERPT),
-                expected: text::excerpt(&expected, EXCERPT),
-                stdout: text::excerpt(&run.stdout, if case.is_only_run { OWN_OUTPUT_EXCERPT } else { EXCERPT }),
-                stderr: stderr::abridge(&runner.without_paths(&run.stderr), STDERR_EXCERPT),
-                diff: decision.diff,
-            });
-        Ok(CaseResult {
-            cpu: run.usage.cpu.into(),
-            wall: run.usage.wall.into(),
-            memory_kib: run.usage.memory / 1024,
-            clues: mistakes::find(decision.verdict, &run, &expected, &program.runtime.end_of_input).map(Box::new),
-            message: decision.message,
-            evidence: evidence.map(Box::new),
-            ..CaseResult::not_run(case, decision.verdict)
-        })
-    }
-
-    pub fn finish(self) -> Scorecard {
-        let Self { judge, submission, .. } = self;
-        let mut cases = self.case_log.into_inner().unwrap_or_else(PoisonError::into_inner).results;
-        skip_after_timeouts(&mut cases, self.cases, self.challenge);
-        let program = self.program.into_inner().unwrap_or_else(|| judge.admit(self.challenge, submission));
-        let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
-        let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-        let (mut verdict, mut message) = match (&program, fault) {
-            (Err(refusal), _) => (refusal.verdict, Some(refusal.message.clone())),
-            // What a checker said of a hidden case may hold its data.
-            (Ok(_), Some(fault)) if fault.hidden && self.challenge.checker.is_some() => (
-                Verdict::JudgeError,
-                Some(format!("the hidden case \"{}\" could not be judged; --reveal or the JSON says why", fault.name)),
-            ),
-            (Ok(_), Some(fault)) => (Verdict::JudgeError, fault.message.clone()),
-            (Ok(_), None) => (
-                cases.iter().map(|case| case.verdict).find(|&v| v != Verdict::Accepted).unwrap_or(Verdict::Accepted),
-                None,
-            ),
-        };
+    pub fn finish(self) -> RunResult {
+        let Self { judge, job, .. } = self;
+        let language = &job.submission.language;
+        let mut log = std::mem::take(&mut *lock(&self.log));
+        skip_after_timeouts(&mut log.results, job.cases, job.challenge);
+        let toolchain =
+            self.program().as_ref().map(|program| program.toolchain.clone()).or_else(|_| judge.toolchain(language));
+        let version = toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty());
+        let mut run = RunResult::of(log.results, Machine { toolchain: version, ..Machine::new(judge.isolation) });
+        run.maybe_starved = log.starved > 0 && log.starved == log.failures;
+        if let Some(refusal) = self.program().as_ref().err().cloned().or_else(|| fault_in(&run, job.challenge)) {
+            run.verdict = refusal.verdict;
+            run.message = Some(refusal.message);
+        }
         // A toolchain that is broken, or that cannot work in the sandbox, is not the entrant's fault.
-        let may_be_the_toolchain = passed == 0
-            && submission.defect.is_none()
-            && matches!(verdict, Verdict::CompileError | Verdict::RuntimeError);
-        if may_be_the_toolchain
-            && let Err(reason) = judge.self_test(&submission.language, self.challenge.limits.other_programs)
-        {
-            (verdict, message) = (
-                Verdict::Unavailable,
-                Some(format!("{} does not work here, not even its sample: {reason}", submission.language.name)),
-            );
-            cases = self.cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect();
+        let may_be_the_toolchain = run.passed == 0
+            && job.submission.defect.is_none()
+            && matches!(run.verdict, Verdict::CompileError | Verdict::RuntimeError);
+        if may_be_the_toolchain && let Err(reason) = judge.self_test(language, job.limits.other_programs) {
+            let message = format!("{} does not work here, not even its sample: {reason}", language.name);
+            let unavailable = RunResult::not_run(job.cases, Verdict::Unavailable, Some(message), judge.isolation);
+            return RunResult { machine: run.machine, ..unavailable };
         }
-        let Figures { cpu, wall, memory_kib } = Figures::over(cases.iter());
-        let toolchain = program.map(|program| program.toolchain).or_else(|_| judge.toolchain(&submission.language));
-        Scorecard {
-            passed,
-            total: self.cases.len(),
-            cpu,
-            wall,
-            memory_kib,
-            toolchain: toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty()),
-            message,
-            cases,
-            ..Scorecard::not_run(submission, &[], verdict, judge.isolation)
-        }
+        run
     }
 }
 
+/// A case that could not be judged decides the verdict, wherever it stands.
+fn fault_in(run: &RunResult, challenge: &Challenge) -> Option<Refusal> {
+    let case = run.cases.iter().find(|case| case.verdict == Verdict::JudgeError)?;
+    // What a checker said of a hidden case may hold its data.
+    let message = if case.hidden && challenge.checker.is_some() {
+        format!("the hidden case \"{}\" could not be judged; --reveal or the JSON says why", case.name)
+    } else {
+        case.message.clone()?
+    };
+    Some(Refusal::new(Verdict::JudgeError, message))
+}
+
 impl<'a> CaseLog<'a> {
-    fn record(&mut self, index: usize, case: &'a Case, result: CaseResult) {
-        self.has_failed |= result.verdict != Verdict::Accepted;
+    fn record(&mut self, index: usize, case: &'a Case, CaseOutcome { result, maybe_starved }: CaseOutcome) {
+        self.failures += usize::from(!result.is_accepted());
+        self.starved += usize::from(maybe_starved);
         if result.verdict == Verdict::TimeLimit {
             *self.timeouts.entry(case.group.as_deref()).or_default() += 1;
         }

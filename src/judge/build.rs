@@ -62,7 +62,8 @@ impl Judge {
                 )));
             }
         };
-        let (mut runtime, mut toolchain) = (language.clone(), self.toolchain(language).map_err(unavailable)?);
+        let mut runtime = language.clone();
+        let mut toolchain = self.toolchain(language).map_err(unavailable)?;
         if let Some(at) = command.iter().position(|word| word == "{interpreter}") {
             let shebang = Shebang::parse(&submission.source)
                 .ok_or_else(|| Refusal::new(Verdict::CompileError, "the `#!` line names no interpreter"))?;

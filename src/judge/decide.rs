@@ -1,6 +1,7 @@
 //! From the facts of a run to a verdict. Pure.
 
-use crate::challenge::{Challenge, ExitStatus};
+use super::Job;
+use crate::challenge::ExitStatus;
 use crate::compare::Difference;
 use crate::sandbox::{Breach, Ending, Execution, Limits};
 use crate::units::{show_duration, show_size};
@@ -15,15 +16,15 @@ pub struct Decision {
 /// `compare` is called only for an output that is whole.
 pub fn decide<E>(
     run: &Execution,
-    challenge: &Challenge,
+    job: &Job,
     out_of_memory: &[String],
     compare: impl FnOnce() -> Result<Option<Difference>, E>,
 ) -> Result<Decision, E> {
     let failed = |(verdict, message)| Decision { verdict, message: Some(message), diff: Vec::new() };
-    let mishap = mishap(run, &challenge.limits, out_of_memory);
-    let ended_by_itself = matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_))
-        && challenge.limits.breached_by(&run.usage).is_none();
-    let is_forgiven = challenge.exit_status == ExitStatus::Any && ended_by_itself;
+    let mishap = mishap(run, &job.limits, out_of_memory);
+    let ended_by_itself =
+        matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) && job.limits.breached_by(&run.usage).is_none();
+    let is_forgiven = job.challenge.exit_status == ExitStatus::Any && ended_by_itself;
     Ok(match mishap {
         Some(mishap) if !is_forgiven => failed(mishap),
         _ => match (compare()?, mishap) {

@@ -1,34 +1,62 @@
-//! The core: one submission against one challenge gives one [`Scorecard`].
+//! Runs one program on a list of cases: builds it, runs each case in the way of its kind, and decides the verdicts.
 
 mod attempt;
 mod build;
 mod checker;
 mod decide;
-mod lookup;
-mod mistakes;
+mod generator;
+mod kind;
+mod parallel;
 mod runner;
-pub mod score;
-mod scorecard;
 mod self_test;
 mod solver;
 
 use crate::cache::Cache;
+use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Language, Toolchain};
-use crate::sandbox::{Execution, Fault, Isolation};
+use crate::sandbox::{Execution, Fault, Isolation, Limits, Usage};
+use crate::submission::Submission;
 use crate::sync::lock;
 use crate::units::Time;
 use crate::verdict::Verdict;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
-pub use attempt::Attempt;
 pub use checker::OutputChecker;
-pub use mistakes::{Mistake, PossibleMistakes};
-pub use scorecard::{CaseResult, Diagnosis, Figures, Flaky, Redacted, Scorecard};
+pub use generator::{CaseGenerator, derive_seed};
+pub use parallel::run_jobs;
 pub use solver::{Answer, Solver, TrustedProgram};
+
+/// One program on one list of cases.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub challenge: &'a Challenge,
+    /// Not always the challenge's own: growth is measured past them.
+    pub limits: Limits,
+    pub cases: &'a [Case],
+    pub submission: &'a Submission,
+    pub stops_at_failure: bool,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(challenge: &'a Challenge, cases: &'a [Case], submission: &'a Submission) -> Self {
+        Self { challenge, limits: challenge.limits, cases, submission, stops_at_failure: false }
+    }
+
+    pub fn until_failure(self) -> Self {
+        Self { stops_at_failure: true, ..self }
+    }
+
+    pub fn with_times_multiplied(self, factor: u32) -> Self {
+        Self {
+            limits: Limits { cpu: self.limits.cpu * factor, wall: self.limits.wall * factor, ..self.limits },
+            ..self
+        }
+    }
+}
 
 pub struct Judge {
     pub course: Course,
@@ -41,8 +69,8 @@ pub struct Judge {
     self_tests: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
     checkers: Memo<Result<runner::Program, Error>>,
-    /// Every run shares this, except one that must have the machine to itself.
-    machine: Arc<RwLock<()>>,
+    /// Every run shares this, except one that must have the machine to itself. A service has none.
+    machine: Option<Arc<RwLock<()>>>,
 }
 
 /// A failing submission is a value. A failing course or sandbox is this.
@@ -90,7 +118,7 @@ impl Judge {
     pub fn new(course: &Course, isolation: Isolation) -> Self {
         let cache = Cache::for_user();
         let hidden = std::env::home_dir().into_iter().chain(cache.folder().map(Into::into)).collect();
-        Self::assemble(course, isolation, cache.into(), hidden, Arc::default())
+        Self::assemble(course, isolation, cache.into(), hidden, Some(Arc::default()))
     }
 
     /// One for another course on the same machine. It hides what this one hides, and remembers no trial.
@@ -103,7 +131,7 @@ impl Judge {
         isolation: Isolation,
         cache: Arc<Cache>,
         mut hidden: Vec<PathBuf>,
-        machine: Arc<RwLock<()>>,
+        machine: Option<Arc<RwLock<()>>>,
     ) -> Self {
         hidden.extend(course.private_paths());
         hidden.sort();
@@ -120,6 +148,12 @@ impl Judge {
             checkers: Memo::default(),
             machine,
         }
+    }
+
+    /// For a server or a worker, where no run may hold up the others. A case that may have been starved of a core
+    /// is then reported as such, and not run again.
+    pub fn for_service(self) -> Self {
+        Self { machine: None, ..self }
     }
 
     /// Keeps more from submissions: those from outside the course, for one.
@@ -141,16 +175,17 @@ impl Judge {
         })
     }
 
-    /// Makes a run, and makes it again alone if a busy machine may have cost it the wall limit.
+    /// Makes a run, and makes it again, alone if that is possible, when a busy machine may have cost it the wall limit.
     fn with_fair_wall(&self, mut run: impl FnMut() -> Result<Execution, Fault>) -> Result<Execution, Fault> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let shared = self.machine.as_ref().map(|machine| machine.read());
         let first = run()?;
         drop(shared);
         if !first.usage.maybe_starved {
             return Ok(first);
         }
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        run()
+        let _alone = self.machine.as_ref().map(|machine| machine.write());
+        let again = run()?;
+        Ok(Execution { usage: Usage { maybe_starved: false, ..again.usage }, ..again })
     }
 }
 

@@ -56,15 +56,24 @@ impl Runner {
     }
 
     pub fn run(&mut self, judge: &Judge, invocation: Invocation) -> Result<Execution, Fault> {
-        judge.with_fair_wall(|| {
-            let command = self.command()?;
-            self.session.run(&command, invocation)
-        })
+        judge.with_fair_wall(|| self.run_once(invocation))
+    }
+
+    /// In a service it is for the scheduler to say when a starved case runs again.
+    pub fn run_case(&mut self, judge: &Judge, invocation: Invocation) -> Result<Execution, Fault> {
+        if judge.machine.is_some() { self.run(judge, invocation) } else { self.run_once(invocation) }
+    }
+
+    fn run_once(&mut self, invocation: Invocation) -> Result<Execution, Fault> {
+        let command = self.command()?;
+        self.session.run(&command, invocation)
     }
 
     /// A message of the program's, with its files named the same in every tier.
     pub fn without_paths(&self, message: &[u8]) -> Vec<u8> {
-        let (folder, mut kept, mut rest) = (format!("{}/", self.program_dir), Vec::new(), message);
+        let folder = format!("{}/", self.program_dir);
+        let mut kept = Vec::new();
+        let mut rest = message;
         while let Some((&byte, after)) = rest.split_first() {
             rest = rest.strip_prefix(folder.as_bytes()).unwrap_or_else(|| {
                 kept.push(byte);

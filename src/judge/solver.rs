@@ -109,7 +109,8 @@ impl Judge {
 impl TrustedProgram {
     pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
         let program = judge.prepare_trusted(file, &[])?;
-        let (given, least) = (challenge.limits, TRUSTED_LIMITS);
+        let given = challenge.limits;
+        let least = TRUSTED_LIMITS;
         let limits = Limits {
             cpu: least.cpu.max(given.cpu * 10),
             wall: least.wall.max(given.wall * 10),

@@ -134,7 +134,8 @@ fn complete(
             .help("for example: extensions = [\"tcl\"] and run = [\"tclsh\", \"{source}\"]"));
     }
     if let Some(page) = &language.code_page {
-        let (count, distinct) = (page.chars().count(), page.chars().collect::<BTreeSet<_>>().len());
+        let count = page.chars().count();
+        let distinct = page.chars().collect::<BTreeSet<_>>().len();
         if (count, distinct) != (256, 256) {
             return Err(mistake(format!(
                 "a code page is 256 different characters, and this has {count}, {distinct} of them different"

@@ -21,7 +21,8 @@ pub const NAMES: [&str; 14] = [
 
 /// Replaces each known `{name}` in one pass, so that a value is never read as a template.
 pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
-    let (mut filled, mut rest) = (String::new(), template);
+    let mut filled = String::new();
+    let mut rest = template;
     while let Some((before, after)) = rest.split_once('{') {
         filled += before;
         let found = after.split_once('}').and_then(|(name, after)| Some((value_of(name)?, after)));

@@ -158,7 +158,8 @@ pub(super) fn expand(pattern: &str) -> Vec<PathBuf> {
 
 fn first_line(program: &Path, arguments: &[String]) -> Result<String, String> {
     let run = || {
-        let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut stdout = tempfile::tempfile()?;
+        let mut stderr = tempfile::tempfile()?;
         // Run in `/`: a checkout's .python-version or rust-toolchain.toml must not choose what runs.
         let mut child = Command::new(program)
             .args(arguments)

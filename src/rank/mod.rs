@@ -1,28 +1,28 @@
 //! Orders scorecards: by correctness, then by a challenge's keys. Pure. docs/golf.md has the rules.
 
+pub mod metric;
 pub mod standings;
 mod ties;
 
 use crate::challenge::RankKey;
-use crate::judge::Scorecard;
+use crate::result::Scorecard;
 use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use ties::{TieGroup, counts, tie_groups, value};
+use ties::{TieGroup, tie_groups};
 
 /// Rivals within this factor of each other are worth timing for longer.
 const CLOSE_CALL: u64 = 2;
 
 /// A line of a board.
-#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug)]
 pub struct RankedEntry {
     /// Equal entries share a rank, and use up the next ones. `None` for what is never ranked.
     pub rank: Option<usize>,
     pub language_rank: Option<usize>,
     /// Whether this is its author's best entry, the one that counts in the standings.
     pub counts: bool,
-    #[serde(flatten)]
     pub card: Scorecard,
     pub marks: Vec<Mark>,
     /// No accepted entry is as short and as fast, and better at one of the two.
@@ -51,17 +51,18 @@ pub enum Lead {
 }
 
 pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
-    cards.sort_by(|a, b| a.path.cmp(&b.path));
+    cards.sort_by(|a, b| a.submission.path.cmp(&b.submission.path));
     let [size, speed, memory] = prize_keys(keys).map(|key| group_numbers(&cards, key));
-    let (mut placed, mut authors) = (Vec::with_capacity(cards.len()), BTreeSet::new());
+    let mut placed = Vec::with_capacity(cards.len());
+    let mut authors = BTreeSet::new();
     let mut ahead_in_language: BTreeMap<&str, usize> = BTreeMap::new();
     for tied in order(&cards, keys) {
         let rank = placed.len() + 1;
         for &entry in &tied {
-            let language_rank = ahead_in_language.get(&*cards[entry].language).unwrap_or(&0) + 1;
-            placed.push((entry, Some((rank, language_rank)), authors.insert(&cards[entry].author)));
+            let language_rank = ahead_in_language.get(&*cards[entry].submission.language).unwrap_or(&0) + 1;
+            placed.push((entry, Some((rank, language_rank)), authors.insert(&cards[entry].submission.author)));
         }
-        tied.iter().for_each(|&entry| *ahead_in_language.entry(&cards[entry].language).or_default() += 1);
+        tied.iter().for_each(|&entry| *ahead_in_language.entry(&cards[entry].submission.language).or_default() += 1);
     }
     placed.extend((0..cards.len()).filter(|&entry| !cards[entry].is_ranked()).map(|entry| (entry, None, false)));
     let points: Vec<Option<(usize, usize)>> = size.iter().zip(&speed).map(|(size, speed)| size.zip(*speed)).collect();
@@ -73,7 +74,8 @@ pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
         let won = [(Mark::Shortest, &size), (Mark::Fastest, &speed), (Mark::Leanest, &memory)]
             .into_iter()
             .filter(|(_, tie_groups)| tie_groups[entry] == Some(0));
-        let (marks, frontier) = (won.map(|(mark, _)| mark).collect(), points[entry].is_some_and(|own| !is_beaten(own)));
+        let marks = won.map(|(mark, _)| mark).collect();
+        let frontier = points[entry].is_some_and(|own| !is_beaten(own));
         let (rank, language_rank) = ranks.unzip();
         Some(RankedEntry { rank, language_rank, counts, card: cards[entry].take()?, marks, frontier })
     };
@@ -84,14 +86,16 @@ pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
 pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measurements: bool) -> BTreeMap<usize, Lead> {
     let is_usable = |key: &RankKey| trusts_measurements || !key.is_measured();
     let keys: Vec<RankKey> = keys.iter().copied().take_while(is_usable).collect();
-    let (mut leaders, mut languages) = (BTreeMap::new(), BTreeSet::new());
+    let mut leaders = BTreeMap::new();
+    let mut languages = BTreeSet::new();
     for (number, tied) in split(cards, contenders(cards), &keys).into_iter().enumerate() {
-        let first_of_language = tied.iter().filter(|&&entry| !languages.contains(&cards[entry].borrow().language));
+        let first_of_language =
+            tied.iter().filter(|&&entry| !languages.contains(&cards[entry].borrow().submission.language));
         leaders.extend(first_of_language.map(|&entry| (entry, if number == 0 { Lead::Overall } else { Lead::Minor })));
-        languages.extend(tied.iter().map(|&entry| &cards[entry].borrow().language));
+        languages.extend(tied.iter().map(|&entry| &cards[entry].borrow().submission.language));
     }
     for key in prize_keys(&keys).into_iter().chain([RankKey::Bytes, RankKey::Chars]).filter(is_usable) {
-        for entry in tie_groups(cards, contenders(cards), key).into_iter().next().unwrap_or_default() {
+        for entry in tie_groups(cards, contenders(cards), key.metric()).into_iter().next().unwrap_or_default() {
             leaders.entry(entry).or_insert(Lead::Minor);
         }
     }
@@ -102,7 +106,7 @@ pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measur
 pub fn decided_by_measurement(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<(usize, bool)> {
     let Some(first) = keys.iter().position(|key| key.is_measured()) else { return Vec::new() };
     let are_close = |a: usize, b: usize| {
-        let [a, b] = [a, b].map(|entry| value(cards[entry].borrow(), keys[first]));
+        let [a, b] = [a, b].map(|entry| keys[first].metric().value(cards[entry].borrow()));
         a.max(b) <= a.min(b) * CLOSE_CALL
     };
     let with_closeness = |rivals: TieGroup| {
@@ -128,19 +132,20 @@ fn contenders(cards: &[impl Borrow<Scorecard>]) -> TieGroup {
     (0..cards.len()).filter(|&entry| cards[entry].borrow().is_accepted() && cards[entry].borrow().is_ranked()).collect()
 }
 
-/// For each contender, its tied by this key alone, from 0.
+/// For each contender, its tie group by this key alone, from 0.
 fn group_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
     let mut numbers = vec![None; cards.len()];
-    for (number, tied) in tie_groups(cards, contenders(cards), key).into_iter().enumerate() {
-        tied.into_iter().for_each(|entry| numbers[entry] = counts(&cards[entry], key).then_some(number));
+    for (number, tied) in tie_groups(cards, contenders(cards), key.metric()).into_iter().enumerate() {
+        tied.into_iter().for_each(|entry| numbers[entry] = key.metric().counts(&cards[entry]).then_some(number));
     }
     numbers
 }
 
 /// Whether the ranking puts `own` before `rival`, rather than level or behind. Both are ranked.
 pub fn is_ahead(own: &Scorecard, rival: &Scorecard, keys: &[RankKey]) -> bool {
-    let standing = |card: &Scorecard| (card.verdict, card.passed, card.untimed);
-    let might_be = standing(own) != standing(rival) || keys.iter().any(|&key| value(own, key) < value(rival, key));
+    let standing = |card: &Scorecard| (card.run.verdict, card.run.passed, card.timing.untimed);
+    let is_better = |metric: metric::Metric| metric.cost(metric.value(own)) < metric.cost(metric.value(rival));
+    let might_be = standing(own) != standing(rival) || keys.iter().map(|key| key.metric()).any(is_better);
     might_be && order(&[own, rival], keys)[0] == [0]
 }
 
@@ -150,7 +155,7 @@ fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<TieGroup> {
     for (entry, card) in
         cards.iter().map(Borrow::borrow).enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted())
     {
-        failing.entry(Reverse(card.passed)).or_default().push(entry);
+        failing.entry(Reverse(card.run.passed)).or_default().push(entry);
     }
     let sizes: Vec<RankKey> = keys.iter().copied().filter(|key| !key.is_measured()).collect();
     split(cards, contenders(cards), keys)
@@ -161,8 +166,9 @@ fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<TieGroup> {
 
 /// Those whom one key cannot separate fall through to the next.
 fn split(cards: &[impl Borrow<Scorecard>], group: TieGroup, keys: &[RankKey]) -> Vec<TieGroup> {
-    keys.iter()
-        .fold(vec![group], |groups, &key| groups.into_iter().flat_map(|group| tie_groups(cards, group, key)).collect())
+    keys.iter().fold(vec![group], |groups, &key| {
+        groups.into_iter().flat_map(|group| tie_groups(cards, group, key.metric())).collect()
+    })
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Authors across a whole course: points on each challenge's first key, and medals.
 
-use super::ties::{counts, tie_groups, value};
+use super::ties::tie_groups;
 use super::{RankedEntry, contenders};
 use crate::challenge::RankKey;
-use crate::judge::Scorecard;
+use crate::result::Scorecard;
 use serde::{Deserialize, Serialize};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -28,7 +28,7 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &
         let counted = || placings.iter().filter(|placing| placing.counts);
         let points = points(placings, keys.first().copied());
         for (placing, points) in placings.iter().zip(points).filter(|(placing, _)| placing.counts) {
-            let author = &placing.card.author;
+            let author = &placing.card.submission.author;
             let standing =
                 authors.entry(author).or_insert_with(|| Standing { author: author.clone(), ..Standing::default() });
             let Some(points) = points else { continue };
@@ -54,18 +54,23 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &
 fn points(placings: &[RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
     let cards: Vec<&Scorecard> = placings.iter().map(|placing| &placing.card).collect();
     let mut points = vec![None; cards.len()];
+    let Some(metric) = key.map(RankKey::metric) else {
+        contenders(&cards).into_iter().for_each(|entry| points[entry] = Some(FULL_POINTS));
+        return points;
+    };
     let mut best = None;
-    for tied in key.map_or_else(|| vec![contenders(&cards)], |key| tie_groups(&cards, contenders(&cards), key)) {
-        let own = key.and_then(|key| tied.iter().map(|&entry| value(cards[entry], key)).min()).unwrap_or(1);
-        let is_counted = key.is_none_or(|key| counts(cards[tied[0]], key));
-        let score = if is_counted { share(*best.get_or_insert(own), own) } else { 0 };
+    for tied in tie_groups(&cards, contenders(&cards), metric) {
+        let own =
+            tied.iter().map(|&entry| metric.value(cards[entry])).min_by_key(|&value| metric.cost(value)).unwrap_or(1);
+        let best = *best.get_or_insert(own);
+        let score = if metric.counts(cards[tied[0]]) { share(best.min(own), best.max(own)) } else { 0 };
         tied.into_iter().for_each(|entry| points[entry] = Some(score));
     }
     points
 }
 
-/// round(1000 · best / own). A best of zero would leave everyone else nothing, so then both get one more.
-fn share(best: u64, own: u64) -> u64 {
-    let (best, own) = if best == 0 { (1, own + 1) } else { (best, own) };
-    (2 * FULL_POINTS * best + own) / (2 * own)
+/// round(1000 · smaller / larger). A best of zero would leave everyone else nothing, so then both get one more.
+fn share(smaller: u64, larger: u64) -> u64 {
+    let offset = u64::from(smaller == 0);
+    (2 * FULL_POINTS * (smaller + offset) + larger + offset) / (2 * (larger + offset))
 }

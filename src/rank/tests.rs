@@ -1,29 +1,46 @@
 use super::standings::standings;
 use super::*;
 use crate::challenge::RankKey::*;
+use crate::result::{Figures, RunResult, SubmissionInfo};
+use crate::{sandbox::Isolation, style::Style, units};
 use proptest::prelude::*;
-use serde_json::json;
 
 /// Of ten cases. `samples` are CPU and wall times in milliseconds.
 fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -> Scorecard {
-    let figures = |millis: u64| {
-        json!({
-            "author": path.split('/').next(), "path": path, "language": path.rsplit('.').next(), "style": "stdin", "verdict": verdict,
-            "passed": passed, "total": 10, "bytes": bytes, "chars": bytes / 2, "cpu_ms": millis, "wall_ms": millis,
-            "memory_kib": 1000 + millis, "isolation": "full", "confirmed": 0, "score": 0, "max_score": 0, "groups": [], "cases": [],
-        })
+    let run = |millis: u64| RunResult {
+        passed,
+        total: 10,
+        figures: Figures {
+            cpu: units::Time(millis * 1000),
+            wall: units::Time(millis * 1000),
+            memory_kib: 1000 + millis,
+        },
+        ..RunResult::not_run(&[], serde_json::from_value(verdict.into()).unwrap(), None, Isolation::Full)
     };
-    let read = |millis| serde_json::from_value::<Scorecard>(figures(millis)).unwrap();
-    let mut card = read(100);
-    samples.iter().for_each(|&millis| card.add_sample(&read(millis)));
+    let author = path.split('/').next().unwrap().into();
+    let language = path.rsplit('.').next().unwrap().into();
+    let path = path.into();
+    let style = Style::Stdin;
+    let chars = bytes / 2;
+    let submission = SubmissionInfo { author, path, language, style, bytes, chars, bytes_note: None, suspicion: None };
+    let mut card = Scorecard::new(submission, run(100));
+    samples.iter().for_each(|&millis| card.timing.add_sample(&run(millis)));
     card
 }
 
 #[test]
+fn a_metric_says_which_way_is_better() {
+    let cards = [accepted("a", 1, &[]), accepted("b", 3, &[]), accepted("c", 1, &[])];
+    let most_bytes = metric::Metric { is_higher_better: true, ..Bytes.metric() };
+    assert_eq!(tie_groups(&cards, vec![0, 1, 2], most_bytes), [vec![1], vec![0, 2]]);
+}
+
+#[test]
 fn a_time_from_another_class_wins_nothing() {
-    let cards = vec![Scorecard { untimed: true, ..accepted("ann/1", 9, &[1]) }, accepted("bob/1", 9, &[900])];
+    let mut cards = vec![accepted("ann/1", 9, &[1]), accepted("bob/1", 9, &[900])];
+    cards[0].timing.untimed = true;
     let board = rank(cards, &[RankKey::Time]);
-    assert_eq!((&*board[0].card.author, &board[1].marks[..]), ("bob", &[Mark::Shortest][..]));
+    assert_eq!((&*board[0].card.submission.author, &board[1].marks[..]), ("bob", &[Mark::Shortest][..]));
     let standings = standings([("x", &[RankKey::Time][..], &board[..])]);
     assert_eq!(standings.iter().map(|standing| standing.points).collect::<Vec<_>>(), [1000, 0]);
 }
@@ -33,7 +50,7 @@ fn accepted(path: &str, bytes: u64, samples: &[u64]) -> Scorecard {
 }
 
 fn ranks(board: &[RankedEntry]) -> Vec<(&str, usize)> {
-    board.iter().map(|placing| (&*placing.card.path, placing.rank.unwrap_or(0))).collect()
+    board.iter().map(|placing| (&*placing.card.submission.path, placing.rank.unwrap_or(0))).collect()
 }
 
 #[test]
@@ -50,7 +67,12 @@ fn what_the_samples_cannot_separate_falls_through_to_the_next_key() {
 #[test]
 fn a_chain_of_near_neighbours_does_not_tie_its_ends() {
     let board = rank((0..50).map(|step| accepted(&format!("{step:02}"), 1, &[1000 + 20 * step; 5])).collect(), &[Time]);
-    assert!(board.iter().filter(|placing| placing.rank == Some(1)).all(|placing| placing.card.cpu.0 < 1_100_000));
+    assert!(
+        board
+            .iter()
+            .filter(|placing| placing.rank == Some(1))
+            .all(|placing| placing.card.timing.figures.cpu.0 < 1_100_000)
+    );
 }
 
 #[test]
@@ -73,8 +95,8 @@ fn points_and_medals_go_to_each_authors_best() {
     let entries = [("ann/1", 30), ("ann/2", 31), ("bob/1", 30), ("cy/1", 45), ("di/1", 90)];
     let mut cards: Vec<_> = entries.iter().map(|(path, bytes)| accepted(path, *bytes, &[])).collect();
     cards.push(Scorecard { disqualified: Some("a table".into()), ..accepted("ed/1", 1, &[]) });
-    let (first, second) =
-        (rank(cards, &[Bytes]), rank(vec![accepted("di/1", 0, &[]), accepted("cy/1", 3, &[])], &[Bytes]));
+    let first = rank(cards, &[Bytes]);
+    let second = rank(vec![accepted("di/1", 0, &[]), accepted("cy/1", 3, &[])], &[Bytes]);
     let table = standings([("one", &[Bytes][..], &first[..]), ("two", &[Bytes][..], &second[..])]);
     let rows: Vec<_> =
         table.iter().map(|row| (row.rank, &*row.author, row.points, [row.gold, row.silver, row.bronze])).collect();
@@ -114,19 +136,19 @@ proptest! {
         keys in prop::sample::subsequence(vec![Bytes, Chars, Time, Wall, Memory], 0..4).prop_shuffle(),
     ) {
         let board = rank(cards.clone(), &keys);
-        prop_assert_eq!(json!(board), json!(rank(shuffled, &keys)));
+        prop_assert_eq!(format!("{board:?}"), format!("{:?}", rank(shuffled, &keys)));
         prop_assert_eq!(board.len(), cards.len());
         let ranked: Vec<&RankedEntry> = board.iter().take_while(|placing| placing.rank.is_some()).collect();
-        prop_assert_eq!(ranked.len(), cards.iter().filter(|card| card.verdict.is_earned()).count());
+        prop_assert_eq!(ranked.len(), cards.iter().filter(|card| card.run.verdict.is_earned()).count());
         for own in &ranked {
             prop_assert_eq!(own.rank, Some(ranked.iter().filter(|other| other.rank < own.rank).count() + 1));
             for other in ranked.iter().filter(|other| other.rank <= own.rank) {
-                prop_assert!(other.card.passed >= own.card.passed && (other.card.is_accepted() || !own.card.is_accepted()));
+                prop_assert!(other.card.run.passed >= own.card.run.passed && (other.card.is_accepted() || !own.card.is_accepted()));
             }
         }
         let leading = leaders(&cards, &keys, true);
         for first in ranked.iter().filter(|placing| placing.card.is_accepted() && (placing.language_rank == Some(1) || !placing.marks.is_empty())) {
-            prop_assert!(leading.keys().any(|&entry| cards[entry].path == first.card.path));
+            prop_assert!(leading.keys().any(|&entry| cards[entry].submission.path == first.card.submission.path));
         }
     }
 }

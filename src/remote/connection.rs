@@ -29,7 +29,7 @@ impl Credentials {
 
     /// `urls` are a cluster's, with commas between them. Once made, the connection mends itself. With
     /// `may_be_away`, a NATS that does not answer is no error: the client connects when it does.
-    pub(super) async fn connect(&self, urls: &str, may_be_away: bool, log: fn(&str)) -> Result<Client> {
+    pub(super) async fn connect(&self, urls: &str, may_be_away: bool) -> Result<Client> {
         let servers =
             urls.split(',').map(|url| url.trim().parse()).collect::<std::result::Result<Vec<ServerAddr>, _>>();
         let servers = servers.map_err(|_| "--nats takes an address such as nats://host:4222 or tls://host:4222")?;
@@ -40,9 +40,9 @@ impl Credentials {
             Result::Ok(self.options(&servers[0]).await?.event_callback(move |event| {
                 match event {
                     Event::Disconnected if !was_lost.swap(true, Ordering::Relaxed) => {
-                        log("lost NATS; trying again until it is back")
+                        tracing::warn!("lost NATS; trying again until it is back")
                     }
-                    Event::Connected if was_lost.swap(false, Ordering::Relaxed) => log("NATS is back"),
+                    Event::Connected if was_lost.swap(false, Ordering::Relaxed) => tracing::info!("NATS is back"),
                     _ => {}
                 }
                 std::future::ready(())
@@ -58,7 +58,7 @@ impl Credentials {
         {
             return Err(complaint.into());
         }
-        log(&format!("{complaint}; trying again until it is there"));
+        tracing::warn!("{complaint}; trying again until it is there");
         Ok(options(true).await?.retry_on_initial_connect().connect(servers.clone()).await?)
     }
 

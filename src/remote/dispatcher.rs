@@ -1,17 +1,17 @@
-//! The connection side: calls the registry, machines out jobs, and waits for each one's first result.
+//! The sending side: finds the workers, sends them jobs, and waits for each one's first result.
 
 use super::Result;
 use super::archive::ChallengeArchive;
 use super::connection::Credentials;
 use super::job_spec::{self, JobSpec};
-use super::objects::Payload;
+use super::protocol::Payload;
 use super::protocol::{self, Discovery, HEARTBEAT, JobMessage, JobQueue, JobStatus, VERSION, WorkerMessage, encode};
 use super::publisher::{Publisher, Upload};
 use super::registry::WorkerRegistry;
-use crate::evaluate::Job;
 use crate::evaluate::pool::{JobError, MOST_DEATHS, PoolOptions, PoolStatus, Routing, WorkerPool};
-use crate::judge::{Judge, Scorecard};
+use crate::judge::{Job, Judge};
 use crate::language::Languages;
+use crate::result::RunResult;
 use crate::sync::lock;
 use async_nats::{Client, Subscriber};
 use futures_util::StreamExt;
@@ -52,24 +52,16 @@ struct PreparedJob {
 }
 
 impl Dispatcher {
-    pub fn open(
-        url: &str,
-        credentials: &Credentials,
-        judge: &Judge,
-        terms: PoolOptions,
-        log: fn(&str),
-    ) -> Result<Self> {
+    pub fn open(url: &str, credentials: &Credentials, judge: &Judge, options: PoolOptions) -> Result<Self> {
         let runtime = super::runtime()?;
         let inner = runtime.block_on(async {
-            let (client, address) = (
-                credentials.connect(url, terms.outlasts_nats, log).await?,
-                format!("{}.{}", protocol::DISPATCHERS, super::unique_name()),
-            );
-            let (publisher, inbox) =
-                (Publisher::open(client.clone()).await?, client.subscribe(format!("{address}.*")).await?);
+            let client = credentials.connect(url, options.outlasts_queue).await?;
+            let address = format!("{}.{}", protocol::DISPATCHERS, super::unique_name());
+            let publisher = Publisher::open(client.clone()).await?;
+            let inbox = client.subscribe(format!("{address}.*")).await?;
 
             let inner = Arc::new(Inner {
-                registry: WorkerRegistry::new(client.clone(), terms.weakest, terms.patience, log),
+                registry: WorkerRegistry::new(client.clone(), options.weakest, options.patience),
                 client,
                 publisher,
                 address,
@@ -93,12 +85,13 @@ fn table_of(languages: &Languages) -> Arc<Upload> {
 }
 
 impl WorkerPool for Dispatcher {
-    fn judge(&self, judge: &Judge, job: &Job, routing: Routing) -> std::result::Result<Scorecard, JobError> {
-        let (inner, id) = (&self.inner, self.inner.next_job.fetch_add(1, Ordering::Relaxed));
+    fn run(&self, judge: &Judge, job: &Job, routing: Routing) -> std::result::Result<RunResult, JobError> {
+        let inner = &self.inner;
+        let id = self.inner.next_job.fetch_add(1, Ordering::Relaxed);
         let prepared = inner.prepare(judge, job, routing, id).map_err(|error| JobError::Fault(error.to_string()))?;
         let (sender, calls) = mpsc::unbounded_channel();
         lock(&inner.jobs).insert(id, (prepared.queue.clone(), sender));
-        let outcome = self.runtime.block_on(inner.await_result(&prepared, calls, routing.deaths));
+        let outcome = self.runtime.block_on(inner.await_result(job, &prepared, calls, routing.deaths));
         lock(&inner.jobs).remove(&id);
         outcome
     }
@@ -108,13 +101,13 @@ impl WorkerPool for Dispatcher {
         self.inner.table_changed.notify_one();
     }
 
-    fn pool_status(&self) -> PoolStatus {
-        self.inner.registry.pool_status()
+    fn status(&self) -> PoolStatus {
+        self.inner.registry.status()
     }
 }
 
 impl Inner {
-    /// Calls the registry, and rings again for the jobs that are out: one may have come back to its queue.
+    /// Asks which workers are there, and tells them again of the jobs that are out: one may have come back to its queue.
     async fn heartbeat(self: Arc<Self>) {
         loop {
             if self.registry.is_connected() {
@@ -155,22 +148,15 @@ impl Inner {
     }
 
     fn prepare(&self, judge: &Judge, job: &Job, routing: Routing, id: u64) -> Result<PreparedJob> {
-        let (course, room) = (&judge.course, self.publisher.objects.room());
+        let course = &judge.course;
+        let room = self.publisher.objects.room();
         let bundle = match lock(&self.bundles).entry((course.root.clone(), job.challenge.id.clone())) {
             std::collections::hash_map::Entry::Occupied(known) => known.get().clone(),
             unknown => {
                 unknown.or_insert(ChallengeArchive::new(&course.root, course.files_of(job.challenge)?)?.into()).clone()
             }
         };
-        let mut languages = vec![job.submission.language.id.clone()];
-        languages.extend(
-            job.challenge
-                .checker
-                .as_ref()
-                .and_then(|checker| course.language_of(&checker.file))
-                .map(|language| language.id.clone()),
-        );
-        languages.dedup();
+        let languages = course.languages_of(job.challenge, &job.submission.language.id);
         let table = lock(&self.table).clone();
         let queue = JobQueue {
             table: table.name().unwrap_or_default().into(),
@@ -179,11 +165,11 @@ impl Inner {
             weakest: self.registry.weakest,
         };
         let cases = Upload::new(encode(&job.cases), room / 2);
-        let order = Upload::new(encode(&JobSpec::new(job, &bundle.digest, cases.payload.clone())), room);
+        let spec = Upload::new(encode(&JobSpec::new(job, &bundle.digest, cases.payload.clone())), room);
         let alone = routing.alone || routing.deaths + 1 >= MOST_DEATHS;
         let job_message =
-            encode(&JobMessage { dispatcher: self.address.clone(), job: id, alone, order: order.payload.clone() });
-        Ok(PreparedJob { queue, bundle, upload: [table, cases.into(), order.into()], job_message })
+            encode(&JobMessage { dispatcher: self.address.clone(), job: id, alone, spec: spec.payload.clone() });
+        Ok(PreparedJob { queue, bundle, upload: [table, cases.into(), spec.into()], job_message })
     }
 
     /// Sends the job, unless NATS has it still at `sent`. Gives where it is now.
@@ -195,7 +181,7 @@ impl Inner {
             sent = None;
         }
         self.publisher.provide_queue(&prepared.queue).await?;
-        self.publisher.provide_bundle(&prepared.bundle).await?;
+        self.publisher.provide_archive(&prepared.bundle).await?;
         for upload in &prepared.upload {
             self.publisher.provide_upload(upload).await?;
         }
@@ -207,11 +193,14 @@ impl Inner {
 
     async fn await_result(
         &self,
+        job: &Job<'_>,
         prepared: &PreparedJob,
         mut calls: mpsc::UnboundedReceiver<WorkerMessage>,
         mut deaths: u32,
-    ) -> std::result::Result<Scorecard, JobError> {
-        let (mut sent, mut next_check, mut failures) = (None, Instant::now(), 0);
+    ) -> std::result::Result<RunResult, JobError> {
+        let mut sent = None;
+        let mut next_check = Instant::now();
+        let mut failures = 0;
         let mut holder: Option<(String, Instant)> = None;
         loop {
             if holder.take_if(|(worker, since)| self.registry.has_died(worker, *since)).is_some() {
@@ -232,15 +221,16 @@ impl Inner {
                     Err(error) => trouble = Some(format!("cannot send the job: {error}")),
                 }
             }
-            if let Ok(Some(WorkerMessage { worker, news, .. })) = tokio::time::timeout(HEARTBEAT, calls.recv()).await {
-                let unread = match news {
+            if let Ok(Some(WorkerMessage { worker, status, .. })) = tokio::time::timeout(HEARTBEAT, calls.recv()).await
+            {
+                let unread = match status {
                     JobStatus::Starting => {
                         holder = Some((worker, Instant::now()));
                         continue;
                     }
                     JobStatus::Failed(reason) => return Err(JobError::Fault(reason)),
-                    JobStatus::Judged(payload) => match self.collect(payload).await {
-                        Ok(card) => return Ok(card),
+                    JobStatus::Judged(payload) => match self.collect(job, payload).await {
+                        Ok(result) => return Ok(result),
                         Err(error) => format!("cannot read the result: {error}"),
                     },
                     JobStatus::CannotFetch(reason) => {
@@ -260,13 +250,13 @@ impl Inner {
         }
     }
 
-    async fn collect(&self, payload: Payload) -> Result<Scorecard> {
-        let card = job_spec::read_card(&self.publisher.objects.unwrap(payload.clone()).await?)?;
+    async fn collect(&self, job: &Job<'_>, payload: Payload) -> Result<RunResult> {
+        let result = job_spec::read_result(&self.publisher.objects.unwrap(payload.clone()).await?, job)?;
         if let Payload::Stored(name) = payload {
             // It expires anyway.
             let _ = self.publisher.objects.remove(&name).await;
         }
-        Ok(card)
+        Ok(result)
     }
 
     /// So that they are uploaded anew, in case one is damaged rather than missing.

@@ -1,14 +1,13 @@
-//! A job, and its scorecard, as they travel.
+//! A job, and its result, as they travel.
 
 use super::Result;
-use super::objects::Payload;
-use super::protocol::to_json;
+use super::protocol::{Payload, encode};
 use crate::challenge::{Case, Data};
-use crate::evaluate::Job;
-use crate::judge::{PossibleMistakes, Scorecard};
+use crate::judge::Job;
 use crate::language::Languages;
-use crate::sandbox::Limits;
-use crate::submission::Submission;
+use crate::result::{CaseResult, Evidence, Figures, Machine, PossibleMistakes, RunResult};
+use crate::sandbox::{Isolation, Limits};
+use crate::{submission::Submission, units::Time, verdict::Verdict};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -17,7 +16,6 @@ pub struct JobSpec {
     /// The digest of the challenge's files.
     pub bundle: String,
     pub challenge: String,
-    /// Not always the challenge's own: growth is measured past them.
     pub limits: Limits,
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
     pub cases: Payload,
@@ -31,17 +29,17 @@ impl JobSpec {
         Self {
             bundle: bundle.into(),
             challenge: job.challenge.id.clone(),
-            limits: job.challenge.limits,
+            limits: job.limits,
             cases,
             stops_at_failure: job.stops_at_failure,
             submission: job.submission.clone().with_language(job.submission.language.id.clone()),
         }
     }
 
-    pub fn into_submission(self, languages: &Languages) -> Result<Submission> {
+    pub fn submission(&self, languages: &Languages) -> Result<Submission> {
         let languages = languages.for_program(self.submission.is_trusted);
-        let language = languages.get(&self.submission.language).ok_or("the order's language is not in its table")?;
-        Ok(self.submission.with_language(language.clone()))
+        let language = languages.get(&self.submission.language).ok_or("the job's language is not in its table")?;
+        Ok(self.submission.clone().with_language(language.clone()))
     }
 }
 
@@ -56,13 +54,57 @@ pub fn read_cases(bytes: &[u8], root: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// A report's JSON leaves out the clues, and a diagnosis needs them.
-pub fn write_card(card: &Scorecard) -> Vec<u8> {
-    to_json(&(card, card.cases.iter().map(|case| &case.clues).collect::<Vec<_>>()))
+#[derive(Serialize, Deserialize)]
+struct JobResult {
+    verdict: Verdict,
+    message: Option<String>,
+    maybe_starved: bool,
+    cases: Vec<CaseReply>,
+    isolation: Isolation,
+    toolchain: Option<String>,
+    worker: Option<String>,
+    class: Option<String>,
+    startup: Option<Time>,
+    was_shared: bool,
 }
 
-pub fn read_card(bytes: &[u8]) -> Result<Scorecard> {
-    let (mut card, clues): (Scorecard, Vec<Option<Box<PossibleMistakes>>>) = serde_json::from_slice(bytes)?;
-    card.cases.iter_mut().zip(clues).for_each(|(case, clues)| case.clues = clues);
-    Ok(card)
+/// What the sender does not know of a case already.
+#[derive(Serialize, Deserialize)]
+struct CaseReply(Verdict, Figures, Option<String>, Option<Box<Evidence>>, Option<Box<PossibleMistakes>>);
+
+pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine, .. }: RunResult) -> Vec<u8> {
+    let Machine { isolation, toolchain, worker, class, startup, was_shared } = machine;
+    let reply = |case: CaseResult| CaseReply(case.verdict, case.figures, case.message, case.evidence, case.mistakes);
+    let cases = cases.into_iter().map(reply).collect();
+    encode(&JobResult {
+        verdict,
+        message,
+        maybe_starved,
+        cases,
+        isolation,
+        toolchain,
+        worker,
+        class,
+        startup,
+        was_shared,
+    })
+}
+
+pub fn read_result(bytes: &[u8], job: &Job) -> Result<RunResult> {
+    let JobResult { verdict, message, maybe_starved, cases, isolation, toolchain, worker, class, startup, was_shared } =
+        postcard::from_bytes(bytes)?;
+    let result = |(case, CaseReply(verdict, figures, message, evidence, mistakes))| CaseResult {
+        figures,
+        message,
+        evidence,
+        mistakes,
+        ..CaseResult::not_run(case, verdict)
+    };
+    let machine = Machine { isolation, toolchain, worker, class, startup, was_shared };
+    Ok(RunResult {
+        verdict,
+        message,
+        maybe_starved,
+        ..RunResult::of(job.cases.iter().zip(cases).map(result).collect(), machine)
+    })
 }

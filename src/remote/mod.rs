@@ -16,12 +16,24 @@ pub mod worker;
 pub use connection::Credentials;
 pub use dispatcher::Dispatcher;
 
+use std::sync::Arc;
+
 type Error = async_nats::Error;
 type Result<T> = std::result::Result<T, Error>;
 
 /// A name that no other process has.
 fn unique_name() -> String {
     format!("{:016x}", getrandom::u64().expect("the system has randomness"))
+}
+
+/// However many ask at once, one does the work. A failure is not remembered.
+async fn get_or_make<T: Send + Sync + 'static>(
+    cache: &moka::future::Cache<String, Arc<T>>,
+    key: &str,
+    make: impl Future<Output = Result<T>>,
+) -> Result<Arc<T>> {
+    let make = Box::pin(async { make.await.map(Arc::new) });
+    cache.try_get_with_by_ref(key, make).await.map_err(|error| error.to_string().into())
 }
 
 fn runtime() -> std::io::Result<tokio::runtime::Runtime> {

@@ -1,21 +1,14 @@
 //! The object store, for what is too large for a message or is shared by many. Names are digests.
 
 use super::Result;
-use super::protocol::BUCKET;
+use super::protocol::{BUCKET, Payload};
 use async_nats::jetstream::{Context, object_store::ObjectMetadata};
-use serde::{Deserialize, Serialize};
 use std::{io::Write, time::Duration};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 const CHUNK: usize = 128 << 10;
 /// An object whose chunks are gone never says so.
 const STALL: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Payload {
-    Inline(Vec<u8>),
-    Stored(String),
-}
 
 #[derive(Clone)]
 pub struct Objects(pub Context);
@@ -45,7 +38,8 @@ impl Objects {
     }
 
     pub async fn download(&self, name: &str, into: &mut impl Write) -> Result<()> {
-        let (mut object, mut chunk) = (self.0.get_object_store(BUCKET).await?.get(name).await?, vec![0; CHUNK]);
+        let mut object = self.0.get_object_store(BUCKET).await?.get(name).await?;
+        let mut chunk = vec![0; CHUNK];
         loop {
             match tokio::time::timeout(STALL, object.read(&mut chunk)).await?? {
                 0 => return Ok(()),

@@ -1,6 +1,5 @@
 //! What dispatchers and workers say to each other, and where.
 
-use super::objects::Payload;
 use crate::evaluate::pool::WorkerInfo;
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
@@ -53,13 +52,20 @@ pub struct JobQueue {
     pub weakest: Isolation,
 }
 
+/// Bytes in the message itself, or the name of an object that holds them.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Payload {
+    Inline(Vec<u8>),
+    Stored(String),
+}
+
 /// A message of the stream.
 #[derive(Serialize, Deserialize)]
 pub struct JobMessage {
     pub dispatcher: String,
     pub job: u64,
     pub alone: bool,
-    pub order: Payload,
+    pub spec: Payload,
 }
 
 /// A worker's request to a dispatcher. The reply says whether the job is still wanted.
@@ -67,14 +73,14 @@ pub struct JobMessage {
 pub struct WorkerMessage {
     pub job: u64,
     pub worker: String,
-    pub news: JobStatus,
+    pub status: JobStatus,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum JobStatus {
     Starting,
     Judged(Payload),
-    /// An object that the order names is missing or damaged.
+    /// An object that the job names is missing or damaged.
     CannotFetch(String),
     Failed(String),
 }

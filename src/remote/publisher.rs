@@ -2,14 +2,12 @@
 
 use super::Result;
 use super::archive::ChallengeArchive;
-use super::objects::{self, Objects, Payload};
+use super::objects::{self, Objects};
+use super::protocol::Payload;
 use super::protocol::{self, BUCKET, JOBS, JobQueue, LEASE, MAX_AGE, STREAM};
-use crate::sync::lock;
 use async_nats::jetstream::{self, consumer, object_store, stream};
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
-use tokio::sync::OnceCell;
+use moka::future::Cache;
+use std::{sync::Arc, time::Duration};
 
 /// How long something that was put in NATS is taken to be there still.
 const TRUSTED_FOR: Duration = Duration::from_secs(20);
@@ -17,8 +15,8 @@ const IDLE_QUEUE_LIFE: Duration = Duration::from_secs(3600);
 
 pub struct Publisher {
     pub objects: Objects,
-    /// By name: when each was last seen to be there.
-    provided: Mutex<HashMap<String, Arc<OnceCell<Instant>>>>,
+    /// The names of what was lately seen to be there.
+    provided: Cache<String, Arc<()>>,
 }
 
 /// Bytes that go in the message if they are few, and in the object store if not.
@@ -43,7 +41,10 @@ impl Upload {
 impl Publisher {
     /// Finds out at once whether JetStream can be used, if NATS is there.
     pub async fn open(client: async_nats::Client) -> Result<Self> {
-        let publisher = Self { objects: Objects(jetstream::new(client)), provided: Mutex::default() };
+        let publisher = Self {
+            objects: Objects(jetstream::new(client)),
+            provided: Cache::builder().time_to_live(TRUSTED_FOR).build(),
+        };
         let is_connected =
             publisher.jetstream().client().connection_state() == async_nats::connection::State::Connected;
         let provided = if is_connected { publisher.provide_stream().await } else { Ok(()) };
@@ -55,20 +56,13 @@ impl Publisher {
         &self.objects.0
     }
 
-    /// However many jobs ask, one does the work.
     async fn provide(&self, name: &str, work: impl Future<Output = Result<()>>) -> Result<()> {
-        let cell = {
-            let mut provided = lock(&self.provided);
-            provided
-                .retain(|_, cell| cell.get().map_or(Arc::strong_count(cell) > 1, |seen| seen.elapsed() < TRUSTED_FOR));
-            provided.entry(name.into()).or_default().clone()
-        };
-        cell.get_or_try_init(|| async { work.await.map(|()| Instant::now()) }).await.map(drop)
+        super::get_or_make(&self.provided, name, work).await.map(drop)
     }
 
     /// After any sign that NATS has lost something.
     pub fn forget_provided(&self) {
-        lock(&self.provided).retain(|_, cell| !cell.initialized());
+        self.provided.invalidate_all();
     }
 
     /// What exists is left as it is, so that its owner can give it replicas or limits.
@@ -117,7 +111,7 @@ impl Publisher {
         .await
     }
 
-    pub async fn provide_bundle(&self, bundle: &ChallengeArchive) -> Result<()> {
+    pub async fn provide_archive(&self, bundle: &ChallengeArchive) -> Result<()> {
         let work = async {
             if !self.objects.has(&bundle.digest).await? {
                 self.objects.upload(&bundle.digest, tokio::fs::File::from_std(bundle.archive()?)).await?;
@@ -137,7 +131,7 @@ impl Publisher {
         Ok(self.jetstream().client().publish(protocol::NEW_JOBS, protocol::encode(queue).into()).await?)
     }
 
-    /// Only if NATS says so: no answer is no news. A stream made anew may have another message at that number.
+    /// Only if NATS says so: no answer is no status. A stream made anew may have another message at that number.
     pub async fn has_lost(&self, sequence: u64, job_message: &[u8]) -> bool {
         let Ok(stream) = self.jetstream().get_stream_no_info(STREAM).await else { return false };
         match stream.get_raw_message(sequence).await {

@@ -17,7 +17,6 @@ pub struct WorkerRegistry {
     pub weakest: Isolation,
     /// How long a job waits while no worker could take it.
     patience: Duration,
-    log: fn(&str),
     /// By id, with when each was last heard.
     workers: Mutex<BTreeMap<String, (WorkerInfo, Instant)>>,
     last_offline: Mutex<Instant>,
@@ -26,12 +25,11 @@ pub struct WorkerRegistry {
 }
 
 impl WorkerRegistry {
-    pub fn new(client: Client, weakest: Isolation, patience: Duration, log: fn(&str)) -> Self {
+    pub fn new(client: Client, weakest: Isolation, patience: Duration) -> Self {
         Self {
             client,
             weakest,
             patience,
-            log,
             workers: Mutex::default(),
             last_offline: Instant::now().into(),
             unserved: Mutex::default(),
@@ -46,8 +44,9 @@ impl WorkerRegistry {
         is_connected
     }
 
-    pub fn pool_status(&self) -> PoolStatus {
-        let (is_connected, mut workers) = (self.is_connected(), lock(&self.workers));
+    pub fn status(&self) -> PoolStatus {
+        let is_connected = self.is_connected();
+        let mut workers = lock(&self.workers);
         workers.retain(|_, (_, seen)| seen.elapsed() < SILENCE);
         PoolStatus {
             is_connected,
@@ -66,7 +65,7 @@ impl WorkerRegistry {
         };
         let refusal = worker.refused.as_ref().map(|reason| format!("refused the worker {}: {reason}", worker.name));
         if lock(&self.workers).insert(id, (worker, Instant::now())).is_none() {
-            refusal.iter().for_each(|refusal| (self.log)(refusal));
+            refusal.iter().for_each(|refusal| tracing::warn!("{refusal}"));
         }
     }
 
@@ -78,8 +77,8 @@ impl WorkerRegistry {
 
     /// What the queue needs, once no worker has had it for longer than the patience.
     pub fn lacks_for_too_long(&self, queue: &JobQueue) -> Option<String> {
-        let (slots, mut unserved) =
-            (self.pool_status().slots(&queue.languages, queue.class.as_deref()), lock(&self.unserved));
+        let slots = self.status().slots(&queue.languages, queue.class.as_deref());
+        let mut unserved = lock(&self.unserved);
         if slots > 0 {
             unserved.remove(queue);
             return None;
@@ -88,7 +87,7 @@ impl WorkerRegistry {
         let wanted = queue.languages.join(" and ") + &class;
         let (since, is_said) = unserved.entry(queue.clone()).or_insert((Instant::now(), false));
         if since.elapsed() > BEFORE_COMPLAINING && !std::mem::replace(is_said, true) {
-            (self.log)(&format!("waiting for a worker that has {wanted}"));
+            tracing::warn!("waiting for a worker that has {wanted}");
         }
         (since.elapsed() > self.patience).then_some(wanted)
     }

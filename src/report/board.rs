@@ -33,7 +33,7 @@ fn render_part(part: &BoardSection) -> String {
     for (row, placing) in sheet.rows.iter_mut().zip(part.placings()) {
         for (cell, heading) in row.iter_mut().zip(&sheet.headings).filter(|(cell, _)| !cell.is_empty()) {
             match heading.as_str() {
-                columns::VERDICT => *cell = terminal::verdict(placing.card.verdict),
+                columns::VERDICT => *cell = terminal::verdict(placing.card.run.verdict),
                 columns::PRIZES => *cell = paint(PRIZE, &cell),
                 _ => {}
             }
@@ -46,8 +46,8 @@ fn render_part(part: &BoardSection) -> String {
 
 fn render_problem(report: &Report, problem: &Problem) -> String {
     let mut placings = report.challenges.iter().flat_map(|board| &board.results);
-    let failing =
-        placings.find(|placing| problem.kind == ProblemKind::UnexpectedVerdict && placing.card.path == problem.path);
+    let failing = placings
+        .find(|placing| problem.kind == ProblemKind::UnexpectedVerdict && placing.card.submission.path == problem.path);
     let detail = failing.map(|placing| terminal::indent(&cases::first_failure(&report.redact(&placing.card)), 5));
     format!(
         "\n{} {}: {}\n{}",

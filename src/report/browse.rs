@@ -45,8 +45,11 @@ pub fn show(challenge: &Challenge) -> String {
 /// What an entry is held to, each with a label.
 pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
     let limits = &challenge.limits;
-    let (time, wall) = (show_duration(limits.cpu), show_duration(limits.wall));
-    let (memory, output, processes) = (show_size(limits.memory), show_size(limits.output), limits.processes);
+    let time = show_duration(limits.cpu);
+    let wall = show_duration(limits.wall);
+    let memory = show_size(limits.memory);
+    let output = show_size(limits.output);
+    let processes = limits.processes;
     let checked = challenge.checker.as_ref().map(|_| "a checker decides, so there may be many right answers".into());
     let styles: Vec<String> = challenge.rules.styles.iter().map(ToString::to_string).collect();
     let separator =

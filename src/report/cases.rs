@@ -1,7 +1,7 @@
 //! One solver's view for a terminal: every case, with diffs.
 
 use super::terminal::{self, BAD, FAINT, GOOD, STRONG, indent, labelled, paint};
-use crate::judge::{CaseResult, Redacted};
+use crate::result::{CaseResult, Redacted};
 use crate::stderr;
 use crate::text::{visible, visible_lines};
 use crate::units::show_size;
@@ -10,18 +10,29 @@ use crate::verdict::Verdict;
 const LINES_OF_DATA: usize = 8;
 
 pub fn render(card: &Redacted, tips: &[String]) -> String {
-    let toolchain = card.toolchain.as_ref().unwrap_or(&card.language);
-    let mut text =
-        format!("{} {}\n", paint(STRONG, visible(&card.path)), paint(FAINT, format!("({})", visible(toolchain))));
-    text.extend(card.message.as_ref().map(|message| indent(&visible_lines(message), 2)));
-    let was_run = card.cases.iter().any(|case| case.verdict != Verdict::Skipped);
+    let toolchain = card.run.machine.toolchain.as_ref().unwrap_or(&card.submission.language);
+    let mut text = format!(
+        "{} {}\n",
+        paint(STRONG, visible(&card.submission.path)),
+        paint(FAINT, format!("({})", visible(toolchain)))
+    );
+    text.extend(card.run.message.as_ref().map(|message| indent(&visible_lines(message), 2)));
+    let was_run = card.run.cases.iter().any(|case| case.verdict != Verdict::Skipped);
     if was_run {
-        let lines = terminal::table(&["verdict", "case", ">time", ">memory"], card.cases.iter().map(row));
-        let details = [String::new()].into_iter().chain(card.cases.iter().map(detail));
+        let lines = terminal::table(&["verdict", "case", ">time", ">memory"], card.run.cases.iter().map(row));
+        let details = [String::new()].into_iter().chain(card.run.cases.iter().map(detail));
         text.extend(lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))));
     }
-    let usage = if was_run { format!(", {}, {}", card.cpu, show_size(card.memory_kib * 1024)) } else { String::new() };
-    let chars = if card.chars == card.bytes { String::new() } else { format!(" ({} chars)", card.chars) };
+    let usage = if was_run {
+        format!(", {}, {}", card.timing.figures.cpu, show_size(card.timing.figures.memory_kib * 1024))
+    } else {
+        String::new()
+    };
+    let chars = if card.submission.chars == card.submission.bytes {
+        String::new()
+    } else {
+        format!(" ({} chars)", card.submission.chars)
+    };
     let confirmed = if card.confirmed > 0 && card.is_accepted() {
         format!(", confirmed {}x", card.confirmed)
     } else {
@@ -29,18 +40,18 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
     };
     text += &format!(
         "{}: {}/{} cases, {} bytes{chars}{usage}{confirmed}\n",
-        terminal::verdict(card.verdict),
-        card.passed,
-        card.total,
-        card.bytes
+        terminal::verdict(card.run.verdict),
+        card.run.passed,
+        card.run.total,
+        card.submission.bytes
     );
     let notes = card
         .diagnosis
         .iter()
         .map(|diagnosis| format!("diagnosis: {}", diagnosis.hint))
         .chain(card.flakiness())
-        .chain(card.bytes_note.clone())
-        .chain(card.suspicion.clone());
+        .chain(card.submission.bytes_note.clone())
+        .chain(card.submission.suspicion.clone());
     text + &notes
         .chain(tips.iter().map(|tip| format!("tip: {tip}")))
         .map(|note| format!("  {}\n", visible(note)))
@@ -49,7 +60,7 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
 
 /// Why a submission failed, in a few lines.
 pub fn first_failure(card: &Redacted) -> String {
-    match (&card.message, card.first_failure()) {
+    match (&card.run.message, card.run.first_failure()) {
         (Some(message), _) => visible_lines(message) + "\n",
         (None, Some(case)) => format!(
             "{} on {}\n{}{}",
@@ -67,7 +78,8 @@ fn name(case: &CaseResult) -> String {
 }
 
 fn row(case: &CaseResult) -> Vec<String> {
-    let usage = (case.verdict != Verdict::Skipped).then(|| [case.cpu.to_string(), show_size(case.memory_kib * 1024)]);
+    let usage = (case.verdict != Verdict::Skipped)
+        .then(|| [case.figures.cpu.to_string(), show_size(case.figures.memory_kib * 1024)]);
     [terminal::verdict(case.verdict), name(case)].into_iter().chain(usage.unwrap_or_default()).collect()
 }
 

@@ -3,8 +3,8 @@
 use super::terminal::plain;
 use super::{Report, cases, markdown};
 use crate::author::check::{Problem, ProblemKind};
-use crate::judge::Scorecard;
 use crate::rank::RankedEntry;
+use crate::result::Scorecard;
 use crate::text::{excerpt, visible};
 use crate::verdict::Verdict;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -28,15 +28,19 @@ impl Report {
         let message = match &self.problems {
             Some(problems) => problems
                 .iter()
-                .filter(|problem| problem.path == card.path)
+                .filter(|problem| problem.path == card.submission.path)
                 .map(|problem| &*problem.message)
                 .collect::<Vec<_>>()
                 .join("; "),
-            None if card.is_accepted() || card.verdict == Verdict::Unavailable => String::new(),
-            None => card.verdict.to_string(),
+            None if card.is_accepted() || card.run.verdict == Verdict::Unavailable => String::new(),
+            None => card.run.verdict.to_string(),
         };
         let body = format!("{}\n{}", visible(&message), plain(&cases::first_failure(&self.redact(card))));
-        (!message.is_empty()).then(|| Failure { is_error: !card.verdict.is_earned(), message: visible(message), body })
+        (!message.is_empty()).then(|| Failure {
+            is_error: !card.run.verdict.is_earned(),
+            message: visible(message),
+            body,
+        })
     }
 
     /// A path as the platform knows it: from the top of the repository.
@@ -50,8 +54,11 @@ impl Report {
 
     /// The problems that are not of a judged submission.
     fn other_problems(&self) -> impl Iterator<Item = (&Problem, Failure)> {
-        let others =
-            self.problems.iter().flatten().filter(|problem| !self.cards().any(|card| card.path == problem.path));
+        let others = self
+            .problems
+            .iter()
+            .flatten()
+            .filter(|problem| !self.cards().any(|card| card.submission.path == problem.path));
         others.map(|problem| {
             (
                 problem,
@@ -85,11 +92,17 @@ pub fn junit(report: &Report) -> String {
         let mut suite = TestSuite::new(visible(&board.id));
         for RankedEntry { card, .. } in &board.results {
             let mut status = report.failure(card).map_or_else(TestCaseStatus::success, failed);
-            if card.verdict == Verdict::Unavailable && matches!(status, TestCaseStatus::Success { .. }) {
+            if card.run.verdict == Verdict::Unavailable && matches!(status, TestCaseStatus::Success { .. }) {
                 status = TestCaseStatus::skipped();
-                status.set_message(visible(card.message.as_deref().unwrap_or_default()));
+                status.set_message(visible(card.run.message.as_deref().unwrap_or_default()));
             }
-            suite.add_test_case(test(card.path.clone(), &board.id, &card.path, status, card.wall.0));
+            suite.add_test_case(test(
+                card.submission.path.clone(),
+                &board.id,
+                &card.submission.path,
+                status,
+                card.timing.figures.wall.0,
+            ));
         }
         junit.add_test_suites((!suite.test_cases.is_empty()).then_some(suite));
     }
@@ -121,7 +134,7 @@ pub fn junit(report: &Report) -> String {
 pub fn github_annotations(report: &Report) -> String {
     let data = |text: &str| super::defuse(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(&visible(text)).replace(':', "%3A").replace(',', "%2C");
-    let of_cards = report.cards().filter_map(|card| Some((&card.path, report.failure(card)?)));
+    let of_cards = report.cards().filter_map(|card| Some((&card.submission.path, report.failure(card)?)));
     let failures: Vec<_> =
         report.other_problems().map(|(problem, failure)| (&problem.path, failure)).chain(of_cards).collect();
     let annotation = |(path, failure): &(&String, Failure)| {

@@ -2,10 +2,10 @@
 
 use super::{Board, Report};
 use crate::challenge::RankKey;
-use crate::judge::Scorecard;
 use crate::rank::RankedEntry;
+use crate::result::Scorecard;
 use crate::text::{excerpt, visible};
-use crate::units::{Time, count, show_size};
+use crate::units::{Time, count};
 use crate::verdict::Verdict;
 
 /// A heading that starts with `>` is of a column that is aligned to the right.
@@ -25,7 +25,7 @@ pub const PRIZES: &str = "";
 
 pub fn parts(board: &Board, per_language: bool) -> Vec<BoardSection<'_>> {
     let languages: std::collections::BTreeSet<&str> =
-        board.results.iter().filter(|_| per_language).map(|placing| &*placing.card.language).collect();
+        board.results.iter().filter(|_| per_language).map(|placing| &*placing.card.submission.language).collect();
     [None].into_iter().chain(languages.into_iter().map(Some)).map(|language| BoardSection { board, language }).collect()
 }
 
@@ -34,7 +34,7 @@ impl BoardSection<'_> {
         self.board
             .results
             .iter()
-            .filter(|placing| self.language.is_none_or(|language| language == placing.card.language))
+            .filter(|placing| self.language.is_none_or(|language| language == placing.card.submission.language))
     }
 
     /// What follows the title.
@@ -56,16 +56,16 @@ impl BoardSection<'_> {
         type Column<'a> = (&'a str, bool, &'a dyn Fn(&RankedEntry) -> String);
         let columns: [Column; 13] = [
             (">rank", true, &|p| or_dash(rank(p).map(|rank| rank.to_string()))),
-            ("submission", true, &|p| self.board.short_path(&p.card.path).into()),
-            ("language", true, &|p| p.card.language.clone()),
-            (VERDICT, true, &|p| p.card.verdict.to_string()),
-            (">cases", true, &|p| format!("{}/{}", p.card.passed, p.card.total)),
-            (">bytes", true, &|p| p.card.bytes.to_string()),
-            (">chars", shows(RankKey::Chars), &|p| p.card.chars.to_string()),
+            ("submission", true, &|p| self.board.short_path(&p.card.submission.path).into()),
+            ("language", true, &|p| p.card.submission.language.clone()),
+            (VERDICT, true, &|p| p.card.run.verdict.to_string()),
+            (">cases", true, &|p| format!("{}/{}", p.card.run.passed, p.card.run.total)),
+            (">bytes", true, &|p| p.card.submission.bytes.to_string()),
+            (">chars", shows(RankKey::Chars), &|p| p.card.submission.chars.to_string()),
             (">time", true, &|p| self.measurement(&p.card, RankKey::Time)),
             (">wall", shows(RankKey::Wall), &|p| self.measurement(&p.card, RankKey::Wall)),
-            (">start-up", any(|card| card.startup.is_some()), &|p| {
-                or_dash(p.card.startup.map(|each| Time(each.0 * p.card.total as u64).to_string()))
+            (">start-up", any(|card| card.timing.startup.is_some()), &|p| {
+                or_dash(p.card.timing.startup.map(|each| Time(each.0 * p.card.run.total as u64).to_string()))
             }),
             (">memory", true, &|p| self.measurement(&p.card, RankKey::Memory)),
             (">confirmed", any(|card| card.confirmed > 0), &|p| {
@@ -82,11 +82,11 @@ impl BoardSection<'_> {
 
     /// The median, and for a key of the ranking half the distance between the quartiles.
     fn measurement(&self, card: &Scorecard, key: RankKey) -> String {
-        let median = card.figures().get(key);
-        let shown = if key == RankKey::Memory { show_size(median * 1024) } else { Time(median).to_string() };
-        let sorted = card.sorted_samples(key);
+        let median = key.metric().value(card);
+        let shown = key.metric().show(median);
+        let sorted = key.metric().samples(card);
         match sorted.len() {
-            _ if card.memory_kib == 0 => "-".into(),
+            _ if card.timing.figures.memory_kib == 0 => "-".into(),
             count @ 2.. if self.board.ranked_by.contains(&key) => {
                 format!(
                     "{shown} ±{:.0}%",
@@ -107,13 +107,16 @@ impl BoardSection<'_> {
                 why_it_failed(card),
                 card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
                 card.flakiness(),
-                card.suspicion.as_ref().map(|_| "may be a lookup table: its source holds expected answers".into()),
-                card.bytes_note.clone(),
+                card.submission
+                    .suspicion
+                    .as_ref()
+                    .map(|_| "may be a lookup table: its source holds expected answers".into()),
+                card.submission.bytes_note.clone(),
             ];
             notes
                 .into_iter()
                 .flatten()
-                .map(|note| visible(format!("{}: {note}", self.board.short_path(&card.path))))
+                .map(|note| visible(format!("{}: {note}", self.board.short_path(&card.submission.path))))
                 .collect::<Vec<_>>()
         };
         self.placings().filter(|_| self.language.is_none()).flat_map(about).collect()
@@ -134,15 +137,15 @@ fn prizes(placing: &RankedEntry) -> String {
 pub fn remarks(card: &Scorecard) -> String {
     let ruling = card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}"));
     let failure = card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()).or(why_it_failed(card));
-    [ruling, card.suspicion.clone(), failure].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    [ruling, card.submission.suspicion.clone(), failure].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
 pub fn why_it_failed(card: &Scorecard) -> Option<String> {
-    if let Some(message) = &card.message {
+    if let Some(message) = &card.run.message {
         let line = message.lines().find(|line| line.contains("error")).or(message.lines().next())?;
         return Some(excerpt(line.trim().as_bytes(), 200));
     }
-    let case = card.first_failure()?;
+    let case = card.run.first_failure()?;
     Some(match case.message.as_ref().filter(|_| !case.hidden) {
         Some(message) => {
             let stderr = case
@@ -183,7 +186,7 @@ pub fn footer(report: &Report) -> String {
 pub fn check_summary(report: &Report) -> Option<(bool, String)> {
     let found = report.problems.as_ref()?.len();
     let placings = || report.challenges.iter().flat_map(|board| &board.results);
-    let unjudged = placings().filter(|placing| !placing.card.verdict.is_earned()).count();
+    let unjudged = placings().filter(|placing| !placing.card.run.verdict.is_earned()).count();
     let mut scope =
         format!("{}, {}", count(report.challenges.len(), "challenge"), count(placings().count(), "submission"));
     scope.extend((unjudged > 0).then(|| format!(" ({unjudged} not judged here)")));

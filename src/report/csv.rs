@@ -40,20 +40,20 @@ pub fn boards(report: &Report) -> String {
             let who = [
                 text(&board.id),
                 placing.rank.map(|rank| rank.to_string()).unwrap_or_default(),
-                text(&card.author),
-                text(&card.path),
-                text(&card.language),
+                text(&card.submission.author),
+                text(&card.submission.path),
+                text(&card.submission.language),
             ];
             let figures = [
-                &card.verdict as &dyn ToString,
-                &card.passed,
-                &card.total,
-                &card.score,
-                &card.bytes,
-                &card.chars,
-                &millis(card.cpu),
-                &millis(card.wall),
-                &card.memory_kib,
+                &card.run.verdict as &dyn ToString,
+                &card.run.passed,
+                &card.run.total,
+                &card.score.earned,
+                &card.submission.bytes,
+                &card.submission.chars,
+                &millis(card.timing.figures.cpu),
+                &millis(card.timing.figures.wall),
+                &card.timing.figures.memory_kib,
             ]
             .map(ToString::to_string);
             who.into_iter().chain(figures).chain([text(card.disqualified.as_deref().unwrap_or_default())]).collect()
@@ -88,19 +88,19 @@ pub fn grades(grades: &Grades) -> String {
         };
         let if_scored = |figure: f64| grade.score().map(|_| figure.to_string()).unwrap_or_default();
         row.extend([
-            card.verdict.to_string(),
-            if_scored(card.score),
-            card.max_score.to_string(),
-            card.passed.to_string(),
-            card.total.to_string(),
+            card.run.verdict.to_string(),
+            if_scored(card.score.earned),
+            card.score.possible.to_string(),
+            card.run.passed.to_string(),
+            card.run.total.to_string(),
         ]);
-        row.extend(card.groups.iter().take(groups.len()).map(|group| if_scored(group.earned)));
+        row.extend(card.score.groups.iter().take(groups.len()).map(|group| if_scored(group.earned)));
         row.extend([
-            text(&card.language),
-            text(&card.path),
-            card.bytes.to_string(),
-            millis(card.cpu),
-            card.memory_kib.to_string(),
+            text(&card.submission.language),
+            text(&card.submission.path),
+            card.submission.bytes.to_string(),
+            millis(card.timing.figures.cpu),
+            card.timing.figures.memory_kib.to_string(),
         ]);
         let words = [
             card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
@@ -109,7 +109,7 @@ pub fn grades(grades: &Grades) -> String {
             Some(alike[..alike.len().min(10)].join("; ")),
             super::columns::why_it_failed(card),
             card.disqualified.clone(),
-            card.suspicion.clone(),
+            card.submission.suspicion.clone(),
         ];
         row.extend(words.map(|cell| text(&cell.unwrap_or_default())));
         row

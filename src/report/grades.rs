@@ -60,7 +60,7 @@ fn page_names(candidates: &[Grade]) -> Vec<String> {
 pub fn summary(grades: &Grades) -> String {
     let row = |grade: &Grade| {
         let (verdict, remark) = match &grade.work {
-            Ok(work) => (terminal::verdict(work.card.verdict), super::columns::remarks(&work.card)),
+            Ok(work) => (terminal::verdict(work.card.run.verdict), super::columns::remarks(&work.card)),
             Err(reason) => (terminal::paint(terminal::CAUTION, "not graded"), reason.clone()),
         };
         let score = grade.score().map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));

@@ -5,7 +5,8 @@
 use super::terminal::plain;
 use super::{Board, Report, cases};
 use crate::challenge::RankKey;
-use crate::judge::{CaseResult, Redacted, Scorecard};
+use crate::rank::metric::Unit;
+use crate::result::{CaseResult, Redacted, Scorecard};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use serde_json::{Value, json};
@@ -27,16 +28,16 @@ pub fn render(report: &Report) -> String {
             visible(if report.challenges.len() > 1 { format!("{}: {name}", board.id) } else { name.into() })
         };
         let failure = plain(&cases::first_failure(&Redacted::new(card)));
-        output += &format!("{title}: {}, {}/{} cases\n{failure}", card.verdict, card.passed, card.total);
+        output += &format!("{title}: {}, {}/{} cases\n{failure}", card.run.verdict, card.run.passed, card.run.total);
         output.extend(card.diagnosis.as_ref().map(|diagnosis| visible(&diagnosis.hint) + "\n"));
-        if !card.verdict.is_earned() {
+        if !card.run.verdict.is_earned() {
             score = None;
         } else if let Some(reason) = &card.disqualified {
             output += &format!("disqualified: {}\n", visible(reason));
         } else {
-            score = score.map(|sum| sum + card.score);
+            score = score.map(|sum| sum + card.score.earned);
             tests.extend(groups(card, &label));
-            tests.extend(card.cases.iter().map(|case| self::case(case, label(&case.name), report.reveals_hidden)));
+            tests.extend(card.run.cases.iter().map(|case| self::case(case, label(&case.name), report.reveals_hidden)));
             leaderboard.extend(figures(board, card, &label));
         }
     }
@@ -66,7 +67,7 @@ fn test(name: String, has_passed: bool, output: String) -> Value {
 
 fn groups(card: &Scorecard, label: &dyn Fn(&str) -> String) -> Vec<Value> {
     let mut tests = Vec::new();
-    for group in &card.groups {
+    for group in &card.score.groups {
         let passed = format!("{} of {} cases passed", group.passed, group.total);
         let mut test = test(label(&group.name), group.passed == group.total, passed);
         test["score"] = group.earned.into();
@@ -89,13 +90,14 @@ fn case(case: &CaseResult, name: String, reveals_hidden: bool) -> Value {
 
 fn figures(board: &Board, card: &Scorecard, label: &dyn Fn(&str) -> String) -> Vec<Value> {
     let figure = |&key: &RankKey| {
-        let (unit, value) = match key {
-            RankKey::Bytes => ("", card.bytes as f64),
-            RankKey::Chars => ("", card.chars as f64),
-            RankKey::Memory => (" (KiB)", card.memory_kib as f64),
-            RankKey::Time | RankKey::Wall => (" (ms)", card.figures().get(key) as f64 / 1e3),
+        let metric = key.metric();
+        let (unit, scale) = match metric.unit {
+            Unit::Count(_) => ("", 1.0),
+            Unit::Kib => (" (KiB)", 1.0),
+            Unit::Micros => (" (ms)", 1e3),
         };
-        json!({"name": label(&format!("{key}{unit}")), "value": value, "order": "asc"})
+        let order = if metric.is_higher_better { "desc" } else { "asc" };
+        json!({"name": label(&format!("{key}{unit}")), "value": metric.value(card) as f64 / scale, "order": order})
     };
     board.ranked_by.iter().filter(|_| card.is_accepted()).map(figure).collect()
 }

@@ -37,8 +37,8 @@ pub fn merge(mut reports: Vec<Report>) -> Result<Report, String> {
 
 fn rank_again(board: &mut Board) -> Result<(), String> {
     let mut seen = std::collections::HashSet::new();
-    if let Some(twice) = board.results.iter().find(|placing| !seen.insert(&placing.card.path)) {
-        return Err(format!("{} is in two of the reports", twice.card.path));
+    if let Some(twice) = board.results.iter().find(|placing| !seen.insert(&placing.card.submission.path)) {
+        return Err(format!("{} is in two of the reports", twice.card.submission.path));
     }
     board.results = rank::rank(board.results.drain(..).map(|placing| placing.card).collect(), &board.ranked_by);
     Ok(())

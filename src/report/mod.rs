@@ -11,6 +11,7 @@ pub mod grades;
 pub mod gradescope;
 mod growth;
 pub mod html;
+pub mod json;
 pub mod markdown;
 pub mod merge;
 mod publish;
@@ -19,9 +20,9 @@ pub mod terminal;
 use crate::author::check::Problem;
 use crate::challenge::RankKey;
 use crate::evaluate::ChallengeEntries;
-use crate::judge::{Redacted, Scorecard};
 use crate::rank::RankedEntry;
 use crate::rank::standings::{Standing, standings};
+use crate::result::{Redacted, Scorecard};
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,8 @@ pub struct Board {
     /// `data:` addresses, by the name that the statement uses.
     pub figures: std::collections::BTreeMap<String, String>,
     pub ranked_by: Vec<RankKey>,
+    #[serde(with = "json")]
+    #[schemars(with = "Vec<json::RankedResult>")]
     pub results: Vec<RankedEntry>,
 }
 
@@ -86,7 +89,7 @@ impl Report {
         let isolation = challenges
             .iter()
             .flat_map(|board| &board.results)
-            .map(|placing| placing.card.isolation)
+            .map(|placing| placing.card.run.machine.isolation)
             .max()
             .unwrap_or(isolation);
         Self {

@@ -1,7 +1,7 @@
 //! A report as it may be passed around.
 
 use super::Report;
-use crate::judge::Scorecard;
+use crate::result::Scorecard;
 use regex::Regex;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
@@ -17,8 +17,11 @@ impl Report {
         if !self.reveals_hidden {
             report.seed = None;
         }
-        let paths =
-            self.challenges.iter().flat_map(|board| &board.results).map(|placing| Path::new(&placing.card.path));
+        let paths = self
+            .challenges
+            .iter()
+            .flat_map(|board| &board.results)
+            .map(|placing| Path::new(&placing.card.submission.path));
         let shared = shared_folder(paths.filter(|path| is_outside(path)));
         for placing in report.challenges.iter_mut().flat_map(|board| &mut board.results) {
             hide_paths(&mut placing.card, &shared);
@@ -44,14 +47,14 @@ fn shared_folder<'a>(paths: impl Iterator<Item = &'a Path>) -> PathBuf {
 }
 
 fn hide_paths(card: &mut Scorecard, shared: &Path) {
-    let path = Path::new(&card.path);
+    let path = Path::new(&card.submission.path);
     if is_outside(path) {
         // Entries from unrelated places share no folder, and keep only their own.
         let parts: Vec<_> = path.strip_prefix(shared).unwrap_or(path).iter().filter(|part| *part != "/").collect();
-        card.path = parts[parts.len().saturating_sub(2)..].iter().collect::<PathBuf>().display().to_string();
+        card.submission.path = parts[parts.len().saturating_sub(2)..].iter().collect::<PathBuf>().display().to_string();
     }
-    card.message.iter_mut().for_each(hide_folders);
-    for evidence in card.cases.iter_mut().filter_map(|case| case.evidence.as_mut()) {
+    card.run.message.iter_mut().for_each(hide_folders);
+    for evidence in card.run.cases.iter_mut().filter_map(|case| case.evidence.as_mut()) {
         hide_folders(&mut evidence.stderr);
     }
 }

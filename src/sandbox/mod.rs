@@ -119,10 +119,6 @@ impl Limits {
         self.memory.min(1 << 30)
     }
 
-    pub fn with_times_multiplied(self, factor: u32) -> Self {
-        Self { cpu: self.cpu * factor, wall: self.wall * factor, ..self }
-    }
-
     /// The limit that these figures are past, if any.
     pub fn breached_by(&self, usage: &Usage) -> Option<Breach> {
         [

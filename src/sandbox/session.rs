@@ -1,7 +1,7 @@
 //! The judge's side of a helper process.
 
 use super::protocol::{self, Reply, Request, Setup};
-use super::{Execution, Fault, File, Invocation, SessionConfig, helper};
+use super::{Ending, Execution, Fault, File, Invocation, Isolation, Limits, SessionConfig, View, helper};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::Shutdown;
 use std::os::{fd::OwnedFd, unix::net::UnixStream};
@@ -32,7 +32,7 @@ impl Session {
         Self { config, helper: None }
     }
 
-    /// Where the next run finds the config's files.
+    /// Where the next run finds the program's files.
     pub fn program_dir(&mut self) -> Result<&str, Fault> {
         let helper = self.take_helper()?;
         Ok(&self.helper.insert(helper).program_dir)
@@ -58,13 +58,38 @@ impl Session {
     }
 }
 
+impl Isolation {
+    /// Runs a trivial program in this tier.
+    pub fn try_out(self) -> Result<(), Fault> {
+        let patience = Duration::from_secs(30);
+        let limits = Limits {
+            cpu: patience,
+            wall: patience,
+            memory: 256 << 20,
+            output: 1 << 10,
+            processes: 8,
+            other_programs: true,
+        };
+        let view = View::new(&[], &[]);
+        let mut session =
+            Session::new(SessionConfig { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
+        let run = session.run(&["/bin/sh", "-c", "echo ok"].map(String::from), Invocation::default())?;
+        if run.ending == Ending::Exited(0) && run.stdout == b"ok\n" {
+            return Ok(());
+        }
+        let said = String::from_utf8_lossy(&run.stderr);
+        Err(Fault(format!("/bin/sh does not run in it: {:?} {}", run.ending, said.trim())))
+    }
+}
+
 impl Helper {
     fn start(config: &SessionConfig) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let patience = Some(config.limits.wall + WATCHDOG_GRACE);
         ours.set_read_timeout(patience)?;
         ours.set_write_timeout(patience)?;
-        let (reader, writer) = (BufReader::new(ours.try_clone()?), BufWriter::new(ours));
+        let reader = BufReader::new(ours.try_clone()?);
+        let writer = BufWriter::new(ours);
         let process = Command::new(own_binary()?)
             .arg(helper::ARGUMENT)
             .env_clear()
@@ -90,7 +115,9 @@ impl Helper {
 
     fn exchange(&mut self, request: &Request, input: &[u8], files: &[File]) -> io::Result<(Execution, bool)> {
         self.send(request, [input].into_iter().chain(files.iter().map(|file| &*file.content)))?;
-        let (mut stdout, mut stderr, mut products) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stdout = Vec::new();
+        let mut stderr = Vec::new();
+        let mut products = Vec::new();
         loop {
             match self.receive()? {
                 Reply::Stdout(len) => protocol::relay(&mut self.reader, len, &mut stdout)?,

@@ -342,7 +342,8 @@ mod linux {
     }
 
     pub fn mount_tmpfs(target: &CStr, options: &CStr) -> io::Result<()> {
-        let (kind, flags) = (c"tmpfs".as_ptr() as usize, (libc::MS_NOSUID | libc::MS_NODEV) as usize);
+        let kind = c"tmpfs".as_ptr() as usize;
+        let flags = (libc::MS_NOSUID | libc::MS_NODEV) as usize;
         // SAFETY: all four pointers are to C strings.
         unsafe {
             call_with_secret(libc::SYS_mount, [kind, target.as_ptr() as usize, kind, flags, options.as_ptr() as usize])
@@ -359,7 +360,8 @@ mod linux {
     /// Makes every mount at and under `target` read-only, with no set-user-id programs.
     pub fn seal_mounts(target: &CStr) -> io::Result<()> {
         let attributes = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
-        let (here, whole) = (libc::AT_FDCWD as c_long, libc::AT_RECURSIVE as c_long);
+        let here = libc::AT_FDCWD as c_long;
+        let whole = libc::AT_RECURSIVE as c_long;
         // SAFETY: `struct mount_attr` is four 64-bit words, and the path is a C string.
         checked(unsafe {
             libc::syscall(

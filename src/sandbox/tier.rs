@@ -1,8 +1,7 @@
-//! The isolation tiers, and finding out by trial which of them work here.
+//! The isolation tiers.
 
-use super::{Ending, Fault, Invocation, Limits, Session, SessionConfig, View};
 use serde::{Deserialize, Serialize};
-use std::{fmt, time::Duration};
+use std::fmt;
 
 #[derive(
     Clone,
@@ -30,28 +29,6 @@ pub enum Isolation {
 
 impl Isolation {
     pub const ALL: [Self; 3] = [Self::Full, Self::Restricted, Self::None];
-
-    /// Runs a trivial program in this tier.
-    pub fn try_out(self) -> Result<(), Fault> {
-        let patience = Duration::from_secs(30);
-        let limits = Limits {
-            cpu: patience,
-            wall: patience,
-            memory: 256 << 20,
-            output: 1 << 10,
-            processes: 8,
-            other_programs: true,
-        };
-        let view = View::new(&[], &[]);
-        let mut session =
-            Session::new(SessionConfig { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
-        let run = session.run(&["/bin/sh", "-c", "echo ok"].map(String::from), Invocation::default())?;
-        if run.ending == Ending::Exited(0) && run.stdout == b"ok\n" {
-            return Ok(());
-        }
-        let said = String::from_utf8_lossy(&run.stderr);
-        Err(Fault(format!("/bin/sh does not run in it: {:?} {}", run.ending, said.trim())))
-    }
 
     /// What to do when this tier does not work.
     pub fn remedy(self) -> &'static str {

@@ -21,8 +21,10 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
     listener.set_nonblocking(true)?;
     // A whole room connects at the start, and the standard library's backlog is 128.
     rustix::net::listen(&listener, 4096)?;
-    let (listener, most) = (TcpListener::from_std(listener)?, descriptors() as usize * 3 / 4);
-    let (room, by_address) = (Arc::new(Semaphore::new(most)), Permits::new(PER_ADDRESS.min(most / 2)));
+    let listener = TcpListener::from_std(listener)?;
+    let most = descriptors() as usize * 3 / 4;
+    let room = Arc::new(Semaphore::new(most));
+    let by_address = Permits::new(PER_ADDRESS.min(most / 2));
     loop {
         let permit = room.clone().acquire_owned().await;
         let Ok((stream, peer)) = listener.accept().await else {
@@ -34,7 +36,8 @@ pub async fn accept(listener: std::net::TcpListener, router: Router) -> io::Resu
         if own_permit.is_none() && !peer.ip().to_canonical().is_loopback() {
             continue;
         }
-        let (_, router) = (stream.set_nodelay(true), router.clone());
+        let _ = stream.set_nodelay(true);
+        let router = router.clone();
         tokio::spawn(async move {
             let router = TowerToHyperService::new(router);
             let service = hyper::service::service_fn(|mut request: hyper::Request<_>| {

@@ -10,11 +10,12 @@ use std::convert::Infallible;
 use tokio::sync::broadcast::error::RecvError;
 
 pub fn stream(request: &Request) -> Result<Response> {
-    let (contest, user) = (request.contest.clone(), request.user.clone());
+    let contest = request.contest.clone();
+    let user = request.user.clone();
     if contest.snapshot().settings().join_code.is_some() {
         request.player()?;
     }
-    let all = stream::unfold(contest.events(), |mut events| async move {
+    let all = stream::unfold(contest.events.subscribe(), |mut events| async move {
         match events.recv().await {
             Ok(event) => Some((event, events)),
             // Whoever has missed some is told to look at everything again.

@@ -61,7 +61,8 @@ pub async fn read_body(body: &mut Option<Body>, headers: &HeaderMap, limit: u64)
     if length(headers).is_some_and(|length| length > limit) {
         return Err(too_large());
     }
-    let (mut chunks, mut bytes) = (body.take().unwrap_or_default().into_data_stream(), Vec::new());
+    let mut chunks = body.take().unwrap_or_default().into_data_stream();
+    let mut bytes = Vec::new();
     let read = async {
         while let Some(chunk) = chunks.next().await {
             bytes.extend(chunk.map_err(|_| Rejection::Invalid("the request was cut short".into()))?);
@@ -77,7 +78,7 @@ pub async fn read_body(body: &mut Option<Body>, headers: &HeaderMap, limit: u64)
         .map_err(|_| Rejection::Invalid("the request took too long to arrive".into()))?
 }
 
-/// A client that is still connection would otherwise get a reset in place of the answer.
+/// A client that is still sending would otherwise get a reset in place of the answer.
 pub fn discard(body: Body) {
     tokio::spawn(tokio::time::timeout(
         DISCARD_TIME,

@@ -24,7 +24,7 @@ const UPLOADS_PER_PLAYER: usize = 16;
 struct App {
     contest: Arc<Contest>,
     hashing: rayon::ThreadPool,
-    uploads: Arc<permits::Permits<i64>>,
+    uploads: Arc<permits::Permits<crate::store::UserId>>,
 }
 
 /// Serves until SIGTERM or SIGINT. It need not wind down: what was acknowledged is on disk.
@@ -33,7 +33,8 @@ pub fn run(contest: Arc<Contest>, listener: TcpListener) -> io::Result<()> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
     runtime.block_on(async {
-        let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let mut terminated = signal(SignalKind::terminate())?;
+let mut interrupted = signal(SignalKind::interrupt())?;
         tokio::select! {
             failure = connections::accept(listener, routes::router(App { contest, hashing, uploads: permits::Permits::new(UPLOADS_PER_PLAYER) }.into())) => failure,
             _ = terminated.recv() => Ok(()),

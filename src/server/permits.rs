@@ -41,7 +41,8 @@ mod tests {
     #[test]
     fn each_key_has_its_own_seats_and_gets_them_back() {
         let permits = super::Permits::new(2);
-        let (first, _second) = (permits.take('a').unwrap(), permits.take('a').unwrap());
+        let first = permits.take('a').unwrap();
+        let _second = permits.take('a').unwrap();
         assert!(permits.take('a').is_none() && permits.take('b').is_some());
         drop(first);
         assert!(permits.take('a').is_some());

@@ -2,7 +2,7 @@
 
 use super::guard::{self, text};
 use crate::contest::{Contest, Rejection, Result, Viewer};
-use crate::store::{TOKEN_SECONDS, User};
+use crate::store::{SubmissionId, TOKEN_SECONDS, User};
 use axum::extract::Query;
 use axum::http::{HeaderValue, request::Parts};
 use serde::de::DeserializeOwned;
@@ -37,7 +37,7 @@ impl Request {
 
     /// Finds out who it is. An old cookie makes a stranger, and a wrong token is refused.
     pub fn identify(&mut self) -> Result<()> {
-        self.user = self.token().map(|token| self.contest.user_with_token(token)).transpose()?.flatten();
+        self.user = self.token().map(|token| self.contest.accounts.user_with_token(token)).transpose()?.flatten();
         if self.user.is_none() && self.bearer().is_some() {
             return Err(Rejection::SignIn("this token is not valid; the account page makes a new one"));
         }
@@ -86,8 +86,8 @@ impl Request {
         cookie.try_into().expect("a token is ASCII")
     }
 
-    pub fn submission_id(&self) -> Result<i64> {
-        self.id.parse().map_err(|_| Rejection::NotFound("submission"))
+    pub fn submission_id(&self) -> Result<SubmissionId> {
+        self.id.parse().map(SubmissionId).map_err(|_| Rejection::NotFound("submission"))
     }
 
     pub fn query<T: DeserializeOwned>(&self) -> Result<T> {

@@ -107,8 +107,8 @@ async fn serve(
     request: axum::extract::Request,
 ) -> Response {
     let (parts, body) = request.into_parts();
-    let (mut request, mut body) =
-        (Request { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None }, Some(body));
+    let mut request = Request { contest: app.contest.clone(), parts, id, body: Vec::new(), user: None };
+    let mut body = Some(body);
     let admitted = admit(&app, &mut request, access, handler, &mut body).await;
     body.into_iter().for_each(guard::discard);
     let request = Arc::new(request);
@@ -151,7 +151,7 @@ async fn admit(
     request.refuse_forgery(access != Anyone)?;
     let mut limit = SMALL_BODY;
     match handler {
-        Hashing(_) if !is_organiser(request.viewer()) => request.contest.admit_address(request.address())?,
+        Hashing(_) if !is_organiser(request.viewer()) => request.contest.accounts.admit_address(request.address())?,
         // JSON spends up to six bytes on one.
         _ if access == Player => limit += 6 * request.contest.snapshot().settings().max_source + 128 * KIB,
         _ => {}
@@ -185,7 +185,7 @@ fn refuse(request: &Request, rejection: &Rejection) -> Response {
         Rejection::Unavailable(_) | Rejection::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
     };
     if status.is_server_error() {
-        request.contest.log(&rejection.to_string());
+        tracing::error!("{rejection}");
     }
     let is_page = request.parts.method.is_safe() && !request.parts.uri.path().starts_with("/api/");
     let mut response = if is_page {

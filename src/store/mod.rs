@@ -1,5 +1,7 @@
 //! A contest's database. Every write is on disk when its call returns.
 
+mod card;
+mod ids;
 mod results;
 mod submissions;
 mod users;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, time::Duration};
 
+pub use ids::{SubmissionId, UserId};
 pub use results::StoredResult;
 pub use submissions::{Entry, NewEntry, Search};
 pub use users::{TOKEN_SECONDS, User};
@@ -119,6 +122,10 @@ impl Store {
         let name = file.to_str().ok_or_else(|| Error::InvalidPath(file.into()))?;
         self.read(|db| db.execute("VACUUM INTO ?", [name]).map(drop))
     }
+}
+
+pub fn unusable(error: Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot use the contest's database: {error}"))
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {

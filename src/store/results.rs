@@ -1,7 +1,7 @@
 //! The queue of what is still to be judged, and the results that empty it.
 
-use super::{Result, Store, to_json};
-use crate::judge::Scorecard;
+use super::{Result, Store, SubmissionId, UserId, card};
+use crate::result::Scorecard;
 use jiff::Timestamp;
 use rusqlite::params;
 
@@ -12,6 +12,8 @@ const OF_CHALLENGE: &str = "submission IN (SELECT id FROM submissions WHERE chal
 pub struct StoredResult {
     /// Goes up with each change.
     pub revision: i64,
+    /// It is a rejudge's, and counts only once that is applied.
+    pub is_proposal: bool,
     /// Of the challenge.
     pub digest: String,
     /// Of the language's table.
@@ -20,19 +22,13 @@ pub struct StoredResult {
 }
 
 pub struct Queued {
-    pub id: i64,
+    pub id: SubmissionId,
     pub is_proposal: bool,
-    pub user: i64,
+    pub user: UserId,
     pub handle: String,
     pub challenge: String,
     pub language: String,
     pub submitted_at: Timestamp,
-}
-
-/// The card without its cases, and its cases.
-fn columns(mut card: Scorecard) -> (String, String) {
-    let cases = to_json(&std::mem::take(&mut card.cases));
-    (to_json(&card), cases)
 }
 
 impl Store {
@@ -48,29 +44,31 @@ impl Store {
     }
 
     /// Takes it off the queue, and stores its result if it was still there: a second result changes nothing.
-    pub fn finish(&self, id: i64, is_proposal: bool, judged: Option<StoredResult>) -> Result<()> {
+    pub fn finish(&self, id: SubmissionId, is_proposal: bool, result: Option<StoredResult>) -> Result<()> {
         self.write(|db| {
             let sql = "DELETE FROM queue WHERE submission = ? AND is_proposal = ?";
             let was_queued = db.prepare_cached(sql)?.execute(params![id, is_proposal])? > 0;
-            let Some(StoredResult { revision, digest, recipe, card }) = judged.filter(|_| was_queued) else {
-                return Ok(());
-            };
-            let (verdict, (card, cases)) = (card.verdict.to_string(), columns(card));
-            db.prepare_cached("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
-                .execute(params![id, is_proposal, revision, verdict, digest, recipe, card, cases])
+            let Some(StoredResult { digest, recipe, card, .. }) = result.filter(|_| was_queued) else { return Ok(()) };
+            let verdict = card.run.verdict.to_string();
+            let [card, cases] = card::to_columns(card);
+            db.prepare_cached("REPLACE INTO results VALUES (?, ?, 0, ?, ?, ?, ?, ?)")?
+                .execute(params![id, is_proposal, verdict, digest, recipe, card, cases])
                 .map(drop)
         })
     }
 
     /// Stores a changed card, unless the result has been replaced since it was read.
-    pub fn amend(&self, id: i64, judged: StoredResult) -> Result<()> {
-        let (verdict, (card, cases)) = (judged.card.verdict.to_string(), columns(judged.card));
+    pub fn amend(&self, id: SubmissionId, result: StoredResult) -> Result<()> {
+        let StoredResult { revision, is_proposal, digest, card, .. } = result;
+        let verdict = card.run.verdict.to_string();
+        let [card, cases] = card::to_columns(card);
         let sql = "UPDATE results SET revision = revision + 1, verdict = ?, card = ?, cases = ?
-            WHERE submission = ? AND NOT is_proposal AND revision = ?";
-        self.write(|db| db.prepare_cached(sql)?.execute(params![verdict, card, cases, id, judged.revision]).map(drop))
+            WHERE submission = ? AND is_proposal = ? AND revision = ? AND digest = ?";
+        let values = params![verdict, card, cases, id, is_proposal, revision, digest];
+        self.write(|db| db.prepare_cached(sql)?.execute(values).map(drop))
     }
 
-    pub fn queue_proposals(&self, ids: &[i64]) -> Result<()> {
+    pub fn queue_proposals(&self, ids: &[SubmissionId]) -> Result<()> {
         self.write(|db| {
             let mut insert = db.prepare("INSERT OR IGNORE INTO queue VALUES (?, 1)")?;
             ids.iter().try_for_each(|id| insert.execute([id]).map(drop))

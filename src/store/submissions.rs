@@ -1,23 +1,22 @@
 //! Submissions, and reading them with their results.
 
-use super::{Result, Store, StoredResult, from_json};
-use crate::judge::CaseResult;
+use super::{Result, Store, StoredResult, SubmissionId, UserId, card, from_json};
 use crate::{style::Style, submission::Submission};
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, ToSql, params};
 
 pub struct NewEntry<'a> {
-    pub user: i64,
+    pub user: UserId,
     pub challenge: &'a str,
     pub submission: &'a Submission,
     pub at: Timestamp,
 }
 
-/// A stored submission, without its source and its result's cases.
+/// A stored submission, without its source.
 #[derive(Clone)]
 pub struct Entry {
-    pub id: i64,
-    pub user: i64,
+    pub id: SubmissionId,
+    pub user: UserId,
     pub handle: String,
     pub is_organisers: bool,
     pub challenge: String,
@@ -35,22 +34,36 @@ pub struct Entry {
 #[derive(Clone, Copy, Default)]
 pub struct Search<'a> {
     pub challenge: Option<&'a str>,
-    pub user: Option<i64>,
+    pub user: Option<UserId>,
     /// Only those with a lower id.
-    pub before: Option<i64>,
+    pub before: Option<SubmissionId>,
     pub only_faults: bool,
 }
 
-const SELECT: &str = "
-    SELECT s.id, s.user, handle, is_organiser, challenge, language, style, bytes, fingerprint, submitted_at,
-        coalesce(s.disqualified, users.disqualified), revision, digest, recipe, card
-    FROM submissions s JOIN users ON users.id = s.user";
-const WITH_RESULT: &str = "LEFT JOIN results r ON r.submission = s.id AND NOT r.is_proposal";
+/// A board needs a result's cases only for the figures of a failing one that is stored without them.
+const CASES_IF_NEEDED: &str = "iif(verdict != 'accepted' AND card -> 'visible' IS NULL, cases, NULL)";
+
+/// With `as_proposed`, a rejudge's results stand in for the ones that count.
+fn select(cases: &str, as_proposed: bool) -> String {
+    let is_proposal = if as_proposed { "(SELECT max(is_proposal) FROM results WHERE submission = s.id)" } else { "0" };
+    format!(
+        "SELECT s.id, s.user, handle, is_organiser, challenge, language, style, bytes, fingerprint, submitted_at,
+            coalesce(s.disqualified, users.disqualified), revision, is_proposal, digest, recipe, card, {cases}
+        FROM submissions s JOIN users ON users.id = s.user
+        LEFT JOIN results r ON r.submission = s.id AND r.is_proposal = {is_proposal}"
+    )
+}
 
 fn entry(row: &Row) -> Result<Entry> {
     let judged = |revision| {
-        let card = from_json(row.get_ref(14)?.as_str()?)?;
-        Result::Ok(StoredResult { revision, digest: row.get(12)?, recipe: row.get(13)?, card })
+        let card = card::from_columns(row.get_ref(15)?.as_str()?, row.get_ref(16)?.as_str_or_null()?)?;
+        Result::Ok(StoredResult {
+            revision,
+            is_proposal: row.get(12)?,
+            digest: row.get(13)?,
+            recipe: row.get(14)?,
+            card,
+        })
     };
     Ok(Entry {
         id: row.get(0)?,
@@ -70,11 +83,12 @@ fn entry(row: &Row) -> Result<Entry> {
 
 impl Store {
     /// Stores it and queues it, as one step.
-    pub fn add_entry(&self, new: &NewEntry) -> Result<i64> {
+    pub fn add_entry(&self, new: &NewEntry) -> Result<SubmissionId> {
         let Submission { language, style, source, bytes, .. } = new.submission;
         let fingerprint = crate::cache::digest(&(&language.id, style, source));
         self.write(|db| {
-            let (style, fingerprint) = (style.to_string(), &fingerprint.as_bytes()[..16]);
+            let style = style.to_string();
+            let fingerprint = &fingerprint.as_bytes()[..16];
             let id = db.prepare_cached("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL)")?.insert(
                 params![
                     new.user,
@@ -88,30 +102,17 @@ impl Store {
             )?;
             db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?.execute(params![id, &source[..]])?;
             db.prepare_cached("INSERT INTO queue VALUES (?, 0)")?.execute([id])?;
-            Ok(id)
+            Ok(SubmissionId(id))
         })
     }
 
-    pub fn entry(&self, id: i64) -> Result<Option<Entry>> {
-        self.read(|db| {
-            db.prepare_cached(&format!("{SELECT} {WITH_RESULT} WHERE s.id = ?"))?.query_row([id], entry).optional()
-        })
+    /// With the cases in its scorecard, which a list of entries does without.
+    pub fn entry(&self, id: SubmissionId, as_proposed: bool) -> Result<Option<Entry>> {
+        let sql = select("cases", as_proposed) + " WHERE s.id = ?";
+        self.read(|db| db.prepare_cached(&sql)?.query_row([id], entry).optional())
     }
 
-    /// Like [`Store::entry`], with the cases in its scorecard.
-    pub fn whole_entry(&self, id: i64) -> Result<Option<Entry>> {
-        let sql = format!("{} {WITH_RESULT} WHERE s.id = ?", SELECT.replace("recipe, card", "recipe, card, cases"));
-        let whole = |row: &Row| {
-            let mut entry = entry(row)?;
-            if let Some(judged) = &mut entry.result {
-                judged.card.cases = from_json::<Vec<CaseResult>>(row.get_ref(15)?.as_str()?)?;
-            }
-            Ok(entry)
-        };
-        self.read(|db| db.prepare_cached(&sql)?.query_row([id], whole).optional())
-    }
-
-    pub fn source(&self, id: i64) -> Result<Vec<u8>> {
+    pub fn source(&self, id: SubmissionId) -> Result<Vec<u8>> {
         self.read(|db| {
             db.prepare_cached("SELECT content FROM sources WHERE submission = ?")?.query_row([id], |row| row.get(0))
         })
@@ -119,8 +120,9 @@ impl Store {
 
     /// Newest first.
     pub fn search(&self, search: Search, most: u32) -> Result<Vec<Entry>> {
-        let before = search.before.unwrap_or(i64::MAX);
-        let (mut conditions, mut values) = (vec!["s.id < ?"], vec![&before as &dyn ToSql]);
+        let before = search.before.unwrap_or(SubmissionId(i64::MAX));
+        let mut conditions = vec!["s.id < ?"];
+        let mut values = vec![&before as &dyn ToSql];
         if let Some(challenge) = &search.challenge {
             conditions.push("challenge = ?");
             values.push(challenge);
@@ -133,26 +135,24 @@ impl Store {
             conditions.push("s.id IN (SELECT submission FROM results WHERE verdict IN ('judge-error', 'unavailable') AND NOT is_proposal)");
         }
         values.push(&most);
-        let sql = format!("{SELECT} {WITH_RESULT} WHERE {} ORDER BY s.id DESC LIMIT ?", conditions.join(" AND "));
+        let sql =
+            format!("{} WHERE {} ORDER BY s.id DESC LIMIT ?", select(CASES_IF_NEEDED, false), conditions.join(" AND "));
         self.read(|db| db.prepare_cached(&sql)?.query_map(&*values, entry)?.collect())
     }
 
     /// Who has entered a challenge.
-    pub fn entrants(&self, challenge: &str) -> Result<Vec<i64>> {
+    pub fn entrants(&self, challenge: &str) -> Result<Vec<UserId>> {
         let sql = "SELECT DISTINCT user FROM submissions WHERE challenge = ?";
         self.read(|db| db.prepare_cached(sql)?.query_map([challenge], |row| row.get(0))?.collect())
     }
 
-    /// One user's entries to one challenge, oldest first. With `as_proposed`, a rejudge's results stand in for theirs.
-    pub fn entries(&self, challenge: &str, user: i64, as_proposed: bool) -> Result<Vec<Entry>> {
-        let proposed = "LEFT JOIN results r ON r.submission = s.id \
-            AND r.is_proposal = (SELECT max(is_proposal) FROM results WHERE submission = s.id)";
-        let join = if as_proposed { proposed } else { WITH_RESULT };
-        let sql = format!("{SELECT} {join} WHERE challenge = ? AND s.user = ? ORDER BY s.id");
+    /// One user's entries to one challenge, oldest first.
+    pub fn entries(&self, challenge: &str, user: UserId, as_proposed: bool) -> Result<Vec<Entry>> {
+        let sql = select(CASES_IF_NEEDED, as_proposed) + " WHERE challenge = ? AND s.user = ? ORDER BY s.id";
         self.read(|db| db.prepare_cached(&sql)?.query_map(params![challenge, user], entry)?.collect())
     }
 
-    pub fn disqualify_entry(&self, id: i64, reason: Option<&str>) -> Result<()> {
+    pub fn disqualify_entry(&self, id: SubmissionId, reason: Option<&str>) -> Result<()> {
         self.write(|db| {
             db.execute("UPDATE submissions SET disqualified = ? WHERE id = ?", params![reason, id]).map(drop)
         })

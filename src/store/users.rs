@@ -1,6 +1,6 @@
 //! Accounts and their tokens. Only hashes of secrets get this far.
 
-use super::{Result, Store};
+use super::{Result, Store, UserId};
 use rusqlite::{OptionalExtension, Row, params};
 
 /// Signing in again and again must not fill the disk.
@@ -11,7 +11,7 @@ const COLUMNS: &str = "users.id, handle, is_organiser, disqualified, password_ha
 #[derive(Clone, serde::Serialize)]
 pub struct User {
     #[serde(skip)]
-    pub id: i64,
+    pub id: UserId,
     pub handle: String,
     #[serde(rename = "organiser")]
     pub is_organiser: bool,
@@ -75,7 +75,7 @@ impl Store {
     }
 
     /// Also ends every session of theirs. With `replacing`, it does nothing unless that is still their hash.
-    pub fn set_password(&self, user: i64, password_hash: &str, replacing: Option<&str>) -> Result<()> {
+    pub fn set_password(&self, user: UserId, password_hash: &str, replacing: Option<&str>) -> Result<()> {
         self.write(|db| {
             let sql = "UPDATE users SET password_hash = ? WHERE id = ? AND password_hash = coalesce(?, password_hash)";
             if db.execute(sql, params![password_hash, user, replacing])? > 0 {
@@ -85,7 +85,7 @@ impl Store {
         })
     }
 
-    pub fn disqualify_user(&self, user: i64, reason: Option<&str>) -> Result<()> {
+    pub fn disqualify_user(&self, user: UserId, reason: Option<&str>) -> Result<()> {
         self.write(|db| db.execute("UPDATE users SET disqualified = ? WHERE id = ?", params![reason, user]).map(drop))
     }
 }

@@ -22,6 +22,7 @@ mod large_inputs;
 mod limits;
 mod no_luck;
 mod random;
+mod released;
 mod runtimes;
 mod scaffold;
 mod scoring;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 /// A length of sleep that no other process on the machine has among its arguments.
-fn unique_nap(test: i32) -> String {
+pub fn unique_nap(test: i32) -> String {
     format!("90.{:08}{test:02}", std::process::id())
 }
 
@@ -18,7 +18,7 @@ fn sleepers(nap: &str) -> usize {
 }
 
 #[track_caller]
-fn await_sleepers(nap: &str, count: usize) {
+pub fn await_sleepers(nap: &str, count: usize) {
     let deadline = Instant::now() + Duration::from_secs(30);
     while sleepers(nap) != count {
         assert!(Instant::now() < deadline, "{} sleepers instead of {count}", sleepers(nap));

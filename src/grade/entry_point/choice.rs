@@ -30,7 +30,7 @@ pub fn choose<'a, 'b>(sources: &'b [Source<'a>], challenge: &str) -> Result<&'b 
     narrow(&mut field, |source| source.reads_input || !programs.iter().any(|other| source.imports(other)));
     let rivals = field.clone();
     narrow(&mut field, has_usual_name);
-    narrow(&mut field, |source| !source.is_chore());
+    narrow(&mut field, |source| !source.is_build_script());
 
     let [entry] = field[..] else {
         return Err(if field.is_empty() { "it holds no file in a known language".into() } else { ambiguous(&field) });
@@ -41,9 +41,9 @@ pub fn choose<'a, 'b>(sources: &'b [Source<'a>], challenge: &str) -> Result<&'b 
         rival.archive() != entry.archive() || (rival.reads_input && (is_higher || rival.imports(entry)))
     };
     let doubts: Vec<&Source> = if takes_input(entry, sources) {
-        rivals.into_iter().filter(|rival| !rival.is_chore() && is_outweighed_by(rival)).collect()
+        rivals.into_iter().filter(|rival| !rival.is_build_script() && is_outweighed_by(rival)).collect()
     } else {
-        written.into_iter().filter(|other| other.reads_input && !other.is_chore()).collect()
+        written.into_iter().filter(|other| other.reads_input && !other.is_build_script()).collect()
     };
     if doubts.is_empty() { Ok(entry) } else { Err(ambiguous(&[vec![entry], doubts].concat())) }
 }

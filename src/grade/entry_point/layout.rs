@@ -2,7 +2,7 @@
 
 use super::source::{Source, words};
 use super::{common_folder, folders_above};
-use crate::grade::intake::MAX_BYTES;
+use crate::grade::archive::MAX_BYTES;
 use crate::sandbox::File;
 use std::collections::HashSet;
 
@@ -48,7 +48,8 @@ impl<'a> Layout<'a> {
         let named: HashSet<&str> = imported.chain(searched.flat_map(|(_, path)| words(path))).collect();
         let mut taken: HashSet<&str> =
             placed.iter().filter_map(|file| file.name.strip_prefix(folder)).map(head).collect();
-        let (mut copies, mut room) = (Vec::new(), MAX_BYTES as usize);
+        let mut copies = Vec::new();
+        let mut room = MAX_BYTES as usize;
         for root in folders_above(self.entry.folder()).take(MAX_ROOTS) {
             let below = self.files.iter().filter_map(|file| Some((file.name.strip_prefix(root)?, &file.content)));
             let wanted: Vec<_> =

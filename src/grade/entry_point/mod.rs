@@ -32,7 +32,7 @@ pub fn assemble(
         return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
     }
     if let Some(unopened) = files.iter().find(|file| archive::stem(&file.name).is_some())
-        && (entry.is_aside() || entry.is_chore() || !choice::takes_input(entry, &sources))
+        && (entry.is_aside() || entry.is_build_script() || !choice::takes_input(entry, &sources))
     {
         return Err(format!("the answer may be in {}, which was not opened", unopened.name));
     }
@@ -60,7 +60,8 @@ fn likelier_in_other_language<'a>(
     challenge: &str,
     languages: &Languages,
 ) -> Option<&'a File> {
-    let is_unlikely = |entry: &Source| entry.is_aside() || entry.is_chore() || !choice::takes_input(entry, sources);
+    let is_unlikely =
+        |entry: &Source| entry.is_aside() || entry.is_build_script() || !choice::takes_input(entry, sources);
     let is_likelier = |(stem, reads_input): (&str, bool)| match entry {
         Some(entry) if !is_unlikely(entry) => {
             let is_its_build = entry.stem == stem;

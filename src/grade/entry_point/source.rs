@@ -18,7 +18,7 @@ const IMPORTING_WORDS: [&str; 8] = ["import", "from", "require", "include", "mod
 const GUARDS: [&str; 6] = ["__main__", "require.main", "$PROGRAM_NAME", "__FILE__ ==", "== __FILE__", "unless caller"];
 const TEST_WORDS: &str = "test tests unittest unittests spec specs conftest bench benches benchmark benchmarks";
 const SIDE_FOLDERS: &str = "doc docs example examples coverage vendor third_party";
-const CHORES: &str = "build run compile setup __init__";
+const BUILD_SCRIPTS: &str = "build run compile setup __init__";
 /// What a build tool reads, or is started by. So is a file such as `jest.config.js`.
 const TOOL_FILES: &str = "gradlew mvnw gulpfile gruntfile noxfile";
 const TOOL_SUFFIXES: &str = "config conf setup";
@@ -109,8 +109,8 @@ impl<'a> Source<'a> {
         self.is_test || self.folders().any(|folder| is_among(folder, SIDE_FOLDERS))
     }
 
-    pub fn is_chore(&self) -> bool {
-        is_among(self.stem, CHORES)
+    pub fn is_build_script(&self) -> bool {
+        is_among(self.stem, BUILD_SCRIPTS)
     }
 
     pub fn is_for_a_tool(&self) -> bool {

@@ -22,7 +22,8 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<Vec<String>, Diagn
     for name in draft.walk("submissions")?.into_iter().filter(|name| name.matches('/').count() > 1) {
         programs.entry(name.split('/').skip(1).take(2).collect::<Vec<_>>().join("/")).or_default().push(name);
     }
-    let (mut expect, mut accepted) = (toml::Table::new(), Vec::new());
+    let mut expect = toml::Table::new();
+    let mut accepted = Vec::new();
     let mut taken: BTreeSet<String> = programs.values().flatten().map(|name| inner(name).into()).collect();
     for (program, names) in programs {
         let [name] = &names[..] else {

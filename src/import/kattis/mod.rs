@@ -46,7 +46,8 @@ pub fn import(draft: &mut Draft) -> Result<Option<Timing>, Diagnostic> {
     data::import(draft, &cases, &groups)?;
     let accepted = examples::import(draft, &package)?;
 
-    let (limits, time) = (&package.problem["limits"], timing::given(draft, &package));
+    let limits = &package.problem["limits"];
+    let time = timing::given(draft, &package);
     let size = |key: &str, default| Some(format!("{}MiB", number(&limits[key]).unwrap_or(default)).into());
     draft.set(
         "limits",

@@ -96,14 +96,17 @@ fn settings(draft: &Draft, package: &Package, folder: &str) -> Result<Yaml, Diag
 
 /// In the draft, the groups without a score share what the others leave.
 fn draft_share(draft: &Draft, package: &Package, cases: &[TestCase], secret: &Yaml) -> Result<Option<f64>, Diagnostic> {
-    let (folders, aggregation) = (subfolders(cases, "secret"), secret["score_aggregation"].as_str().unwrap_or("sum"));
+    let folders = subfolders(cases, "secret");
+    let aggregation = secret["score_aggregation"].as_str().unwrap_or("sum");
     if !package.is_draft || folders.is_empty() || aggregation == "pass-fail" {
         return Ok(None);
     }
     if cases.iter().any(|case| data::parent(&case.name) == "secret") {
         return Err(unsupported("scored cases that lie beside groups (secret)"));
     }
-    let (mut given, mut unscored, mut has_sums) = (0.0, 0.0, false);
+    let mut given = 0.0;
+    let mut unscored = 0.0;
+    let mut has_sums = false;
     for folder in &folders {
         let own = settings(draft, package, folder)?;
         let own_aggregation = own["score_aggregation"].as_str().unwrap_or("pass-fail");
@@ -140,7 +143,8 @@ fn subfolders(cases: &[TestCase], folder: &str) -> BTreeSet<String> {
 
 fn current<'a>(draft: &Draft, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
     let secret = settings(draft, package, "secret")?;
-    let (share, folders) = (draft_share(draft, package, cases, &secret)?, subfolders(cases, "secret"));
+    let share = draft_share(draft, package, cases, &secret)?;
+    let folders = subfolders(cases, "secret");
     let group = |name: &str, default_points: Option<f64>, default_aggregation: &str| {
         let own = settings(draft, package, name)?;
         let points = if own["max_score"].is_null() { default_points } else { number(&own["max_score"]) };
@@ -189,10 +193,8 @@ fn legacy<'a>(
     folder: &str,
 ) -> Result<Vec<Group<'a>>, Diagnostic> {
     let settings = data::inherited_settings(draft, package, folder)?;
-    let (flags, own) = (
-        words(&settings["grader_flags"]),
-        cases.iter().filter(|case| data::parent(&case.name) == folder).collect::<Vec<_>>(),
-    );
+    let flags = words(&settings["grader_flags"]);
+    let own = cases.iter().filter(|case| data::parent(&case.name) == folder).collect::<Vec<_>>();
     let mode =
         flags.iter().rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str())).map_or("sum", String::as_str);
     if number(&settings["reject_score"]).is_some_and(|score| score != 0.0) {

@@ -1,8 +1,8 @@
 //! A package's time limit: given, or derived from its accepted submissions.
 
 use super::{Draft, Package, number};
-use crate::evaluate::{Job, Progress, judge_all};
-use crate::judge::{Error, Judge};
+use crate::evaluate::Executor;
+use crate::judge::{Error, Job};
 use crate::sandbox::Limits;
 use crate::units::Time;
 use std::time::Duration;
@@ -43,31 +43,21 @@ impl Timing {
     }
 
     /// The least multiple of the resolution that gives the slowest accepted run its margin.
-    pub fn derive(&self, draft: &mut Draft, judge: &Judge, progress: &dyn Progress) -> Result<(), Error> {
+    pub fn derive(&self, draft: &mut Draft, executor: &dyn Executor) -> Result<(), Error> {
+        let judge = executor.judge();
         let mut challenge = judge.course.challenge(&draft.id)?;
         judge.ensure_checker(&challenge)?;
         challenge.limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..challenge.limits };
         let mut submissions = judge.course.entries(&draft.id).submissions;
         submissions.retain(|submission| self.accepted.contains(&submission.path));
-        let jobs: Vec<Job> = submissions
-            .iter()
-            .map(|submission| Job {
-                challenge: &challenge,
-                cases: &challenge.cases,
-                submission,
-                stops_at_failure: true,
-            })
-            .collect();
-        progress.begin("timing the accepted submissions", jobs.len() * challenge.cases.len());
-        let cards = judge_all(judge, &jobs, 1, progress);
-        draft.notes.extend(
-            cards
-                .iter()
-                .filter(|card| !card.is_accepted())
-                .map(|card| format!("{} is {} here, so it has no say in the time limit", card.path, card.verdict)),
-        );
+        let jobs: Vec<Job> =
+            submissions.iter().map(|entry| Job::new(&challenge, &challenge.cases, entry).until_failure()).collect();
+        let runs = executor.run("timing the accepted submissions", &jobs, true);
+        for (entry, run) in submissions.iter().zip(&runs).filter(|(_, run)| !run.is_accepted()) {
+            draft.notes.push(format!("{} is {} here, so it has no say in the time limit", entry.path, run.verdict));
+        }
         let Some(slowest) =
-            cards.iter().filter(|card| card.is_accepted()).flat_map(|card| &card.cases).map(|case| case.cpu).max()
+            runs.iter().filter(|run| run.is_accepted()).flat_map(|run| &run.cases).map(|case| case.figures.cpu).max()
         else {
             draft.notes.push("no submission is accepted here, so the default time limit holds".into());
             return Ok(());

@@ -30,8 +30,8 @@ pub fn import(draft: &mut Draft, package: &Package, cases: &[TestCase]) -> Resul
     if programs.len() + usize::from(has_single) > 1 {
         return Err(unsupported("several output validators"));
     }
-    let (script, has_build) =
-        (names.iter().find(|name| name.ends_with("/run")), names.iter().any(|name| name.ends_with("/build")));
+    let script = names.iter().find(|name| name.ends_with("/run"));
+    let has_build = names.iter().any(|name| name.ends_with("/build"));
     let has_main = |name: &str| {
         draft
             .read(name)
@@ -46,14 +46,16 @@ pub fn import(draft: &mut Draft, package: &Package, cases: &[TestCase]) -> Resul
         unsupported("an output validator that has no source in a known language with a main function")
     })?;
     let folder = &entry[..=entry.rfind('/').unwrap_or(0)];
-    let (mut file, mut others) = (None, Vec::new());
+    let mut file = None;
+    let mut others = Vec::new();
     let mains: BTreeSet<&String> = names.iter().filter(|name| has_main(name)).collect();
     for name in &names {
         if !name.starts_with(folder) {
             draft.notes.push(format!("{name} was left out: the validator is {entry}"));
             continue;
         }
-        let (content, inner) = (package.read_text(draft, name)?, &name[folder.len()..]);
+        let content = package.read_text(draft, name)?;
+        let inner = &name[folder.len()..];
         // Headers are left out of this: a shared library may mention scores without the validator giving any.
         let gives_scores = sources.contains(&name)
             && ["score.txt", "score_multiplier.txt"]

@@ -4,28 +4,27 @@ use crate::cache::{self, Section};
 use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::judge::Judge;
-use crate::remote::Result;
 use crate::remote::archive::ChallengeArchive;
 use crate::remote::job_spec::{self, JobSpec};
-use crate::remote::objects::{Objects, Payload};
-use crate::sync::lock;
-use std::collections::HashMap;
+use crate::remote::objects::Objects;
+use crate::remote::protocol::Payload;
+use crate::remote::{Result, get_or_make};
+use moka::{future::Cache, policy::EvictionPolicy};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
-use tokio::sync::OnceCell;
+use std::sync::Arc;
 use tokio::task::spawn_blocking;
 
 /// Of each kind, in memory.
-const MOST_KEPT: usize = 32;
-const MOST_CASE_LISTS_KEPT: usize = 4;
+const MOST_KEPT: u64 = 32;
+const MOST_CASE_LISTS_KEPT: u64 = 4;
 
 pub struct WorkerCache {
     base: Judge,
     objects: Objects,
     folder: PathBuf,
-    language_tables: Shelf<LanguageTable>,
-    challenges: Shelf<LoadedChallenge>,
-    case_lists: Shelf<Vec<Case>>,
+    language_tables: Cache<String, Arc<LanguageTable>>,
+    challenges: Cache<String, Arc<LoadedChallenge>>,
+    case_lists: Cache<String, Arc<Vec<Case>>>,
 }
 
 /// A sender's languages, and which of them are here.
@@ -39,27 +38,8 @@ pub struct LoadedChallenge {
     pub challenge: Challenge,
 }
 
-struct Shelf<T> {
-    most: usize,
-    items: Mutex<HashMap<String, Arc<OnceCell<Arc<T>>>>>,
-}
-
-impl<T> Shelf<T> {
-    fn new(most: usize) -> Self {
-        Self { most, items: Mutex::default() }
-    }
-
-    /// A failure is not remembered.
-    async fn get(&self, key: &str, make: impl Future<Output = Result<T>>) -> Result<Arc<T>> {
-        let cell = {
-            let mut items = lock(&self.items);
-            if items.len() >= self.most && !items.contains_key(key) {
-                items.clear();
-            }
-            items.entry(key.into()).or_default().clone()
-        };
-        cell.get_or_try_init(|| async { make.await.map(Arc::new) }).await.cloned()
-    }
+fn cache<T: Send + Sync + 'static>(most: u64) -> Cache<String, Arc<T>> {
+    Cache::builder().max_capacity(most).eviction_policy(EvictionPolicy::lru()).build()
 }
 
 impl WorkerCache {
@@ -69,9 +49,9 @@ impl WorkerCache {
             base,
             objects,
             folder,
-            language_tables: Shelf::new(MOST_KEPT),
-            challenges: Shelf::new(MOST_KEPT),
-            case_lists: Shelf::new(MOST_CASE_LISTS_KEPT),
+            language_tables: cache(MOST_KEPT),
+            challenges: cache(MOST_KEPT),
+            case_lists: cache(MOST_CASE_LISTS_KEPT),
         }
     }
 
@@ -83,39 +63,36 @@ impl WorkerCache {
             let languages: Vec<String> = spawn_blocking(move || judge.versions()).await?.into_keys().collect();
             Ok(LanguageTable { course, languages })
         };
-        self.language_tables.get(table, make).await
+        get_or_make(&self.language_tables, table, make).await
     }
 
-    pub async fn loaded(&self, table: &str, order: &JobSpec) -> Result<Arc<LoadedChallenge>> {
+    pub async fn loaded(&self, table: &str, spec: &JobSpec) -> Result<Arc<LoadedChallenge>> {
         let make = async {
-            let (language_table, root) = (self.language_table(table).await?, self.unpacked(&order.bundle).await?);
-            let (judge, id, limits) =
-                (self.base.over(&language_table.course.rooted_at(&root)), order.challenge.clone(), order.limits);
-            spawn_blocking(move || {
-                Ok(LoadedChallenge { challenge: Challenge { limits, ..judge.course.challenge(&id)? }, judge })
-            })
-            .await?
+            let course = self.language_table(table).await?.course.rooted_at(&self.unpacked(&spec.bundle).await?);
+            let judge = self.base.over(&course);
+            let id = spec.challenge.clone();
+            spawn_blocking(move || Ok(LoadedChallenge { challenge: course.challenge(&id)?, judge })).await?
         };
-        let root = self.folder.join(&order.bundle);
+        let root = self.folder.join(&spec.bundle);
         cache::mark_used(&root);
         if !root.exists() {
             self.forget_challenges();
         }
-        self.challenges.get(&format!("{table} {} {} {:?}", order.bundle, order.challenge, order.limits), make).await
+        get_or_make(&self.challenges, &format!("{table} {} {}", spec.bundle, spec.challenge), make).await
     }
 
     /// A judge remembers a failed trial of a toolchain or a checker, and the next job must not.
     pub fn forget_challenges(&self) {
-        lock(&self.challenges.items).clear();
+        self.challenges.invalidate_all();
     }
 
-    pub async fn cases(&self, order: &JobSpec, loaded: &LoadedChallenge) -> Result<Arc<Vec<Case>>> {
+    pub async fn cases(&self, spec: &JobSpec, loaded: &LoadedChallenge) -> Result<Arc<Vec<Case>>> {
         let root = &loaded.judge.course.root;
-        match &order.cases {
+        match &spec.cases {
             Payload::Inline(bytes) => Ok(job_spec::read_cases(bytes, root)?.into()),
             Payload::Stored(name) => {
                 let make = async { job_spec::read_cases(&self.objects.fetch(name).await?, root) };
-                self.case_lists.get(&format!("{name} {}", order.bundle), make).await
+                get_or_make(&self.case_lists, &format!("{name} {}", spec.bundle), make).await
             }
         }
     }
@@ -124,10 +101,12 @@ impl WorkerCache {
     async fn unpacked(&self, digest: &str) -> Result<PathBuf> {
         let digest = blake3::Hash::from_hex(digest)?.to_hex().to_string();
         let root = self.folder.join(&digest);
-        let (folder, wanted) = (root.clone(), digest.clone());
+        let folder = root.clone();
+        let wanted = digest.clone();
         if !spawn_blocking(move || ChallengeArchive::is_in(&folder, &wanted)).await? {
             crate::files::make_private(&self.folder)?;
-            let (mut archive, folder) = (tempfile::tempfile_in(&self.folder)?, root.clone());
+            let mut archive = tempfile::tempfile_in(&self.folder)?;
+            let folder = root.clone();
             self.objects.download(&digest, &mut archive).await?;
             let size = archive.metadata()?.len();
             spawn_blocking(move || ChallengeArchive::unpack(archive, &digest, &folder)).await??;

@@ -1,15 +1,16 @@
 //! One job on a worker, from its lease to the delivery of its result.
 
 use super::Worker;
-use crate::evaluate::{self, Job, Silent, pool::MOST_DEATHS};
-use crate::judge::{Judge, Scorecard};
+use crate::evaluate::pool::MOST_DEATHS;
+use crate::judge::{Job, Judge, run_jobs};
 use crate::remote::Result;
 use crate::remote::job_spec::{self, JobSpec};
 use crate::remote::protocol::{HEARTBEAT, JobMessage, JobStatus, LEASE, WorkerMessage, encode};
+use crate::result::{Machine, RunResult};
 use crate::{submission::Submission, verdict::Verdict};
 use async_nats::RequestErrorKind;
 use async_nats::jetstream::{self, AckKind};
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering};
 use tokio::{sync::OwnedSemaphorePermit, time::sleep};
 
 /// A heartbeat apart. After NATS restarts, a dispatcher may be a little slower to come back than its workers.
@@ -55,24 +56,24 @@ impl Worker {
         }
         let outcome = self.judge(table, &job_message).await;
         if let Err(JobStatus::CannotFetch(reason) | JobStatus::Failed(reason)) = &outcome {
-            (self.log)(reason);
+            tracing::warn!("{reason}");
         }
         if self.health.note_job(outcome.is_err()) {
-            (self.log)("taking no jobs for a while, because they fail here");
+            tracing::warn!("taking no jobs for a while, because they fail here");
         }
         drop((turn, slot));
         // Ctrl-C reaches the sandboxes too.
-        if self.is_leaving() && outcome.as_ref().map_or(true, |card| card.verdict == Verdict::JudgeError) {
+        if self.is_leaving() && outcome.as_ref().map_or(true, |run| run.verdict == Verdict::JudgeError) {
             return AckKind::Nak(None);
         }
-        let outcome = outcome.map(|card| job_spec::write_card(&card));
+        let outcome = outcome.map(job_spec::write_result);
         for _ in 0..DELIVERY_TRIES {
-            let news = match &outcome {
-                Ok(card) => self.objects.wrap(card).await.map(JobStatus::Judged).ok(),
-                Err(news) => Some(news.clone()),
+            let status = match &outcome {
+                Ok(run) => self.objects.wrap(run).await.map(JobStatus::Judged).ok(),
+                Err(status) => Some(status.clone()),
             };
-            if let Some(news) = news
-                && self.tell(&job_message, news).await.is_ok()
+            if let Some(status) = status
+                && self.tell(&job_message, status).await.is_ok()
             {
                 break;
             }
@@ -82,25 +83,22 @@ impl Worker {
     }
 
     /// After a fault, finds out whether it is this machine's, rather than the course's or the entry's.
-    fn examine(&self, judge: &Judge, submission: &Submission, card: &Scorecard) -> std::result::Result<(), String> {
-        if card.verdict.is_earned() {
+    fn examine(&self, judge: &Judge, submission: &Submission, run: &RunResult) -> std::result::Result<(), String> {
+        if run.verdict.is_earned() {
             return Ok(());
         }
         self.fetched.forget_challenges();
         self.isolation.try_out().map_err(|fault| fault.0)?;
         if let Err(reason) = judge.self_test(&submission.language, true) {
-            (self.log)(&format!(
-                "taking no {} for a while, because its sample fails: {reason}",
-                submission.language.name
-            ));
+            tracing::warn!("taking no {} for a while, because its sample fails: {reason}", submission.language.name);
             self.health.note_broken(&submission.language.id);
         }
         Ok(())
     }
 
     /// Gives whether the dispatcher still wants the job.
-    async fn tell(&self, job_message: &JobMessage, news: JobStatus) -> std::result::Result<bool, RequestErrorKind> {
-        let call = encode(&WorkerMessage { job: job_message.job, worker: self.id.clone(), news });
+    async fn tell(&self, job_message: &JobMessage, status: JobStatus) -> std::result::Result<bool, RequestErrorKind> {
+        let call = encode(&WorkerMessage { job: job_message.job, worker: self.id.clone(), status });
         let reply = self
             .client
             .request(format!("{}.call", job_message.dispatcher), call.into())
@@ -113,25 +111,47 @@ impl Worker {
         self: &Arc<Self>,
         table: &str,
         job_message: &JobMessage,
-    ) -> std::result::Result<Scorecard, JobStatus> {
+    ) -> std::result::Result<RunResult, JobStatus> {
+        let name = &self.config.name;
         let gather = async {
-            let order: JobSpec = postcard::from_bytes(&self.objects.unwrap(job_message.order.clone()).await?)?;
-            let loaded = self.fetched.loaded(table, &order).await?;
-            let (cases, stops_at_failure) = (self.fetched.cases(&order, &loaded).await?, order.stops_at_failure);
-            Result::Ok((order.into_submission(&loaded.judge.course.languages)?, loaded, cases, stops_at_failure))
+            let spec: JobSpec = postcard::from_bytes(&self.objects.unwrap(job_message.spec.clone()).await?)?;
+            let loaded = self.fetched.loaded(table, &spec).await?;
+            Result::Ok((
+                self.fetched.cases(&spec, &loaded).await?,
+                spec.submission(&loaded.judge.course.languages)?,
+                spec,
+                loaded,
+            ))
         };
-        let (submission, loaded, cases, stops_at_failure) = gather
-            .await
-            .map_err(|error| JobStatus::CannotFetch(format!("{} cannot set the job up: {error}", self.config.name)))?;
-        let (is_timed, worker) = (job_message.alone, self.clone());
-        let run = move || {
-            let job = Job { challenge: &loaded.challenge, cases: &cases, submission: &submission, stops_at_failure };
-            let card = evaluate::judge_all(&loaded.judge, &[job], 1, &Silent).remove(0);
-            worker.examine(&loaded.judge, &submission, &card)?;
-            Ok(Scorecard { startup: is_timed.then(|| loaded.judge.startup_time(&submission)).flatten(), ..card })
+        let (cases, submission, JobSpec { limits, stops_at_failure, .. }, loaded) =
+            gather.await.map_err(|error| JobStatus::CannotFetch(format!("{name} cannot set the job up: {error}")))?;
+        let is_timed = job_message.alone;
+        let worker = self.clone();
+        let work = move || {
+            let job =
+                Job { challenge: &loaded.challenge, limits, cases: &cases, submission: &submission, stops_at_failure };
+            let (mut run, was_shared) = worker.note_sharing(|| run_jobs(&loaded.judge, &[job], 1, &|| {}).remove(0));
+            worker.examine(&loaded.judge, &submission, &run)?;
+            run.machine = Machine {
+                worker: Some(worker.config.name.clone()),
+                class: Some(worker.config.class.clone()),
+                startup: is_timed.then(|| loaded.judge.startup_time(&submission)).flatten(),
+                was_shared,
+                ..run.machine
+            };
+            Ok(run)
         };
-        let card = tokio::task::spawn_blocking(run).await.unwrap_or_else(|error| Err(error.to_string()));
-        let card = card.map_err(|reason| JobStatus::Failed(format!("{} failed: {reason}", self.config.name)))?;
-        Ok(Scorecard { worker: Some(self.config.name.clone()), class: Some(self.config.class.clone()), ..card })
+        let run = tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| Err(error.to_string()));
+        run.map_err(|reason| JobStatus::Failed(format!("{name} failed: {reason}")))
+    }
+
+    /// Also tells whether another job ran at any moment of `work`.
+    fn note_sharing<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let ended_before = self.jobs_ended.load(Ordering::SeqCst);
+        self.jobs_started.fetch_add(1, Ordering::SeqCst);
+        let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+        let was_shared = self.jobs_started.load(Ordering::SeqCst) > ended_before + 1;
+        self.jobs_ended.fetch_add(1, Ordering::SeqCst);
+        (done.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), was_shared)
     }
 }

@@ -1,4 +1,4 @@
-//! The judging side: answers the registry, pulls the jobs that it can do, and returns their scorecards.
+//! The judging side: announces itself, pulls the jobs that it can do, and returns their results.
 
 mod fetched;
 mod health;
@@ -17,7 +17,7 @@ use fetched::WorkerCache;
 use futures_util::StreamExt;
 use health::WorkerHealth;
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
@@ -42,7 +42,6 @@ struct Worker {
     client: Client,
     objects: Objects,
     fetched: WorkerCache,
-    log: fn(&str),
     free: Arc<Semaphore>,
     /// Every job shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
@@ -51,37 +50,41 @@ struct Worker {
     new_notice: Notify,
     health: WorkerHealth,
     is_leaving: AtomicBool,
+    jobs_started: AtomicU64,
+    jobs_ended: AtomicU64,
 }
 
 /// Works until SIGTERM or SIGINT, and then finishes what it holds.
-pub fn run(url: &str, credentials: &Credentials, judge: Judge, config: WorkerConfig, log: fn(&str)) -> Result<()> {
+pub fn run(url: &str, credentials: &Credentials, judge: Judge, config: WorkerConfig) -> Result<()> {
     let runtime = super::runtime()?;
     runtime.block_on(async {
-        let (mut terminated, mut interrupted) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        let client = credentials.connect(url, false, log).await?;
+        let mut terminated = signal(SignalKind::terminate())?;
+        let mut interrupted = signal(SignalKind::interrupt())?;
+        let client = credentials.connect(url, false).await?;
         let objects = Publisher::open(client.clone()).await?.objects;
         let worker = Arc::new(Worker {
             id: super::unique_name(),
             isolation: judge.isolation,
-            fetched: WorkerCache::new(judge, objects.clone(), config.folder.clone()),
+            fetched: WorkerCache::new(judge.for_service(), objects.clone(), config.folder.clone()),
             free: Semaphore::new(config.slots).into(),
             config,
             client,
             objects,
-            log,
             machine: RwLock::default(),
             notified: Mutex::default(),
             new_notice: Notify::new(),
             health: WorkerHealth::default(),
             is_leaving: AtomicBool::new(false),
+            jobs_started: AtomicU64::new(0),
+            jobs_ended: AtomicU64::new(0),
         });
         tokio::spawn(worker.clone().answer_discovery(worker.client.subscribe(protocol::DISCOVERY).await?));
         tokio::spawn(worker.clone().follow_notices(worker.client.subscribe(protocol::NEW_JOBS).await?));
         worker.client.flush().await?;
-        log("ready for jobs");
+        tracing::info!("ready for jobs");
         let pulling = tokio::spawn(worker.clone().pull());
         tokio::select! { _ = terminated.recv() => {}, _ = interrupted.recv() => {} }
-        log("finishing the jobs in hand; a second signal leaves them to other workers");
+        tracing::info!("finishing the jobs in hand; a second signal leaves them to other workers");
         worker.is_leaving.store(true, Ordering::Relaxed);
         worker.new_notice.notify_one();
         tokio::select! { _ = pulling => {}, _ = terminated.recv() => {}, _ = interrupted.recv() => {} }
@@ -105,7 +108,7 @@ impl Worker {
                 continue;
             };
             if call.protocol != VERSION && strange_versions.insert(call.protocol) {
-                (self.log)(&format!("refused by a server: {}", protocol::mismatch(VERSION, call.protocol)));
+                tracing::warn!("refused by a server: {}", protocol::mismatch(VERSION, call.protocol));
             }
             let worker = self.clone();
             // A new table takes a while to try, and other dispatchers must hear from this worker meanwhile.
@@ -167,7 +170,8 @@ impl Worker {
 
     /// Asks for a job only with a slot free for it, so that none waits here while another worker is idle.
     async fn pull(self: Arc<Self>) {
-        let (mut running, mut consumers) = (JoinSet::new(), HashMap::new());
+        let mut running = JoinSet::new();
+        let mut consumers = HashMap::new();
         while let Ok(slot) = self.free.clone().acquire_owned().await {
             while running.try_join_next().is_some() {}
             if self.is_leaving() {
@@ -192,7 +196,7 @@ impl Worker {
                     }
                 }
                 Ok(Ok(None)) => {}
-                // The dispatcher mends what is missing, and rings again.
+                // The dispatcher mends what is missing, and tells of the job again.
                 _ => consumers.clear(),
             }
         }

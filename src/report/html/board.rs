@@ -23,7 +23,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
                 @if report.challenges.len() > 1 { h2 { (visible(&board.title)) } }
                 @if !board.statement.trim().is_empty() { details { summary { "Statement" } (statement::render(&board.statement, &board.figures)) } }
                 @for part in columns::parts(board, per_language) { (render_part(&part)) }
-                (size_against_speed(&board.results, &board.ranked_by, |placing| (visible(board.short_path(&placing.card.path)), true)))
+                (size_against_speed(&board.results, &board.ranked_by, |placing| (visible(board.short_path(&placing.card.submission.path)), true)))
             }
             @if let Some(sheet) = columns::standings(report) { h2 { "Standings" } (table(&sheet, &[])) }
             footer { "Judged by underpar: " (columns::footer(report)) "." }
@@ -34,7 +34,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
 fn render_part(part: &BoardSection) -> Markup {
     html! {
         p.faint { (part.subtitle()) }
-        (table(&part.sheet(), &part.placings().map(|placing| placing.card.verdict).collect::<Vec<_>>()))
+        (table(&part.sheet(), &part.placings().map(|placing| placing.card.run.verdict).collect::<Vec<_>>()))
         ul.faint { @for note in part.notes() { li { (note) } } }
     }
 }
@@ -61,14 +61,12 @@ pub fn size_against_speed<'a>(
     let [size, speed, _] = crate::rank::prize_keys(keys);
     let accepted = placings
         .into_iter()
-        .filter(|placing| placing.card.is_accepted() && placing.rank.is_some() && !placing.card.untimed);
+        .filter(|placing| placing.card.is_accepted() && placing.rank.is_some() && !placing.card.timing.untimed);
     let dots: Vec<Dot> = accepted
         .map(|placing| {
-            let (card, (name, is_labelled)) = (&placing.card, name(placing));
-            let (amount, time) = (
-                if size == RankKey::Chars { card.chars } else { card.bytes },
-                crate::units::Time(card.figures().get(speed)),
-            );
+            let (name, is_labelled) = name(placing);
+            let amount = size.metric().value(&placing.card);
+            let time = crate::units::Time(speed.metric().value(&placing.card));
             Dot {
                 x: amount.max(1) as f64,
                 seconds: time.0 as f64 / 1e6,

@@ -6,8 +6,8 @@ use crate::challenge::Challenge;
 use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
 use crate::grade::{Grade, Listing};
-use crate::judge::{CaseResult, Redacted};
 use crate::report::{cases, growth};
+use crate::result::{CaseResult, Redacted};
 use crate::text::{visible, visible_lines};
 use crate::units::{count, show_size};
 use crate::verdict::Verdict;
@@ -37,7 +37,7 @@ pub fn to_send(challenge: &Challenge, grade: &Grade) -> String {
     )
 }
 
-fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::judge::Scorecard) -> Redacted) -> Markup {
+fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::result::Scorecard) -> Redacted) -> Markup {
     html! {
         h1 { (visible(&grade.name)) }
         p.faint { (visible(&challenge.title)) }
@@ -51,35 +51,35 @@ fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::judge::Scorecar
 
 fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Markup {
     let failing: Vec<&CaseResult> =
-        card.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
-    let unshown = card.total - card.passed - failing.len();
+        card.run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
+    let unshown = card.run.total - card.run.passed - failing.len();
     html! {
         dl.figures {
-            div { dt { "Verdict" } dd { (badge(card.verdict)) } }
-            @if card.is_ranked() { div { dt { "Score" } dd { (card.score) " / " (card.max_score) } } }
-            div { dt { "Cases passed" } dd { (card.passed) " / " (card.total) } }
-            div { dt { "Language" } dd { (visible(&card.language)) } }
-            @if card.memory_kib > 0 {
-                div { dt { "CPU time, in all" } dd { (card.cpu) } }
-                div { dt { "Peak memory" } dd { (show_size(card.memory_kib * 1024)) } }
+            div { dt { "Verdict" } dd { (badge(card.run.verdict)) } }
+            @if card.is_ranked() { div { dt { "Score" } dd { (card.score.earned) " / " (card.score.possible) } } }
+            div { dt { "Cases passed" } dd { (card.run.passed) " / " (card.run.total) } }
+            div { dt { "Language" } dd { (visible(&card.submission.language)) } }
+            @if card.timing.figures.memory_kib > 0 {
+                div { dt { "CPU time, in all" } dd { (card.timing.figures.cpu) } }
+                div { dt { "Peak memory" } dd { (show_size(card.timing.figures.memory_kib * 1024)) } }
             }
         }
         @if let Some(reason) = &card.disqualified { div.panel.callout { h3 { "Disqualified" } p { (visible(reason)) } } }
-        @if let Some(suspicion) = &card.suspicion { div.panel.callout { h3 { "Read the source" } p { "It " (visible(suspicion)) "." } } }
+        @if let Some(suspicion) = &card.submission.suspicion { div.panel.callout { h3 { "Read the source" } p { "It " (visible(suspicion)) "." } } }
         @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (visible(&diagnosis.hint)) } } }
-        @if let Some(message) = &card.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
+        @if let Some(message) = &card.run.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
         @else {
             h2 { "Score by group" }
             div.scroll { table.narrow {
                 thead { tr { th { "group" } th.number { "cases passed" } th.number { "points" } th {} } }
-                tbody { @for group in &card.groups { tr {
+                tbody { @for group in &card.score.groups { tr {
                     td { (visible(&group.name)) }
                     td.number { (group.passed) " / " (group.total) }
                     td.number { (group.earned) " / " (group.points) }
                     td { (meter(group.earned, group.points)) }
                 } } }
             } }
-            @if card.passed < card.total { h2 { "Failing cases" } }
+            @if card.run.passed < card.run.total { h2 { "Failing cases" } }
             @for case in &failing { (failure(case)) }
             @if unshown > 0 { p.faint { (count(unshown, "hidden or skipped case")) " did not pass, and " (if unshown == 1 { "is" } else { "are" }) " not shown." } }
         }

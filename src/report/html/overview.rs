@@ -54,8 +54,8 @@ fn row(grade: &Grade, file: &str) -> Markup {
         @match &grade.work {
             Err(reason) => { td { span.badge.neutral { "not graded" } } td {} td.words { (visible(reason)) } td {} }
             Ok(work) => {
-                td { (badge(work.card.verdict)) }
-                td { (visible(&work.card.language)) }
+                td { (badge(work.card.run.verdict)) }
+                td { (visible(&work.card.submission.language)) }
                 td.words { (visible(columns::remarks(&work.card))) }
                 td.words { @if let Some(climb) = &work.growth {
                     @if let Some((size, _)) = climb.solved.last() { "to n = " (size) }

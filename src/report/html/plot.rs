@@ -39,7 +39,8 @@ struct Axis {
 impl Axis {
     fn over(values: impl Iterator<Item = f64> + Clone, is_logarithmic: bool, pixels: (f64, f64)) -> Self {
         let scaled = values.map(|value| if is_logarithmic { value.max(1e-5).log10() } else { value });
-        let (low, high) = (scaled.clone().fold(f64::MAX, f64::min), scaled.fold(f64::MIN, f64::max));
+        let low = scaled.clone().fold(f64::MAX, f64::min);
+        let high = scaled.fold(f64::MIN, f64::max);
         let margin = ((high - low) * 0.06).max(if is_logarithmic { 0.35 - (high - low) / 2.0 } else { 0.5 });
         Self { low: low - margin, high: high + margin, is_logarithmic, pixels }
     }
@@ -102,7 +103,9 @@ impl Plot<'_> {
         let leads_first =
             [true, false].into_iter().flat_map(|is_lead| self.dots.iter().filter(move |dot| dot.is_lead == is_lead));
         for (dot, label) in leads_first.filter_map(|dot| Some((dot, dot.label.as_deref()?))) {
-            let (right, left, level) = (x.at(dot.x) + 8.0, x.at(dot.x) - 8.0 - width(label), y.at(dot.seconds));
+            let right = x.at(dot.x) + 8.0;
+            let left = x.at(dot.x) - 8.0 - width(label);
+            let level = y.at(dot.seconds);
             let is_free = |&(start, baseline): &(f64, f64)| {
                 let clashes = |(_, other, other_start, other_baseline): &(_, &str, f64, f64)| {
                     (baseline - other_baseline).abs() < LINE_HEIGHT

@@ -73,7 +73,7 @@ fn watch(
     channel: &mut Channel,
 ) -> io::Result<(Ending, Usage)> {
     let started = Instant::now();
-    let mut usage = Usage { maybe_starved: true, ..Usage::default() };
+    let mut usage = Usage::default();
     let mut next_reading = METER_INTERVAL;
     loop {
         // Closed pipes usually mean that the exit is a moment away.
@@ -82,6 +82,7 @@ fn watch(
         streams.pump(channel, None, for_output)?;
         let status = group.0.wait_timeout(for_exit)?;
         usage.wall = started.elapsed();
+        usage.maybe_starved = usage.wall > limits.wall;
         if let Some(status) = status {
             let signalled = || Ending::Signalled(status.signal().unwrap_or(0));
             return Ok((status.code().map_or_else(signalled, Ending::Exited), usage));

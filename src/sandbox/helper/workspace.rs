@@ -71,7 +71,8 @@ pub fn remove_tree(top: &Path) -> io::Result<()> {
     let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
     // Folders are moved beside `top` before they are emptied, which keeps every path short.
     let beside = |number: usize| PathBuf::from(format!("{}.{number}", top.display()));
-    let (mut pending, mut moved) = (vec![top.to_owned()], 0);
+    let mut pending = vec![top.to_owned()];
+    let mut moved = 0;
     open_up(top)?;
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(&folder)? {

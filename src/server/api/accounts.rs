@@ -9,7 +9,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 pub fn join(request: &Request) -> Result<Response> {
-    session(request, StatusCode::CREATED, &request.contest.join(&request.json()?)?)
+    let token =
+        request.contest.accounts.join(&request.json()?, request.contest.snapshot().settings().join_code.as_deref())?;
+    session(request, StatusCode::CREATED, &token)
 }
 
 pub fn sign_in(request: &Request) -> Result<Response> {
@@ -19,7 +21,7 @@ pub fn sign_in(request: &Request) -> Result<Response> {
         password: String,
     }
     let Credentials { handle, password } = request.json()?;
-    session(request, StatusCode::CREATED, &request.contest.sign_in(&handle, &password, request.address())?)
+    session(request, StatusCode::CREATED, &request.contest.accounts.sign_in(&handle, &password, request.address())?)
 }
 
 pub fn change_password(request: &Request) -> Result<Response> {
@@ -32,7 +34,7 @@ pub fn change_password(request: &Request) -> Result<Response> {
     session(
         request,
         StatusCode::OK,
-        &request.contest.change_password(request.player()?, &password, &new_password, request.address())?,
+        &request.contest.accounts.change_password(request.player()?, &password, &new_password, request.address())?,
     )
 }
 
@@ -41,7 +43,7 @@ fn session(request: &Request, status: StatusCode, token: &str) -> Result<Respons
 }
 
 pub fn sign_out(request: &Request) -> Result<Response> {
-    request.contest.sign_out(request.token().unwrap_or_default())?;
+    request.contest.accounts.sign_out(request.token().unwrap_or_default())?;
     Ok(([(SET_COOKIE, request.session_cookie(None))], super::done()?).into_response())
 }
 
@@ -50,6 +52,6 @@ pub fn me(request: &Request) -> Result<Response> {
 }
 
 pub fn new_token(request: &Request) -> Result<Response> {
-    let token = request.contest.extra_token(request.player()?)?;
+    let token = request.contest.accounts.extra_token(request.player()?)?;
     Ok((StatusCode::CREATED, answer(json!({"token": token}))?).into_response())
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 pub fn queue(request: &Request) -> Result<Response> {
-    answer(request.contest.health())
+    answer(request.contest.scheduler.health())
 }
 
 pub fn reload(request: &Request) -> Result<Response> {
@@ -18,11 +18,11 @@ pub fn reload(request: &Request) -> Result<Response> {
 }
 
 pub fn players(request: &Request) -> Result<Response> {
-    answer(json!({"players": request.contest.users()?}))
+    answer(json!({"players": request.contest.accounts.users()?}))
 }
 
 pub fn reset_password(request: &Request) -> Result<Response> {
-    answer(json!({"password": request.contest.reset_password(&request.id)?}))
+    answer(json!({"password": request.contest.accounts.reset_password(&request.id)?}))
 }
 
 /// `None` takes a ruling back.
@@ -35,11 +35,12 @@ fn reason(request: &Request) -> Result<Option<String>> {
 }
 
 pub fn rule_on_player(request: &Request) -> Result<Response> {
-    request.contest.disqualify_player(&request.id, reason(request)?.as_deref()).and_then(|()| done())
+    let player = request.contest.accounts.user_named(&request.id)?;
+    request.contest.submissions.disqualify_all_of(player.id, reason(request)?.as_deref()).and_then(|()| done())
 }
 
 pub fn rule_on_entry(request: &Request) -> Result<Response> {
-    request.contest.disqualify_entry(request.submission_id()?, reason(request)?.as_deref()).and_then(|()| done())
+    request.contest.submissions.disqualify(request.submission_id()?, reason(request)?.as_deref()).and_then(|()| done())
 }
 
 pub fn start_rejudge(request: &Request) -> Result<Response> {
@@ -48,17 +49,17 @@ pub fn start_rejudge(request: &Request) -> Result<Response> {
         #[serde(default)]
         everything: bool,
     }
-    request.contest.start_rejudge(&request.id, request.json::<Scope>()?.everything).and_then(|()| done())
+    request.contest.rejudges.start(&request.id, request.json::<Scope>()?.everything).and_then(|()| done())
 }
 
 pub fn preview_rejudge(request: &Request) -> Result<Response> {
-    answer(request.contest.preview_rejudge(&request.id)?)
+    answer(request.contest.rejudges.preview(&request.id)?)
 }
 
 pub fn apply_rejudge(request: &Request) -> Result<Response> {
-    request.contest.apply_rejudge(&request.id).and_then(|()| done())
+    request.contest.rejudges.apply(&request.id).and_then(|()| done())
 }
 
 pub fn discard_rejudge(request: &Request) -> Result<Response> {
-    request.contest.discard_rejudge(&request.id).and_then(|()| done())
+    request.contest.rejudges.discard(&request.id).and_then(|()| done())
 }

@@ -2,9 +2,10 @@
 
 use super::answer;
 use crate::contest::{EntryView, NewSubmission, Rejection, Result};
-use crate::judge::Redacted;
+use crate::result::Redacted;
 use crate::server::request::Request;
-use crate::{store::Search, style::Style};
+use crate::store::{Search, SubmissionId};
+use crate::style::Style;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
@@ -32,10 +33,10 @@ struct Sent {
 pub struct HistoryQuery {
     pub challenge: Option<String>,
     pub author: Option<String>,
-    before: Option<i64>,
+    before: Option<SubmissionId>,
 }
 
-fn offer(request: &Request) -> Result<(NewSubmission, Option<String>)> {
+fn sent(request: &Request) -> Result<(NewSubmission, Option<String>)> {
     let Sent { challenge, language, file_name, style, source, source_base64, input } = request.json()?;
     // Text may have been through a form, which makes every newline a CRLF.
     let plain = |text: String| text.replace("\r\n", "\n");
@@ -50,13 +51,13 @@ fn offer(request: &Request) -> Result<(NewSubmission, Option<String>)> {
 }
 
 pub fn submit(request: &Request) -> Result<Response> {
-    let id = request.contest.submit(request.player()?, offer(request)?.0)?;
+    let id = request.contest.submissions.submit(request.player()?, sent(request)?.0)?;
     Ok((StatusCode::ACCEPTED, answer(json!({"id": id}))?).into_response())
 }
 
 pub async fn try_out(request: &Request) -> Result<Redacted> {
-    let (offer, input) = offer(request)?;
-    let result = request.contest.try_out(request.player()?, offer, input.as_deref())?;
+    let (sent, input) = sent(request)?;
+    let result = request.contest.submissions.try_out(request.player()?, sent, input.as_deref())?;
     let result = tokio::time::timeout(TRIAL_TIME, result).await.ok().and_then(|sent| sent.ok());
     result.ok_or_else(|| Rejection::Unavailable("no machine was free to try it; try again later".into()))
 }
@@ -66,16 +67,18 @@ pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
 }
 
 pub fn submission(request: &Request) -> Result<Response> {
-    answer(request.contest.entry(request.player()?, request.submission_id()?)?)
+    answer(request.contest.views.entry(request.player()?, request.submission_id()?)?)
 }
 
 /// One page of what the query asks for.
 pub fn search(request: &Request) -> Result<Vec<EntryView>> {
-    let (user, HistoryQuery { challenge, author, before }) = (request.player()?, request.query()?);
-    let author = author.filter(|_| user.is_organiser).map(|handle| request.contest.user_named(&handle)).transpose()?;
+    let user = request.player()?;
+    let HistoryQuery { challenge, author, before } = request.query()?;
+    let author =
+        author.filter(|_| user.is_organiser).map(|handle| request.contest.accounts.user_named(&handle)).transpose()?;
     let search =
         Search { challenge: challenge.as_deref(), user: author.map(|author| author.id), before, only_faults: false };
-    request.contest.history(user, search, PAGE_OF_HISTORY)
+    request.contest.views.history(user, search, PAGE_OF_HISTORY)
 }
 
 pub fn history(request: &Request) -> Result<Response> {
@@ -83,7 +86,7 @@ pub fn history(request: &Request) -> Result<Response> {
 }
 
 pub fn source(request: &Request) -> Result<Response> {
-    let (entry, source) = request.contest.source(request.viewer(), request.submission_id()?)?;
+    let (entry, source) = request.contest.views.source(request.viewer(), request.submission_id()?)?;
     let name = crate::contest::export::file_name(&entry, &request.contest.snapshot().course.languages);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));

@@ -2,7 +2,7 @@
 
 use super::answer;
 use crate::challenge::RankKey;
-use crate::contest::{ChallengeVersion, CourseSnapshot, Ranking, Result};
+use crate::contest::{ChallengeVersion, Ranking, Result};
 use crate::report::browse;
 use crate::server::request::Request;
 use axum::response::Response;
@@ -38,7 +38,8 @@ pub fn challenges(request: &Request) -> Result<Response> {
 pub fn challenge(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
     let version = snapshot.version(&request.id)?;
-    let (challenge, mut whole) = (&version.challenge, summary(version));
+    let challenge = &version.challenge;
+    let mut whole = summary(version);
     let term = |(name, text)| json!({"name": name, "text": text});
     whole["statement"] = json!(challenge.statement);
     whole["figures"] = json!(challenge.figures);
@@ -51,14 +52,9 @@ pub fn challenge(request: &Request) -> Result<Response> {
 }
 
 /// The board that the route and the query name.
-pub fn ranking(request: &Request, snapshot: &CourseSnapshot) -> Result<Arc<Ranking>> {
+pub fn ranking(request: &Request) -> Result<Arc<Ranking>> {
     let BoardQuery { language, by } = request.query()?;
-    snapshot.board(
-        snapshot.version(&request.id)?,
-        request.viewer(),
-        language.as_deref().filter(|id| !id.is_empty()),
-        by,
-    )
+    request.contest.boards.ranking(&request.id, request.viewer(), (language.filter(|id| !id.is_empty()), by))
 }
 
 pub fn board(request: &Request) -> Result<Response> {
@@ -73,13 +69,13 @@ pub fn board(request: &Request) -> Result<Response> {
     answer(Board {
         challenge: &request.id,
         frozen: snapshot.is_frozen_for(request.viewer()),
-        ranking: &*ranking(request, &snapshot)?,
+        ranking: &*ranking(request)?,
     })
 }
 
 pub fn standings(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
     answer(
-        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": snapshot.standings(request.viewer())}),
+        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": request.contest.boards.standings(request.viewer())}),
     )
 }

@@ -1,9 +1,9 @@
 //! A challenge's boards, and the standings.
 
 use super::parts::{self, escaped};
-use super::{Follows, challenge, frame};
+use super::{Follows, frame};
 use crate::challenge::RankKey;
-use crate::contest::{CourseSnapshot, Line, Ranking, Result, is_organiser};
+use crate::contest::{BoardRow, CourseSnapshot, Ranking, Result, is_organiser};
 use crate::report::html::{badge, board::size_against_speed};
 use crate::server::api::watch::{self, BoardQuery};
 use crate::server::request::Request;
@@ -17,7 +17,8 @@ const NAMED_DOTS: usize = 15;
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let (challenge, ranking) = (&snapshot.version(&request.id)?.challenge, watch::ranking(request, &snapshot)?);
+    let challenge = &snapshot.version(&request.id)?.challenge;
+    let ranking = watch::ranking(request)?;
     let chosen: BoardQuery = request.query()?;
     let choice = |language: Option<&str>, by: Option<RankKey>, name: &str| {
         let query =
@@ -29,12 +30,12 @@ pub fn page(request: &Request) -> Result<Response> {
     let plotted: Vec<_> = ranking.placings.iter().filter(|placing| placing.counts || placing.frontier).collect();
     let names_all = plotted.len() <= NAMED_DOTS;
     let body = html! {
-        (challenge::heading(challenge, true))
+        (parts::heading(challenge, true))
         div #board data-live {
             (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Ranked by" {
                 (choice(chosen.language.as_deref(), None, "Overall"))
-                @for &key in RankKey::value_variants() { (choice(chosen.language.as_deref(), Some(key), parts::key_name(key))) }
+                @for &key in RankKey::value_variants() { (choice(chosen.language.as_deref(), Some(key), key.metric().name)) }
             }
             nav.chips aria-label="Language" {
                 (choice(None, chosen.by, "All languages"))
@@ -44,7 +45,7 @@ pub fn page(request: &Request) -> Result<Response> {
             @if ranking.results.len() > 1 && ranking.ranked_by.iter().any(|key| key.is_measured()) {
                 p.faint.small { "Measurements that cannot be told apart tie, and the next key decides. Of equals, the earlier is listed first." }
             }
-            (size_against_speed(plotted, &challenge.rank, |placing| (placing.card.author.clone(), names_all || placing.frontier)))
+            (size_against_speed(plotted, &challenge.rank, |placing| (placing.card.submission.author.clone(), names_all || placing.frontier)))
         }
     };
     frame(request, &format!("{}: board", challenge.title), Follows::Board(&challenge.id), body)
@@ -52,8 +53,8 @@ pub fn page(request: &Request) -> Result<Response> {
 
 /// With `most`, it is narrow, and has only so many lines and the viewer's own.
 pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, most: Option<usize>) -> Markup {
-    let is_own = |line: &Line| request.viewer().is_some_and(|user| user.handle == line.author);
-    let may_open = is_organiser(request.viewer()) || request.contest.are_solutions_revealed();
+    let is_own = |line: &BoardRow| request.viewer().is_some_and(|user| user.handle == line.author);
+    let may_open = is_organiser(request.viewer()) || request.contest.snapshot().are_solutions_revealed();
     let mut keys = ranking.ranked_by.clone();
     keys.extend(
         [RankKey::Bytes, RankKey::Time, RankKey::Memory].into_iter().filter(|key| !ranking.ranked_by.contains(key)),
@@ -64,7 +65,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
     html! { @if ranking.results.is_empty() { p.empty { "No entry yet." } } @else { div.scroll { table.board {
         thead { tr {
             th { "rank" } th { "player" } th.roomy { "language" }
-            @for (at, &key) in keys.iter().enumerate() { th.number.roomy[at > 1] { (parts::key_name(key)) } }
+            @for (at, &key) in keys.iter().enumerate() { th.number.roomy[at > 1] { (key.metric().name) } }
             @if most.is_none() { th.roomy { "sent" } }
         } }
         tbody { @for (_, line) in lines { @let is_accepted = line.verdict == Verdict::Accepted; tr.own[is_own(line)].faint[!is_accepted || line.rank.is_none()] {
@@ -85,7 +86,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
 
 pub fn standings(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let mut standings = snapshot.standings(request.viewer());
+    let mut standings = request.contest.boards.standings(request.viewer());
     standings.retain(|standing| !standing.challenges.is_empty());
     let body = html! {
         h1 { "Standings" }

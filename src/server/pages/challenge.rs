@@ -20,10 +20,11 @@ const LEADERS_SHOWN: usize = 10;
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
     let version = snapshot.version(&request.id)?;
-    let (challenge, ranking) = (&version.challenge, snapshot.board(version, request.viewer(), None, None)?);
+    let challenge = &version.challenge;
+    let ranking = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
     let is_refresh = request.parts.headers.contains_key("x-live");
     let body = html! {
-        (heading(challenge, false))
+        (parts::heading(challenge, false))
         div.columns {
             section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
             section aria-label="Your solution" {
@@ -44,16 +45,6 @@ pub fn page(request: &Request) -> Result<Response> {
         }
     };
     frame(request, &challenge.title, Follows::Board(&challenge.id), body)
-}
-
-pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
-    html! { div.heading {
-        div { h1 { (challenge.title) } p.faint { (parts::ranked_by(&challenge.rank)) } }
-        nav.tabs aria-label="Challenge" {
-            a href={ "/challenges/" (escaped(&challenge.id)) } aria-current=[(!is_board).then_some("page")] { "Solve" }
-            a href={ "/boards/" (escaped(&challenge.id)) } aria-current=[is_board.then_some("page")] { "Board" }
-        }
-    } }
 }
 
 fn terms(challenge: &Challenge) -> Markup {
@@ -117,8 +108,8 @@ fn editor(request: &Request, snapshot: &CourseSnapshot, challenge: &Challenge, u
 
 fn own_entries(request: &Request, snapshot: &CourseSnapshot, user: &User) -> Result<Markup> {
     let search = Search { challenge: Some(&request.id), user: Some(user.id), ..Search::default() };
-    let entries = request.contest.history(user, search, ENTRIES_SHOWN)?;
-    let latest = entries.first().map(|latest| request.contest.entry(user, latest.id)).transpose()?;
+    let entries = request.contest.views.history(user, search, ENTRIES_SHOWN)?;
+    let latest = entries.first().map(|latest| request.contest.views.entry(user, latest.id)).transpose()?;
     Ok(html! {
         div #latest data-live aria-live="polite" { @if let Some(latest) = &latest { (submission::outcome(latest, Some(submission::BRIEF))) } }
         div #own data-live { @if entries.len() > 1 {

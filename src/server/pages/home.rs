@@ -2,7 +2,7 @@
 
 use super::parts::{self, escaped};
 use super::{Follows, frame};
-use crate::contest::{ChallengeVersion, CourseSnapshot, Line, Rejection, Result};
+use crate::contest::{BoardRow, ChallengeVersion, Rejection, Result};
 use crate::server::request::Request;
 use crate::verdict::Verdict;
 use axum::response::Response;
@@ -18,7 +18,7 @@ pub fn page(request: &Request) -> Result<Response> {
         Ok(snapshot) => html! {
             h1 { (settings.title) }
             p.faint.facts { span { "Solve each challenge in any language. Your best entry counts." } (times) }
-            div #challenges .cards data-live { @for version in snapshot.versions.values() { (card(request, &snapshot, version)?) } }
+            div #challenges .cards data-live { @for version in snapshot.versions.values() { (card(request, version)?) } }
         },
         Err(rejection) => html! { div.hero {
             h1 { (settings.title) }
@@ -33,12 +33,14 @@ pub fn page(request: &Request) -> Result<Response> {
     frame(request, &settings.title, Follows::EveryBoard, body)
 }
 
-fn card(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Result<Markup> {
-    let (challenge, board) = (&version.challenge, snapshot.board(version, request.viewer(), None, None)?);
-    let solvers: Vec<&Line> =
+fn card(request: &Request, version: &ChallengeVersion) -> Result<Markup> {
+    let challenge = &version.challenge;
+    let board = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
+    let solvers: Vec<&BoardRow> =
         board.results.iter().filter(|line| line.rank.is_some() && line.verdict == Verdict::Accepted).collect();
     let own = solvers.iter().find(|line| request.viewer().is_some_and(|user| user.handle == line.author));
-    let score = |line: &Line| challenge.rank.first().map_or("solved".into(), |key| parts::figure(line, *key, false));
+    let score =
+        |line: &BoardRow| challenge.rank.first().map_or("solved".into(), |key| parts::figure(line, *key, false));
     Ok(html! { article.card {
         h2 { a href={ "/challenges/" (escaped(&challenge.id)) } { (challenge.title) } }
         p.faint { (parts::ranked_by(&challenge.rank)) }

@@ -32,7 +32,8 @@ enum Follows<'a> {
 
 fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Result<Response> {
     let snapshot = request.contest.snapshot();
-    let (site, path) = (&snapshot.settings().title, request.parts.uri.path());
+    let site = &snapshot.settings().title;
+    let path = request.parts.uri.path();
     let link = |to: &str, name: &str, also: &[&str]| {
         let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));
         html! { a href=(to) aria-current=[is_here.then_some("page")] { (name) } }

@@ -26,8 +26,11 @@ fn seconds(millis: u128) -> String {
 }
 
 pub fn overview(request: &Request) -> Result<Response> {
-    let (user, snapshot, health) = (request.player()?, request.contest.snapshot(), request.contest.health());
-    let faults = request.contest.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
+    let user = request.player()?;
+    let snapshot = request.contest.snapshot();
+    let health = request.contest.scheduler.health();
+    let faults =
+        request.contest.views.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
     let warnings = request.contest.warnings();
     let code =
         snapshot.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
@@ -39,12 +42,12 @@ pub fn overview(request: &Request) -> Result<Response> {
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
                 div { dt { "Running" } dd { (health.running) " of " (health.slots) } }
-                div { dt { "To confirm or time" } dd { (health.chores) } }
+                div { dt { "To confirm or time" } dd { (health.follow_ups) } }
                 div { dt { "Judged since the start" } dd { (health.totals.judged) } }
             }
             h2 { "Queue" }
             (queue(&snapshot, &health))
-            @if let Some(pool_status) = &health.nats { h2 { "Workers" } (workers(pool_status, health.timing_class.as_deref())) }
+            @if let Some(status) = &health.nats { h2 { "Workers" } (workers(status, health.timing_class.as_deref())) }
             @if !faults.is_empty() {
                 h2 { "Not judged" }
                 p.faint { "These count against nobody. Each one's page says why it failed, and a rejudge tries it again." }
@@ -54,9 +57,9 @@ pub fn overview(request: &Request) -> Result<Response> {
             div.scroll { table {
                 thead { tr { th { "challenge" } th.roomy { "digest" } th.number { "on the board" } th {} } }
                 tbody { @for (id, version) in &snapshot.versions { tr {
-                    td.wrap { (parts::challenge_link(&snapshot, id)) (parts::flags(false, version.has_stale_entries(), None)) }
+                    td.wrap { (parts::challenge_link(&snapshot, id)) (parts::flags(false, request.contest.boards.has_stale_entries(id), None)) }
                     td.roomy { code { (version.digest[..12]) } }
-                    td.number { (snapshot.board(version, Some(user), None, None)?.results.len()) }
+                    td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.len()) }
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
                 } } }
             } }
@@ -85,13 +88,13 @@ fn queue(snapshot: &CourseSnapshot, health: &Health) -> Markup {
     } } } }
 }
 
-fn workers(pool_status: &PoolStatus, timing_class: Option<&str>) -> Markup {
+fn workers(status: &PoolStatus, timing_class: Option<&str>) -> Markup {
     html! {
-        @if !pool_status.is_connected { p.notice.bad { "NATS cannot be reached. Submissions are kept, and go out when it is back." } }
-        @else if pool_status.workers.is_empty() { p.empty { "No worker has answered. Start one with " code { "underpar worker --nats URL" } } }
+        @if !status.is_connected { p.notice.bad { "NATS cannot be reached. Submissions are kept, and go out when it is back." } }
+        @else if status.workers.is_empty() { p.empty { "No worker has answered. Start one with " code { "underpar worker --nats URL" } } }
         @else { div.scroll { table {
             thead { tr { th { "worker" } th { "class" } th.number { "busy" } th { "languages" } } }
-            tbody { @for worker in &pool_status.workers { tr {
+            tbody { @for worker in &status.workers { tr {
                 td { (worker.name) }
                 td.wrap { (worker.class) @if timing_class == Some(&worker.class) { " " span.tag { "times entries" } } }
                 td.number { @if worker.slots == 0 { "takes none" } @else { (worker.busy) " of " (worker.slots) } }
@@ -102,7 +105,7 @@ fn workers(pool_status: &PoolStatus, timing_class: Option<&str>) -> Markup {
 }
 
 pub fn players(request: &Request) -> Result<Response> {
-    let users = request.contest.users()?;
+    let users = request.contest.accounts.users()?;
     let body = html! {
         (heading(true))
         p.faint { (crate::units::count(users.iter().filter(|user| !user.is_organiser).count(), "player")) }

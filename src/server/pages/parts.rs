@@ -1,11 +1,11 @@
 //! Small pieces that several pages use.
 
-use crate::challenge::RankKey;
-use crate::contest::{CourseSnapshot, EntryView, Line, Status};
+use crate::challenge::{Challenge, RankKey};
+use crate::contest::{BoardRow, CourseSnapshot, EntryView, Status};
+use crate::rank::metric::Unit;
 use crate::report::html::badge;
 use crate::store::User;
 use crate::style::Style;
-use crate::units::{count, show_size};
 use jiff::Timestamp;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -25,31 +25,19 @@ pub fn countdown(to: Timestamp) -> Markup {
     html! { time.countdown datetime=(to) { (to.strftime("%F %R UTC")) } }
 }
 
-pub fn key_name(key: RankKey) -> &'static str {
-    match key {
-        RankKey::Bytes => "bytes",
-        RankKey::Chars => "chars",
-        RankKey::Time => "CPU time",
-        RankKey::Wall => "wall time",
-        RankKey::Memory => "memory",
-    }
-}
-
 pub fn ranked_by(keys: &[RankKey]) -> String {
-    let names: Vec<&str> = keys.iter().copied().map(key_name).collect();
+    let names: Vec<&str> = keys.iter().map(|key| key.metric().name).collect();
     format!("Ranked by {}", if names.is_empty() { "correctness".into() } else { names.join(", then ") })
 }
 
 /// With its unit, except for a size in a column.
-pub fn figure(line: &Line, key: RankKey, is_in_column: bool) -> String {
-    let size = |amount: u64, unit| if is_in_column { amount.to_string() } else { count(amount as usize, unit) };
-    match key {
-        RankKey::Bytes => size(line.bytes, "byte"),
-        RankKey::Chars => size(line.chars, "char"),
-        _ if line.untimed || line.memory_kib == 0 => "–".into(),
-        RankKey::Time => line.cpu_ms.to_string(),
-        RankKey::Wall => line.wall_ms.to_string(),
-        RankKey::Memory => show_size(line.memory_kib * 1024),
+pub fn figure(line: &BoardRow, key: RankKey, is_in_column: bool) -> String {
+    let metric = key.metric();
+    let value = metric.value(&line.entry.card);
+    match metric.unit {
+        Unit::Count(_) if is_in_column => value.to_string(),
+        _ if key.is_measured() && (line.untimed || line.figures.memory_kib == 0) => "–".into(),
+        _ => metric.show(value),
     }
 }
 
@@ -63,7 +51,7 @@ pub fn rank(place: Option<usize>) -> Markup {
 
 pub fn flags(is_provisional: bool, is_stale: bool, disqualified: Option<&str>) -> Markup {
     html! {
-        @if is_provisional { " " span.tag.caution title="Still to be confirmed and timed" { "provisional" } }
+        @if is_provisional { " " span.tag.caution title="Still to be run again" { "provisional" } }
         @if is_stale { " " span.tag.caution title="Judged before the challenge or the toolchain changed" { "stale" } }
         @if let Some(reason) = disqualified { " " span.tag.bad { "disqualified: " (reason) } }
     }
@@ -72,7 +60,7 @@ pub fn flags(is_provisional: bool, is_stale: bool, disqualified: Option<&str>) -
 pub fn status(entry: &EntryView) -> Markup {
     html! {
         @match (&entry.result, entry.status) {
-            (Some(card), _) => (badge(card.verdict)),
+            (Some(card), _) => (badge(card.run.verdict)),
             (None, Status::Running) => span.badge.neutral.busy { "running" },
             (None, _) => span.badge.neutral.busy { "queued" },
         }
@@ -94,7 +82,7 @@ pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is
             @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, &entry.challenge)) } }
             td.wrap { (status(entry)) }
             td.number { (entry.bytes) }
-            td.number.roomy { @if let Some(card) = &entry.result { (card.passed) "/" (card.total) } }
+            td.number.roomy { @if let Some(card) = &entry.result { (card.run.passed) "/" (card.run.total) } }
             td.roomy { (language(snapshot, &entry.language, entry.style)) }
             @if is_whole { td.roomy.faint { (moment(entry.submitted_at)) } }
         } } }
@@ -130,6 +118,16 @@ pub fn frozen_notice(snapshot: &CourseSnapshot, viewer: Option<&User>) -> Markup
         p.notice.ice {
             "The boards have been frozen since " (moment(freeze)) ". "
             @if snapshot.is_frozen_for(viewer) { "Later entries count, and appear at the end." } @else { "As an organiser you see them live, so do not project this." }
+        }
+    } }
+}
+
+pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
+    html! { div.heading {
+        div { h1 { (challenge.title) } p.faint { (ranked_by(&challenge.rank)) } }
+        nav.tabs aria-label="Challenge" {
+            a href={ "/challenges/" (escaped(&challenge.id)) } aria-current=[(!is_board).then_some("page")] { "Solve" }
+            a href={ "/boards/" (escaped(&challenge.id)) } aria-current=[is_board.then_some("page")] { "Board" }
         }
     } }
 }

@@ -12,7 +12,8 @@ use maud::{Markup, html};
 const VERDICTS_SHOWN: usize = 200;
 
 pub fn page(request: &Request) -> Result<Response> {
-    let (snapshot, preview) = (request.contest.snapshot(), request.contest.preview_rejudge(&request.id)?);
+    let snapshot = request.contest.snapshot();
+    let preview = request.contest.rejudges.preview(&request.id)?;
     let route = format!("/api/v1/organiser/rejudges/{}", escaped(&request.id));
     let discard = parts::action(&format!("DELETE {route}"), "Discard", "");
     let body = html! {
@@ -20,7 +21,7 @@ pub fn page(request: &Request) -> Result<Response> {
         p.faint { (parts::challenge_link(&snapshot, &request.id)) ". No board changes until you apply it." }
         div #rejudge data-live {
             @if preview.pending > 0 {
-                p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge." }
+                p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge, confirm or time." }
                 (discard)
             } @else if preview.ready > 0 {
                 (changes(&preview))
@@ -51,7 +52,7 @@ fn changes(preview: &Preview) -> Markup {
                     td { @if gains(change.before, change.after) { span.badge.good { "gains" } } @else { span.badge.bad { "loses" } } }
                 } } }
             }
-            p.faint.small { "New leaders are confirmed and timed afterwards, which can still move a place that time decides." }
+
         }
         h2 { "Verdicts that change" }
         @if preview.verdicts.is_empty() { p.empty { "None." } } @else { div.scroll { table.narrow {

@@ -4,8 +4,8 @@ use super::parts::{self, escaped};
 use super::{Follows, frame};
 use crate::contest::{EntryView, Result, is_organiser};
 use crate::grade::Listing;
-use crate::judge::{CaseResult, Redacted};
 use crate::report::html::{badge, candidate::failure, listing};
+use crate::result::{CaseResult, Redacted};
 use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
 use crate::server::request::Request;
 use crate::text::{excerpt, visible_lines};
@@ -20,7 +20,9 @@ const MOST_FAILURES: usize = 50;
 const MOST_SOURCE: usize = 64 << 10;
 
 pub fn history(request: &Request) -> Result<Response> {
-    let (user, entries, snapshot) = (request.player()?, play::search(request)?, request.contest.snapshot());
+    let user = request.player()?;
+    let entries = play::search(request)?;
+    let snapshot = request.contest.snapshot();
     let HistoryQuery { challenge, author, .. } = request.query()?;
     let title = if user.is_organiser { "Submissions" } else { "Your submissions" };
     let kept = [("challenge", &challenge), ("author", &author)]
@@ -44,15 +46,15 @@ pub fn history(request: &Request) -> Result<Response> {
 
 /// Once solutions are revealed, others get the source, and nothing of the result.
 pub fn page(request: &Request) -> Result<Response> {
-    if !request.contest.are_solutions_revealed() {
+    if !request.contest.snapshot().are_solutions_revealed() {
         request.player()?;
     }
-    let (snapshot, (entry, source)) =
-        (request.contest.snapshot(), request.contest.source(request.viewer(), request.submission_id()?)?);
+    let snapshot = request.contest.snapshot();
+    let (entry, source) = request.contest.views.source(request.viewer(), request.submission_id()?)?;
     let view = request
         .viewer()
         .filter(|user| user.is_organiser || user.id == entry.user)
-        .map(|user| request.contest.entry(user, entry.id))
+        .map(|user| request.contest.views.entry(user, entry.id))
         .transpose()?;
     let language = snapshot.course.languages.get(&entry.language);
     let code = language.filter(|language| !language.is_binary()).map(|language| Listing {
@@ -70,9 +72,9 @@ pub fn page(request: &Request) -> Result<Response> {
         @if let Some(view) = &view { div #outcome data-live aria-live="polite" {
             (outcome(view, None))
             @if let Some(card) = &view.result { p.faint.facts.small {
-                @if let Some(toolchain) = &card.toolchain { span { (toolchain) } }
-                span { "isolation " (card.isolation) }
-                @if let Some(worker) = &card.worker { span { "worker " (worker) } }
+                @if let Some(toolchain) = &card.run.machine.toolchain { span { (toolchain) } }
+                span { "isolation " (card.run.machine.isolation) }
+                @if let Some(worker) = &card.run.machine.worker { span { "worker " (worker) } }
                 @if let Some(digest) = &view.digest { span { "challenge " (digest.get(..12).unwrap_or(digest)) } }
             } }
         } }
@@ -100,10 +102,10 @@ pub fn outcome(entry: &EntryView, brief: Option<usize>) -> Markup {
 }
 
 pub fn trial(card: &Redacted) -> Markup {
-    let own = card.cases.iter().find(|case| case.name == crate::contest::OWN_INPUT).filter(|_| card.total == 1);
+    let own = card.run.cases.iter().find(|case| case.name == crate::contest::OWN_INPUT).filter(|_| card.run.total == 1);
     html! { div.card.outcome {
         p.spread {
-            span.verdict { @if own.is_some() && card.is_accepted() { span.badge.neutral { "ran" } } @else { (badge(card.verdict)) } }
+            span.verdict { @if own.is_some() && card.is_accepted() { span.badge.neutral { "ran" } } @else { (badge(card.run.verdict)) } }
             span.faint { "a trial; nothing was entered" }
         }
         @match own.and_then(|case| Some((case, case.evidence.as_ref()?))) {
@@ -112,7 +114,7 @@ pub fn trial(card: &Redacted) -> Markup {
                 dl.data {
                     dt { "stdout" } dd { pre { (evidence.stdout) } }
                     @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr) } } }
-                    dt { "used" } dd { (case.cpu) ", " (show_size(case.memory_kib * 1024)) }
+                    dt { "used" } dd { (case.figures.cpu) ", " (show_size(case.figures.memory_kib * 1024)) }
                 }
             },
             None => { (figures(card)) (explanation(card, BRIEF)) },
@@ -122,22 +124,22 @@ pub fn trial(card: &Redacted) -> Markup {
 
 fn figures(card: &Redacted) -> Markup {
     html! { p.facts {
-        span { strong { (card.passed) "/" (card.total) } " cases" }
-        span { strong { (card.bytes) } " bytes" }
-        @if card.chars != card.bytes { span { strong { (card.chars) } " chars" } }
-        @if card.memory_kib > 0 { span { strong { (card.cpu) } " CPU" } span { strong { (show_size(card.memory_kib * 1024)) } } }
+        span { strong { (card.run.passed) "/" (card.run.total) } " cases" }
+        span { strong { (card.submission.bytes) } " bytes" }
+        @if card.submission.chars != card.submission.bytes { span { strong { (card.submission.chars) } " chars" } }
+        @if card.timing.figures.memory_kib > 0 { span { strong { (card.timing.figures.cpu) } " CPU" } span { strong { (show_size(card.timing.figures.memory_kib * 1024)) } } }
         @if card.is_accepted() && card.confirmed > 0 { span { "confirmed " (card.confirmed) "×" } }
     } }
 }
 
 fn explanation(card: &Redacted, most: usize) -> Markup {
     let is_failure = |case: &&CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
-    let failing: Vec<&CaseResult> = card.cases.iter().filter(is_failure).collect();
-    let unpassed = card.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
-    let hidden = (card.total - card.passed).saturating_sub(unpassed);
+    let failing: Vec<&CaseResult> = card.run.cases.iter().filter(is_failure).collect();
+    let unpassed = card.run.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
+    let hidden = (card.run.total - card.run.passed).saturating_sub(unpassed);
     html! {
-        @for note in card.diagnosis.iter().map(|diagnosis| &diagnosis.hint).chain(&card.bytes_note).chain(&card.suspicion) { p.notice { (note) } }
-        @if let Some(message) = &card.message { pre.panel { (visible_lines(message)) } }
+        @for note in card.diagnosis.iter().map(|diagnosis| &diagnosis.hint).chain(&card.submission.bytes_note).chain(&card.submission.suspicion) { p.notice { (note) } }
+        @if let Some(message) = &card.run.message { pre.panel { (visible_lines(message)) } }
         @else if hidden > 0 { p { "It did not pass " (count(hidden, "hidden case")) "." } }
         @for case in failing.iter().take(most) { (failure(case)) }
         @if failing.len() > most { p.faint { "And " (count(failing.len() - most, "more failing case")) "." } }

@@ -4,6 +4,7 @@ mod accounts;
 mod boards;
 mod browser;
 mod durability;
+mod evaluating;
 mod organising;
 mod phases;
 mod playing;

@@ -162,5 +162,5 @@ fn a_failing_entrys_figures_leave_hidden_cases_out() {
         (&result["wall_ms"], &result["memory_kib"]),
         (&result["cases"][0]["wall_ms"], &result["cases"][0]["memory_kib"])
     );
-    assert_eq!(ann.board("")[0]["wall_ms"], 0.0);
+    assert_eq!(ann.board("")[0]["wall_ms"], result["wall_ms"]);
 }

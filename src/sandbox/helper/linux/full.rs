@@ -56,7 +56,8 @@ fn can_leave_root(view: &View) -> bool {
 
 /// Maps each id that we have to itself, if nobody is among them.
 fn identity_map(name: &str) -> Option<String> {
-    let (mut map, mut has_nobody) = (String::new(), false);
+    let mut map = String::new();
+    let mut has_nobody = false;
     for line in fs::read_to_string(format!("/proc/self/{name}")).ok()?.lines() {
         let numbers: Vec<u64> = line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
         let [first, _, count] = numbers[..] else { return None };
@@ -95,7 +96,8 @@ impl Namespaces {
 
 /// Keeps the capabilities within the namespace, which a program loses when it starts.
 fn become_nobody() -> rustix::io::Result<()> {
-    let (user, group) = (Uid::from_raw(root::NOBODY), Gid::from_raw(root::NOBODY));
+    let user = Uid::from_raw(root::NOBODY);
+    let group = Gid::from_raw(root::NOBODY);
     let capabilities = thread::capabilities(None)?;
     thread::set_keep_capabilities(true)?;
     thread::set_thread_groups(&[])?;

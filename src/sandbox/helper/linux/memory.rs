@@ -27,7 +27,7 @@ impl<'a> MemoryMeter<'a> {
         if is_exact || at_most <= self.peak {
             self.peak = self.peak.max(at_most);
         } else if at_most > self.limit || started >= self.next_walk {
-            // A process that exits during a walk machines its share to those read after it, which
+            // A process that exits during a walk hands its share to those read after it, which
             // counts it twice. Two walks in a row are not both fooled.
             let walk = || self.counted_once(&live) + scratch_bytes;
             let first = walk();
@@ -39,7 +39,8 @@ impl<'a> MemoryMeter<'a> {
     /// Each process's share of private and shared memory, and the most file pages that one holds:
     /// a share of those would depend on who else on the machine has the same libraries open.
     fn counted_once(&self, live: &[(i32, u64)]) -> u64 {
-        let (mut shares, mut files) = (0, 0);
+        let mut shares = 0;
+        let mut files = 0;
         for &(task, resident) in live {
             match fs::read(format!("/proc/{task}/smaps")) {
                 Ok(maps) => {
@@ -70,8 +71,11 @@ fn resident(process: i32) -> Option<(i32, u64)> {
 
 /// From /proc/PID/smaps: the bytes that are this process's share, and those of clean file pages.
 fn split_mappings(maps: &str, scratch: &str) -> (u64, u64) {
-    let (mut share, mut files) = (0, 0);
-    let (mut path, mut rss, mut pss) = ("", 0, 0);
+    let mut share = 0;
+    let mut files = 0;
+    let mut path = "";
+    let mut rss = 0;
+    let mut pss = 0;
     for line in maps.lines() {
         let mut words = line.split_ascii_whitespace();
         let key = words.next().unwrap_or("");

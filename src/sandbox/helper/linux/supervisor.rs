@@ -96,7 +96,8 @@ impl Supervisor<'_> {
     ) -> io::Result<(Ending, Usage)> {
         let mut meter = MemoryMeter::new(self.limits.memory, confinement.scratch());
         let mut usage = Usage::default();
-        let (mut next_reading, mut has_events) = (METER_INTERVAL, false);
+        let mut next_reading = METER_INTERVAL;
+        let mut has_events = false;
         self.clear_signals();
         let started = Instant::now();
         tree.release()?;

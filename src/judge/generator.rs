@@ -1,8 +1,9 @@
 //! Draws a challenge's random cases from a seed, the same on every machine, and has the reference answer them.
 
+use super::solver::{Answer, Solver, TrustedProgram};
+use super::{Error, Judge};
 use crate::challenge::{Case, Challenge, Data, InputSource, MAX_RANDOM_BYTES, too_much_random_data};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Answer, Error, Judge, Solver, TrustedProgram};
 use crate::language::template;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

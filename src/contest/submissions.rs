@@ -1,17 +1,20 @@
-//! Takes a player's program: to enter it, or only to try it.
+//! Takes a player's program: to enter it, or only to try it. And an organiser's rulings on entries.
 
-use super::limiter::Rate;
-use super::queue::{Owner, Task, Trial, Work};
+use super::boards::Boards;
+use super::events::{Event, Events};
+use super::limiter::{Limiter, Rate};
+use super::queue::{Task, Trial, Work};
+use super::rejection::{Rejection, Result};
+use super::scheduler::Scheduler;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
-use super::{Contest, Event, Rejection, Result};
 use crate::challenge::{Case, Data};
 use crate::course::contest::Phase;
-use crate::judge::Redacted;
+use crate::evaluate::Step;
 use crate::language::{Content, Language, Languages};
-use crate::store::{NewEntry, User};
+use crate::result::Redacted;
+use crate::store::{NewEntry, Store, SubmissionId, User, UserId};
 use crate::style::Style;
 use crate::submission::Submission;
-use crate::sync::lock;
 use crate::text::quote;
 use crate::units::{KIB, show_size};
 use jiff::Timestamp;
@@ -23,6 +26,16 @@ const MOST_WAITING: usize = 50;
 const MOST_TRIALS_WAITING: usize = 3;
 pub const OWN_INPUT: &str = "your input";
 const MAX_OWN_INPUT: u64 = 64 * KIB;
+const REASON_CHARS: usize = 200;
+
+pub struct Submissions {
+    store: Arc<Store>,
+    boards: Arc<Boards>,
+    scheduler: Arc<Scheduler>,
+    events: Arc<Events>,
+    /// By whether it is a trial.
+    pace: Limiter<(UserId, bool)>,
+}
 
 pub struct NewSubmission {
     pub challenge: String,
@@ -33,28 +46,29 @@ pub struct NewSubmission {
     pub source: Vec<u8>,
 }
 
-impl Contest {
+impl Submissions {
+    pub(super) fn new(store: Arc<Store>, boards: Arc<Boards>, scheduler: Arc<Scheduler>, events: Arc<Events>) -> Self {
+        Self { store, boards, scheduler, events, pace: Limiter::default() }
+    }
+
     /// Gives its id, once it is on disk.
-    pub fn submit(&self, user: &User, offer: NewSubmission) -> Result<i64> {
-        let (snapshot, at) = (self.snapshot_for(Some(user))?, Timestamp::now());
+    pub fn submit(&self, user: &User, sent: NewSubmission) -> Result<SubmissionId> {
+        let snapshot = self.boards.snapshot().shown_to(Some(user))?;
+        let at = Timestamp::now();
         if snapshot.settings().phase_at(at) == Phase::Ended && !user.is_organiser {
             return Err(Rejection::Forbidden("the contest has ended".into()));
         }
-        let (version, submission) = self.admit(&snapshot, user, offer, false)?;
+        let (version, submission) = self.admit(&snapshot, user, sent, false)?;
         let id = self.store.add_entry(&NewEntry {
             user: user.id,
             challenge: &version.challenge.id,
             submission: &submission,
             at,
         })?;
-        self.enqueue(Task::new(
-            Work::Judge(id),
-            Owner::Player(user.id),
-            &user.handle,
-            version,
-            &submission.language.id,
-        ));
-        self.announce(Event::Submission { id, user: user.id });
+        let work = Work::Step { id, step: Step::Judge, is_proposal: false };
+        self.scheduler
+            .change_queue(|queue| queue.push(Task::new(work, user.id, &user.handle, version, &submission.language.id)));
+        self.events.announce(Event::Submission { id, user: user.id });
         Ok(id)
     }
 
@@ -62,14 +76,14 @@ impl Contest {
     pub fn try_out(
         &self,
         user: &User,
-        offer: NewSubmission,
+        sent: NewSubmission,
         input: Option<&str>,
     ) -> Result<oneshot::Receiver<Redacted>> {
         if input.is_some_and(|input| input.len() as u64 > MAX_OWN_INPUT) {
             return Err(Rejection::TooLarge(format!("an input of your own is at most {}", show_size(MAX_OWN_INPUT))));
         }
-        let snapshot = self.snapshot_for(Some(user))?;
-        let (version, submission) = self.admit(&snapshot, user, offer, true)?;
+        let snapshot = self.boards.snapshot().shown_to(Some(user))?;
+        let (version, submission) = self.admit(&snapshot, user, sent, true)?;
         // The reference does not answer it: that would hand out any hidden answer.
         let own = |input: &str| Case {
             input: Data::lines(input),
@@ -85,34 +99,50 @@ impl Contest {
         let (reply, result) = oneshot::channel();
         let language = submission.language.id.clone();
         let trial = Trial { version: version.clone(), submission, cases, reply: Some(reply) };
-        let task = Task::new(Work::Try(trial.into()), Owner::Player(user.id), &user.handle, version, &language);
-        if let Some(wanted) = self.fleet().lacks(&task.label.needs) {
+        let task = Task::new(Work::Try(trial.into()), user.id, &user.handle, version, &language);
+        if let Some(wanted) = self.scheduler.capacity().lacks(&task.info.needs) {
             return Err(Rejection::Conflict(format!(
                 "trying it needs {wanted}, and there is none now; a submission would wait for one"
             )));
         }
-        self.enqueue(task);
+        self.scheduler.change_queue(|queue| queue.push(task));
         Ok(result)
+    }
+
+    /// With no reason, a ruling is taken back.
+    pub fn disqualify(&self, id: SubmissionId, reason: Option<&str>) -> Result<()> {
+        let entry = self.store.entry(id, false)?.ok_or(Rejection::NotFound("submission"))?;
+        self.store.disqualify_entry(id, reason.map(checked_reason).transpose()?)?;
+        self.boards.update().refresh(&entry.challenge, entry.user)?;
+        self.events.announce(Event::Submission { id, user: entry.user });
+        Ok(())
+    }
+
+    pub fn disqualify_all_of(&self, user: UserId, reason: Option<&str>) -> Result<()> {
+        self.store.disqualify_user(user, reason.map(checked_reason).transpose()?)?;
+        Ok(self.boards.all().keys().try_for_each(|challenge| self.boards.update().refresh(challenge, user))?)
     }
 
     fn admit<'a>(
         &self,
         snapshot: &'a CourseSnapshot,
         user: &User,
-        offer: NewSubmission,
+        sent: NewSubmission,
         is_trial: bool,
     ) -> Result<(&'a Arc<ChallengeVersion>, Submission)> {
         if let Some(reason) = &user.disqualified {
             return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
         }
-        let (version, settings) = (snapshot.version(&offer.challenge)?, snapshot.settings());
-        if offer.source.len() as u64 > settings.max_source {
-            let (size, limit) = (offer.source.len(), show_size(settings.max_source));
+        let version = snapshot.version(&sent.challenge)?;
+        let settings = snapshot.settings();
+        if sent.source.len() as u64 > settings.max_source {
+            let size = sent.source.len();
+            let limit = show_size(settings.max_source);
             return Err(Rejection::TooLarge(format!(
                 "the source is {size} bytes, past this contest's limit of {limit}"
             )));
         }
-        let (language, style) = identify(&offer, &snapshot.course.languages)?;
+        let (language, style) = identify(&sent, &snapshot.course.languages)?;
         let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
         if !taken().any(|id| id == language.id) {
             let choices = taken().collect::<Vec<_>>().join(", ");
@@ -127,12 +157,12 @@ impl Contest {
                 language.name
             )));
         }
-        if language.extensions.is_empty() && Content::of(&offer.source) != language.recognise {
+        if language.extensions.is_empty() && Content::of(&sent.source) != language.recognise {
             let start = if language.is_binary() { "as an executable does" } else { "with `#!`" };
             return Err(Rejection::Invalid(format!("to be taken as {}, it must start {start}", language.name)));
         }
         let most = if is_trial { MOST_TRIALS_WAITING } else { MOST_WAITING };
-        if lock(&self.queue).waiting_of(user.id, is_trial) >= most {
+        if self.scheduler.queue().waiting_of(user.id, is_trial) >= most {
             return Err(Rejection::TooFast(
                 "too many of your programs are waiting to be judged",
                 Duration::from_secs(5),
@@ -141,15 +171,15 @@ impl Contest {
         let burst = settings.submissions_per_minute;
         let limited = self.pace.take((user.id, is_trial), Rate { burst, interval: Duration::from_secs(60) / burst });
         limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))?;
-        let submission = Submission::new("trial".into(), user.handle.clone(), language, offer.source.into());
+        let submission = Submission::new("trial".into(), user.handle.clone(), language, sent.source.into());
         Ok((version, Submission { style, ..submission }))
     }
 }
 
-fn identify(offer: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Style)> {
+fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Style)> {
     let by_file =
-        offer.file_name.as_ref().and_then(|name| Submission::identify(name, || offer.source.clone(), languages));
-    let language = match (&offer.language, &offer.file_name) {
+        sent.file_name.as_ref().and_then(|name| Submission::identify(name, || sent.source.clone(), languages));
+    let language = match (&sent.language, &sent.file_name) {
         (Some(word), _) => {
             let is_named = |language: &&Arc<Language>| {
                 [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(word))
@@ -163,6 +193,13 @@ fn identify(offer: &NewSubmission, languages: &Languages) -> Result<(Arc<Languag
             .ok_or_else(|| format!("{} is in no known language", quote(name.as_bytes()))),
         (None, None) => Err("`language` is missing".into()),
     };
-    let style = offer.style.or(by_file.map(|(_, style, _)| style)).unwrap_or_default();
+    let style = sent.style.or(by_file.map(|(_, style, _)| style)).unwrap_or_default();
     Ok((language.map_err(Rejection::Invalid)?.clone(), style))
+}
+
+fn checked_reason(reason: &str) -> Result<&str> {
+    if (1..=REASON_CHARS).contains(&reason.trim().chars().count()) {
+        return Ok(reason.trim());
+    }
+    Err(Rejection::Invalid(format!("the board shows the reason, so it needs one of 1 to {REASON_CHARS} characters")))
 }

@@ -1,0 +1,69 @@
+//! What validating any part of a challenge needs: its file, the files that it names, and its warnings.
+
+use super::CourseFile;
+use super::raw::Text;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::toml_file::TomlFile;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::path::{Component, Path};
+
+pub struct Context<'a> {
+    pub file: &'a TomlFile,
+    root: &'a Path,
+    id: &'a str,
+    pub located: RefCell<BTreeSet<String>>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(file: &'a TomlFile, id: &'a str, root: &'a Path) -> Self {
+        Self { file, root, id, located: BTreeSet::from([file.name.clone()]).into(), warnings: Vec::new() }
+    }
+
+    /// Looks from the course, from `challenges/` and from `challenges/<id>/`, for a file that need not exist.
+    pub fn locate(&self, name: &Text) -> Result<CourseFile, Diagnostic> {
+        let given = name.get_ref().replace('\\', "/");
+        let own_folder = format!("challenges/{}", self.id);
+        let places =
+            [&own_folder, "challenges", ""].into_iter().filter_map(|base| within_course(&Path::new(base).join(&given)));
+        let places: Vec<CourseFile> = places.map(|name| CourseFile { path: self.root.join(&name), name }).collect();
+        let existing = places.iter().rfind(|place| place.path.is_file());
+        // A file that is yet to be written goes where its folder is, the challenge's own first.
+        let intended = || places.iter().find(|place| place.path.parent().is_some_and(Path::is_dir));
+        let named_from_course = || places.iter().find(|place| place.name == given && given.starts_with("challenges/"));
+        let found = existing.or_else(named_from_course).or_else(intended).or(places.first());
+        self.located.borrow_mut().extend(found.map(|file| file.name.clone()));
+        found.cloned().ok_or_else(|| {
+            self.file
+                .error(name.span(), format!("`{given}` is outside the course"))
+                .help(format!("put it in {own_folder}/"))
+        })
+    }
+
+    pub fn existing_file(&self, name: &Text, limit: u64) -> Result<CourseFile, Diagnostic> {
+        let file = self.locate(name)?;
+        let Err(error) = files::size_within(&file.path, limit) else { return Ok(file) };
+        let mistake = self.file.error(name.span(), format!("cannot read {}: {error}", file.name));
+        let neighbours =
+            file.path.parent().filter(|_| !file.path.exists()).and_then(|folder| files::sorted_entries(folder).ok());
+        let neighbours: Vec<String> =
+            neighbours.iter().flatten().filter(|path| path.is_file()).map(|path| files::name_of(path)).collect();
+        Err(mistake.suggest(&files::name_of(&file.path), neighbours.iter().map(String::as_str)))
+    }
+}
+
+/// The path without `.` and `..`, unless it leaves the course.
+fn within_course(path: &Path) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => parts.push(name.to_str()?),
+            Component::CurDir => {}
+            Component::ParentDir => drop(parts.pop()?),
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(parts.join("/"))
+}

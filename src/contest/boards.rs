@@ -1,0 +1,225 @@
+//! The course in force and its boards: kept current, and each viewer given the one that they may see.
+
+use super::board::{Board, Filter, Ranking};
+use super::events::{Event, Events};
+use super::rejection::{Rejection, Result, Viewer};
+use super::shortlist::{BoardEntry, shortlist};
+use super::snapshot::{ChallengeVersion, CourseSnapshot};
+use crate::evaluate::Step;
+use crate::rank::standings::{Standing, standings};
+use crate::store::{self, Store, UserId};
+use crate::sync::lock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub struct Boards {
+    store: Arc<Store>,
+    events: Arc<Events>,
+    snapshot: Mutex<Arc<CourseSnapshot>>,
+    by_challenge: Mutex<BTreeMap<String, ChallengeBoards>>,
+    updating: Mutex<()>,
+    needs_planning: Mutex<bool>,
+    planning_needed: Condvar,
+}
+
+#[derive(Clone)]
+pub struct ChallengeBoards {
+    pub current: BoardPair,
+    /// What applying its rejudge would give, once that has judged everything.
+    pub proposed: Option<BoardPair>,
+}
+
+#[derive(Clone)]
+pub struct BoardPair {
+    pub live: Arc<Board>,
+    /// Of what was submitted before the freeze.
+    frozen: Arc<Board>,
+}
+
+/// Held from reading results to publishing their boards, so that an older reading never comes last.
+pub struct Update<'a> {
+    boards: &'a Boards,
+    _guard: MutexGuard<'a, ()>,
+}
+
+pub type FollowUp = (Arc<BoardEntry>, Step);
+
+impl BoardPair {
+    pub fn seen_by(&self, viewer: Viewer, snapshot: &CourseSnapshot) -> &Arc<Board> {
+        if snapshot.is_frozen_for(viewer) { &self.frozen } else { &self.live }
+    }
+
+    /// They follow the public board: in a freeze, a sample taken for a later entry's sake would tell of it.
+    /// A recheck depends on no rival.
+    pub fn follow_ups(&self, snapshot: &CourseSnapshot) -> impl Iterator<Item = FollowUp> {
+        let of_rank = self.seen_by(None, snapshot).due().filter(|(_, step)| *step != Step::Recheck);
+        let rechecks = self.live.due().filter(|(_, step)| *step == Step::Recheck);
+        of_rank.chain(rechecks).map(|(entry, step)| (entry.clone(), step))
+    }
+}
+
+impl ChallengeBoards {
+    /// Those that would be due only if the rejudge were applied.
+    pub fn proposed_follow_ups(&self, snapshot: &CourseSnapshot) -> Vec<FollowUp> {
+        let is_due_now = |entry: &BoardEntry| self.current.follow_ups(snapshot).any(|(other, _)| other.is_same(entry));
+        let all = self.proposed.iter().flat_map(|pair| pair.follow_ups(snapshot));
+        all.filter(|(entry, _)| entry.is_proposal || !is_due_now(entry)).collect()
+    }
+}
+
+impl Boards {
+    /// It has no boards until a snapshot is adopted.
+    pub(super) fn new(store: Arc<Store>, events: Arc<Events>, snapshot: Arc<CourseSnapshot>) -> Self {
+        Self {
+            store,
+            events,
+            snapshot: snapshot.into(),
+            by_challenge: Mutex::default(),
+            updating: Mutex::default(),
+            needs_planning: Mutex::default(),
+            planning_needed: Condvar::new(),
+        }
+    }
+
+    pub(super) fn snapshot(&self) -> Arc<CourseSnapshot> {
+        lock(&self.snapshot).clone()
+    }
+
+    pub(super) fn of(&self, challenge: &str) -> Result<ChallengeBoards> {
+        lock(&self.by_challenge).get(challenge).cloned().ok_or(Rejection::NotFound("challenge"))
+    }
+
+    pub(super) fn all(&self) -> BTreeMap<String, ChallengeBoards> {
+        lock(&self.by_challenge).clone()
+    }
+
+    pub fn ranking(&self, challenge: &str, viewer: Viewer, filter: Filter) -> Result<Arc<Ranking>> {
+        let snapshot = self.snapshot();
+        let boards = self.of(challenge)?;
+        if filter.0.as_ref().is_some_and(|id| snapshot.course.languages.get(id).is_none()) {
+            return Err(Rejection::NotFound("language"));
+        }
+        Ok(boards.current.seen_by(viewer, &snapshot).ranking(filter))
+    }
+
+    pub fn standings(&self, viewer: Viewer) -> Vec<Standing> {
+        let snapshot = self.snapshot();
+        let ranking =
+            |(id, boards): (_, ChallengeBoards)| (id, boards.current.seen_by(viewer, &snapshot).ranking((None, None)));
+        let rankings: Vec<_> = self.all().into_iter().map(ranking).collect();
+        standings(rankings.iter().map(|(id, ranking)| (id.as_str(), &*ranking.ranked_by, &*ranking.placings)))
+    }
+
+    pub fn has_stale_entries(&self, challenge: &str) -> bool {
+        self.of(challenge).is_ok_and(|boards| boards.current.live.entries().any(|entry| entry.is_stale))
+    }
+
+    pub(super) fn update(&self) -> Update<'_> {
+        Update { boards: self, _guard: lock(&self.updating) }
+    }
+
+    pub(super) fn ask_for_planning(&self) {
+        *lock(&self.needs_planning) = true;
+        self.planning_needed.notify_one();
+    }
+
+    /// Whether the follow-ups may have changed since the last call.
+    pub(super) fn wait_for_change(&self, patience: Duration) -> bool {
+        let waited = self.planning_needed.wait_timeout_while(lock(&self.needs_planning), patience, |needs| !*needs);
+        std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0)
+    }
+}
+
+impl Update<'_> {
+    /// Makes every board afresh.
+    pub fn adopt(&self, snapshot: Arc<CourseSnapshot>) -> store::Result<()> {
+        let mut all = BTreeMap::new();
+        for (id, version) in &snapshot.versions {
+            let current = self.read(&snapshot, version, false)?;
+            all.insert(id.clone(), ChallengeBoards { current, proposed: self.read_proposed(&snapshot, version)? });
+        }
+        *lock(&self.boards.by_challenge) = all;
+        *lock(&self.boards.snapshot) = snapshot;
+        self.boards.ask_for_planning();
+        self.boards.events.announce(Event::Contest);
+        Ok(())
+    }
+
+    /// After a rejudge has started, judged an entry, or been discarded.
+    pub fn refresh_proposed(&self, challenge: &str) -> store::Result<()> {
+        let Ok(old) = self.boards.of(challenge) else { return Ok(()) };
+        let proposed = self.read_proposed(&self.boards.snapshot(), &old.current.live.version)?;
+        if proposed.is_some() || old.proposed.is_some() {
+            self.publish(challenge, ChallengeBoards { proposed, ..old });
+        }
+        Ok(())
+    }
+
+    /// After anything has changed about one player's entries.
+    pub fn refresh(&self, challenge: &str, user: UserId) -> store::Result<()> {
+        let Ok(old) = self.boards.of(challenge) else { return Ok(()) };
+        let snapshot = self.boards.snapshot();
+        let refreshed = |pair: &BoardPair, as_proposed| {
+            let [live, frozen] = self.shortlists(&snapshot, &pair.live.version, user, as_proposed)?;
+            store::Result::Ok(BoardPair { live: pair.live.with(user, live), frozen: pair.frozen.with(user, frozen) })
+        };
+        let current = refreshed(&old.current, false)?;
+        let proposed = old.proposed.as_ref().map(|pair| refreshed(pair, true)).transpose()?;
+        // Even a bare notice would tell of a result from after the freeze.
+        let is_public = !Arc::ptr_eq(current.seen_by(None, &snapshot), old.current.seen_by(None, &snapshot));
+        let is_news = is_public || !Arc::ptr_eq(&current.live, &old.current.live);
+        if is_news || proposed.is_some() || !Arc::ptr_eq(&current.frozen, &old.current.frozen) {
+            self.publish(challenge, ChallengeBoards { current, proposed });
+        }
+        if is_news {
+            self.boards.events.announce(Event::Board { challenge: challenge.into(), is_public });
+        }
+        Ok(())
+    }
+
+    fn publish(&self, challenge: &str, boards: ChallengeBoards) {
+        lock(&self.boards.by_challenge).insert(challenge.into(), boards);
+        self.boards.ask_for_planning();
+    }
+
+    fn read_proposed(
+        &self,
+        snapshot: &CourseSnapshot,
+        version: &Arc<ChallengeVersion>,
+    ) -> store::Result<Option<BoardPair>> {
+        let (queued, ready) = self.boards.store.count_proposals(&version.challenge.id)?;
+        (queued == 0 && ready > 0).then(|| self.read(snapshot, version, true)).transpose()
+    }
+
+    fn read(
+        &self,
+        snapshot: &CourseSnapshot,
+        version: &Arc<ChallengeVersion>,
+        as_proposed: bool,
+    ) -> store::Result<BoardPair> {
+        let mut lists = [BTreeMap::new(), BTreeMap::new()];
+        for user in self.boards.store.entrants(&version.challenge.id)? {
+            for (all, own) in lists.iter_mut().zip(self.shortlists(snapshot, version, user, as_proposed)?) {
+                all.insert(user, own);
+            }
+        }
+        let [live, frozen] = lists.map(|lists| Board::new(version.clone(), lists).into());
+        Ok(BoardPair { live, frozen })
+    }
+
+    /// The live one, and the frozen one.
+    fn shortlists(
+        &self,
+        snapshot: &CourseSnapshot,
+        version: &ChallengeVersion,
+        user: UserId,
+        as_proposed: bool,
+    ) -> store::Result<[Vec<Arc<BoardEntry>>; 2]> {
+        let entries = self.boards.store.entries(&version.challenge.id, user, as_proposed)?;
+        let all: Vec<_> = entries.into_iter().filter_map(|entry| BoardEntry::of(entry, snapshot, version)).collect();
+        let frozen =
+            all.iter().filter(|entry| snapshot.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze));
+        Ok([shortlist(all.iter(), version), shortlist(frozen, version)])
+    }
+}

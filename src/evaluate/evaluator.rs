@@ -1,0 +1,178 @@
+//! Turns one challenge's steps into jobs, and their results into scorecards.
+
+use super::apply::{self, Conditions, Outcome};
+use super::executor::Executor;
+use super::policy::{self, Policy, Step};
+use crate::challenge::{Case, Challenge, MAX_RANDOM_BYTES, RankKey};
+use crate::diagnose::{self, lookup};
+use crate::judge::{CaseGenerator, Error, Job, Judge};
+use crate::result::{RunResult, Scorecard, SubmissionInfo};
+use crate::{cache, score::score, submission::Submission, sync::lock, verdict::Verdict};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+pub struct Evaluator {
+    pub challenge: Arc<Challenge>,
+    /// The fixed ones, and the random ones that every entry gets.
+    pub cases: Vec<Case>,
+    pub policy: Policy,
+    seed: Seed,
+    most_passes: usize,
+    pitfalls: Vec<Submission>,
+    /// The fingerprint of any wrong output, by the pitfall's index and a digest of the case's input.
+    pitfall_outputs: Mutex<HashMap<(usize, blake3::Hash), Option<blake3::Hash>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Seed {
+    pub value: u64,
+    /// It, and those derived from it, must not be shown.
+    pub is_secret: bool,
+}
+
+/// One step of one entry.
+pub struct Task<'a> {
+    pub evaluator: &'a Evaluator,
+    pub submission: &'a Submission,
+    pub card: &'a mut Scorecard,
+    pub step: Step,
+}
+
+impl Seed {
+    pub fn shown(self) -> Option<u64> {
+        (!self.is_secret).then_some(self.value)
+    }
+}
+
+impl Evaluator {
+    pub fn new(judge: &Judge, challenge: Arc<Challenge>, seed: Seed, policy: Policy) -> Result<Self, Error> {
+        let mut generator = CaseGenerator::new(judge, &challenge)?;
+        let started = Instant::now();
+        let drawn = generator.generate(seed.value)?;
+        // A slow reference is held to the budget too, and the cases of all passes must fit in memory.
+        let by_time = policy.confirm_budget.map_or(usize::MAX, |budget| policy::fitting(budget, started.elapsed()));
+        let by_size = MAX_RANDOM_BYTES / drawn.iter().map(Case::bytes_in_memory).sum::<u64>().max(1);
+        let most_passes = by_time.min(by_size as usize);
+        let cases = [challenge.cases.clone(), drawn].concat();
+        let pitfalls = judge.course.pitfalls(&challenge)?;
+        Ok(Self { challenge, cases, policy, seed, most_passes, pitfalls, pitfall_outputs: Mutex::default() })
+    }
+
+    /// The scorecard of an entry that has run nothing yet.
+    pub fn blank_card(&self, judge: &Judge, submission: &Submission) -> Scorecard {
+        let is_text = !submission.language.is_binary();
+        let suspicion = is_text.then(|| lookup::notice(&submission.source, &self.challenge.cases)).flatten();
+        let run = RunResult::not_run(&[], Verdict::Skipped, None, judge.isolation);
+        let mut card = Scorecard::new(SubmissionInfo::of(submission, suspicion), run);
+        card.apply_rulings(&self.challenge);
+        card
+    }
+
+    pub fn next_steps(&self, cards: &[&Scorecard], keys: &[RankKey]) -> Vec<Option<Step>> {
+        self.policy.next_steps(cards, keys, self.most_passes)
+    }
+
+    /// Runs and diagnoses a program that is not entered.
+    pub fn try_out(&self, executor: &dyn Executor, submission: &Submission, cases: &[Case]) -> Scorecard {
+        let run = executor.run("trying", &[Job::new(&self.challenge, cases, submission)], false).remove(0);
+        let mut card = Scorecard::new(SubmissionInfo::of(submission, None), run);
+        card.score = score(&[], &card.run.cases);
+        self.diagnose(executor, cases, &mut [&mut card]);
+        card
+    }
+
+    /// The cases of these further passes, one pass after another.
+    fn further_passes(&self, judge: &Judge, passes: Range<usize>) -> Result<Vec<Case>, Error> {
+        let mut generator = CaseGenerator::new(judge, &self.challenge)?;
+        let mut cases = Vec::new();
+        for pass in passes {
+            cases.extend_from_slice(&self.challenge.cases);
+            cases.extend(generator.generate(apply::pass_seed(self.seed.value, pass))?);
+        }
+        Ok(cases)
+    }
+
+    /// A pitfall is run only on the cases that somebody got wrong, and only once on each.
+    fn diagnose(&self, executor: &dyn Executor, cases: &[Case], cards: &mut [&mut Scorecard]) {
+        let pitfalls = &self.challenge.pitfalls;
+        let key = |pitfall: usize, case: &Case| (pitfall, cache::digest(&case.input));
+        let missed: BTreeSet<usize> =
+            cards.iter().flat_map(|card| diagnose::wrong_answers(&card.run)).map(|(at, _)| at).collect();
+        let mut unknown = Vec::new();
+        for (at, program) in self.pitfalls.iter().enumerate() {
+            let is_new = |case: &&Case| !lock(&self.pitfall_outputs).contains_key(&key(at, case));
+            let new_cases: Vec<Case> = missed.iter().map(|&case| &cases[case]).filter(is_new).cloned().collect();
+            if !new_cases.is_empty() {
+                unknown.push((at, program, new_cases));
+            }
+        }
+        let jobs: Vec<Job> =
+            unknown.iter().map(|(_, program, cases)| Job::new(&self.challenge, cases, program)).collect();
+        for ((pitfall, _, cases), run) in unknown.iter().zip(executor.run("diagnosing", &jobs, false)) {
+            let results = cases.iter().zip(&run.cases).filter(|_| run.verdict.is_earned() && !run.maybe_starved);
+            lock(&self.pitfall_outputs)
+                .extend(results.map(|(case, result)| (key(*pitfall, case), result.fingerprint())));
+        }
+        let outputs = lock(&self.pitfall_outputs);
+        for card in cards.iter_mut().filter(|card| card.run.verdict.is_earned()) {
+            card.diagnosis =
+                diagnose::diagnose(&card.run, pitfalls, |pitfall, case| *outputs.get(&key(pitfall, &cases[case]))?);
+        }
+    }
+}
+
+impl Task<'_> {
+    /// The further passes that it runs, if it confirms.
+    fn passes(&self) -> Option<Range<usize>> {
+        if let Step::Confirm { passes, .. } = self.step { Some(self.card.confirmed..passes) } else { None }
+    }
+
+    pub fn give_up(&mut self, fault: RunResult) {
+        apply::give_up(self.card, self.step, fault, &self.evaluator.challenge);
+    }
+}
+
+/// Runs the tasks side by side, or in turn if they run alone, and applies their results. Those of one challenge are adjacent.
+pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditions) -> Result<Vec<Outcome>, Error> {
+    let is_same_challenge = |a: &Task, b: &Task| std::ptr::eq(a.evaluator, b.evaluator);
+    let mut further = Vec::new();
+    for group in tasks.chunk_by(is_same_challenge) {
+        let all = group.iter().filter_map(Task::passes).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        let cases = all.clone().map(|all| group[0].evaluator.further_passes(executor.judge(), all)).transpose()?;
+        further.push((all.map_or(0, |all| all.start), cases.unwrap_or_default()));
+    }
+    let mut jobs = Vec::new();
+    for (group, (first_pass, further)) in tasks.chunk_by(is_same_challenge).zip(&further) {
+        for task @ &Task { evaluator, submission, step, .. } in group {
+            let start_of = |pass: usize| (pass - first_pass) * evaluator.cases.len();
+            let cases = task
+                .passes()
+                .map_or(&evaluator.cases[..], |passes| &further[start_of(passes.start)..start_of(passes.end)]);
+            let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
+            jobs.push(Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) });
+        }
+    }
+    let stage = match tasks.first().map(|task| task.step) {
+        Some(Step::Confirm { .. }) => "confirming the leaders",
+        Some(Step::Time { .. } | Step::Resample) => "timing",
+        _ => "judging",
+    };
+    let mut runs = executor.run(stage, &jobs, conditions.alone).into_iter();
+    let mut outcomes = Vec::new();
+    for group in tasks.chunk_by_mut(is_same_challenge) {
+        let evaluator = group[0].evaluator;
+        let mut newly_judged = Vec::new();
+        for (Task { card, step, .. }, run) in group.iter_mut().zip(&mut runs) {
+            let outcome = apply::apply(card, *step, run, conditions, &evaluator.challenge, evaluator.seed.shown());
+            tracing::debug!("{}: {step:?}, and it is {}", card.submission.path, card.run.verdict);
+            newly_judged.extend(
+                matches!((&outcome, step), (Outcome::Done, Step::Judge | Step::Recheck)).then_some(&mut **card),
+            );
+            outcomes.push(outcome);
+        }
+        evaluator.diagnose(executor, &evaluator.cases, &mut newly_judged);
+    }
+    Ok(outcomes)
+}

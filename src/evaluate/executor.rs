@@ -1,0 +1,55 @@
+//! Where jobs run.
+
+use crate::judge::{Job, Judge, run_jobs};
+use crate::result::RunResult;
+use crate::submission::Submission;
+use crate::units::Time;
+
+pub trait Executor {
+    /// This machine's, which draws the random cases and knows the course.
+    fn judge(&self) -> &Judge;
+
+    /// The results, in the order of `jobs`. With `alone`, they run in that order, each with a machine to itself.
+    fn run(&self, stage: &str, jobs: &[Job], alone: bool) -> Vec<RunResult>;
+
+    /// Only this class of machine's figures are ranked.
+    fn timing_class(&self) -> Option<&str> {
+        None
+    }
+
+    /// The CPU time of an empty program in a submission's language, if that can be had without a job.
+    fn startup_time(&self, _: &Submission) -> Option<Time> {
+        None
+    }
+}
+
+/// Told how much work there is and how much is done, in cases.
+pub trait Progress: Sync {
+    fn begin(&self, stage: &str, steps: usize);
+    fn step(&self);
+    /// Makes room for other output.
+    fn pause(&self);
+}
+
+pub struct LocalExecutor<'a> {
+    pub judge: &'a Judge,
+    pub threads: usize,
+    pub progress: Box<dyn Progress>,
+}
+
+impl Executor for LocalExecutor<'_> {
+    fn judge(&self) -> &Judge {
+        self.judge
+    }
+
+    fn run(&self, stage: &str, jobs: &[Job], alone: bool) -> Vec<RunResult> {
+        self.progress.begin(stage, jobs.iter().map(|job| job.cases.len()).sum());
+        let runs = run_jobs(self.judge, jobs, if alone { 1 } else { self.threads }, &|| self.progress.step());
+        self.progress.pause();
+        runs
+    }
+
+    fn startup_time(&self, submission: &Submission) -> Option<Time> {
+        self.judge.startup_time(submission)
+    }
+}

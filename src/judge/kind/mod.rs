@@ -1,0 +1,29 @@
+//! The ways to run a case, a file for each.
+
+mod batch;
+mod function;
+
+use super::runner::Program;
+use super::{Error, Job, Judge};
+use crate::challenge::Case;
+use crate::result::CaseResult;
+use crate::style::Style;
+
+pub struct CaseOutcome {
+    pub result: CaseResult,
+    /// It met the wall limit, and may have been waiting for a core.
+    pub maybe_starved: bool,
+}
+
+/// One thread's way through a job's cases. It keeps its sandboxes from one case to the next.
+pub trait RunKind {
+    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error>;
+}
+
+pub fn start<'a>(judge: &'a Judge, job: Job<'a>, program: &'a Program) -> Box<dyn RunKind + 'a> {
+    let batch = batch::Batch::new(judge, job, program);
+    match job.submission.style {
+        Style::Stdin | Style::Args => Box::new(batch),
+        Style::Fn | Style::Fnstr => Box::new(function::FunctionCall(batch)),
+    }
+}

@@ -1,0 +1,157 @@
+//! A result as reports and the contest's API give it. docs/reports.md describes it, and it only ever gains fields.
+
+use crate::rank::{Mark, RankedEntry};
+use crate::result::{self, Diagnosis, Evidence, Figures, Flaky, GroupScore, Machine, Redacted, RunResult, Score};
+use crate::result::{Scorecard, SubmissionInfo, Timing};
+use crate::{sandbox::Isolation, style::Style, units::Time, verdict::Verdict};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct RankedResult {
+    /// Equal entries share a rank, and use up the next ones. Null for what is never ranked.
+    rank: Option<usize>,
+    language_rank: Option<usize>,
+    /// Whether this is its author's best entry, the one that counts in the standings.
+    counts: bool,
+    #[serde(flatten)]
+    result: EntryResult,
+    marks: Vec<Mark>,
+    /// No accepted entry is as short and as fast, and better at one of the two.
+    frontier: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct EntryResult {
+    author: String,
+    path: String,
+    language: String,
+    style: Style,
+    verdict: Verdict,
+    passed: usize,
+    total: usize,
+    score: f64,
+    max_score: f64,
+    groups: Vec<GroupScore>,
+    bytes: u64,
+    chars: u64,
+    #[serde(flatten)]
+    figures: Figures,
+    isolation: Isolation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    toolchain: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    untimed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    confirmed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flaky: Option<Flaky>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    samples: Vec<Figures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    startup_ms: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes_note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suspicion: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    disqualified: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    award: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagnosis: Option<Diagnosis>,
+    cases: Vec<CaseResult>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct CaseResult {
+    name: String,
+    verdict: Verdict,
+    hidden: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Box<Evidence>>,
+}
+
+#[rustfmt::skip]
+impl From<Scorecard> for EntryResult {
+    fn from(card: Scorecard) -> Self {
+        let Scorecard { submission, run, score, timing, confirmed, flaky, diagnosis, disqualified, award } = card;
+        let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion } = submission;
+        let RunResult { verdict, message, passed, total, cases, machine, .. } = run;
+        let Machine { isolation, toolchain, worker, .. } = machine;
+        let Score { earned: score, possible: max_score, groups } = score;
+        let Timing { figures, samples, startup: startup_ms, class, untimed } = timing;
+        let cases = cases.into_iter().map(|result::CaseResult { name, verdict, hidden, group, figures, message, evidence, .. }| {
+            CaseResult { name, verdict, hidden, group, figures, message, evidence }
+        });
+        Self {
+            author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
+            isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
+            suspicion, disqualified, award, diagnosis, cases: cases.collect(),
+        }
+    }
+}
+
+#[rustfmt::skip]
+impl From<EntryResult> for Scorecard {
+    fn from(result: EntryResult) -> Self {
+        let EntryResult {
+            author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
+            isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
+            suspicion, disqualified, award, diagnosis, cases,
+        } = result;
+        let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, message, evidence }| {
+            result::CaseResult { name, verdict, hidden, group, figures, message, evidence, mistakes: None }
+        });
+        let run = RunResult::of(cases.collect(), Machine { toolchain, worker, ..Machine::new(isolation) });
+        Self {
+            submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion },
+            run: RunResult { verdict, message, passed, total, ..run },
+            score: Score { earned: score, possible: max_score, groups },
+            timing: Timing { figures, samples, startup: startup_ms, class, untimed },
+            confirmed, flaky, diagnosis, disqualified, award,
+        }
+    }
+}
+
+impl Serialize for Redacted {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        EntryResult::from(Scorecard::clone(self)).serialize(serializer)
+    }
+}
+
+pub fn serialize<S: Serializer>(board: &[RankedEntry], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(board.iter().cloned().map(
+        |RankedEntry { rank, language_rank, counts, card, marks, frontier }| RankedResult {
+            rank,
+            language_rank,
+            counts,
+            result: card.into(),
+            marks,
+            frontier,
+        },
+    ))
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RankedEntry>, D::Error> {
+    let entry = |RankedResult { rank, language_rank, counts, result, marks, frontier }| RankedEntry {
+        rank,
+        language_rank,
+        counts,
+        card: result.into(),
+        marks,
+        frontier,
+    };
+    Ok(Vec::deserialize(deserializer)?.into_iter().map(entry).collect())
+}

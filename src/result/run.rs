@@ -1,0 +1,138 @@
+//! The result of one program on one list of cases. It is never changed once it has left its machine.
+
+use super::mistake::PossibleMistakes;
+use crate::challenge::Case;
+use crate::sandbox::Isolation;
+use crate::units::Time;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+pub struct RunResult {
+    pub verdict: Verdict,
+    /// Why it was not run, or could not be judged.
+    pub message: Option<String>,
+    pub passed: usize,
+    pub total: usize,
+    pub figures: Figures,
+    pub visible_figures: Figures,
+    /// A board reads a stored result without these.
+    pub cases: Vec<CaseResult>,
+    pub machine: Machine,
+    /// It failed only by wall time, which a busy machine may have cost it.
+    pub maybe_starved: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub isolation: Isolation,
+    pub toolchain: Option<String>,
+    pub worker: Option<String>,
+    /// The kind of machine, where there can be several.
+    pub class: Option<String>,
+    /// The CPU time of an empty program in the language, if that was measured with this run.
+    pub startup: Option<Time>,
+    /// Another job ran beside this one.
+    pub was_shared: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub hidden: bool,
+    pub group: Option<String>,
+    pub figures: Figures,
+    pub message: Option<String>,
+    pub evidence: Option<Box<Evidence>>,
+    /// Kept only until the run has been diagnosed.
+    pub mistakes: Option<Box<PossibleMistakes>>,
+}
+
+/// Of several cases, the times are summed and the memory is the peak.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Figures {
+    #[serde(rename = "cpu_ms")]
+    pub cpu: Time,
+    #[serde(rename = "wall_ms")]
+    pub wall: Time,
+    pub memory_kib: u64,
+}
+
+/// Excerpts, with invisible bytes drawn.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Evidence {
+    pub input: String,
+    pub expected: String,
+    pub stdout: String,
+    pub stderr: String,
+    pub diff: Vec<String>,
+}
+
+impl RunResult {
+    /// Its verdict is that of the first case that did not pass.
+    pub fn of(cases: Vec<CaseResult>, machine: Machine) -> Self {
+        let failure = cases.iter().find(|case| !case.is_accepted());
+        Self {
+            verdict: failure.map_or(Verdict::Accepted, |case| case.verdict),
+            message: None,
+            passed: cases.iter().filter(|case| case.is_accepted()).count(),
+            total: cases.len(),
+            figures: Figures::over(cases.iter()),
+            visible_figures: Figures::of_visible(&cases),
+            cases,
+            machine,
+            maybe_starved: false,
+        }
+    }
+
+    pub fn not_run(cases: &[Case], verdict: Verdict, message: Option<String>, isolation: Isolation) -> Self {
+        let skipped = cases.iter().map(|case| CaseResult::not_run(case, Verdict::Skipped)).collect();
+        Self { verdict, message, ..Self::of(skipped, Machine::new(isolation)) }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| !case.is_accepted())
+    }
+}
+
+impl Machine {
+    pub fn new(isolation: Isolation) -> Self {
+        Self { isolation, toolchain: None, worker: None, class: None, startup: None, was_shared: false }
+    }
+}
+
+impl CaseResult {
+    pub fn not_run(case: &Case, verdict: Verdict) -> Self {
+        let Case { name, hidden, group, .. } = case.clone();
+        let figures = Figures::default();
+        Self { name, verdict, hidden, group, figures, message: None, evidence: None, mistakes: None }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// Of a wrong output.
+    pub fn fingerprint(&self) -> Option<blake3::Hash> {
+        self.mistakes.as_ref()?.fingerprint
+    }
+}
+
+impl Figures {
+    fn over<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Self {
+        cases.fold(Self::default(), |sum, CaseResult { figures, .. }| Self {
+            cpu: Time(sum.cpu.0 + figures.cpu.0),
+            wall: Time(sum.wall.0 + figures.wall.0),
+            memory_kib: sum.memory_kib.max(figures.memory_kib),
+        })
+    }
+
+    pub fn of_visible(cases: &[CaseResult]) -> Self {
+        Self::over(cases.iter().filter(|case| !case.hidden))
+    }
+}

@@ -1,0 +1,173 @@
+//! What an entry's runs add up to. `evaluate` fills it in, and `rank` orders it.
+
+use super::run::{Figures, RunResult};
+use crate::challenge::Challenge;
+use crate::style::Style;
+use crate::submission::Submission;
+use crate::units::Time;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct Scorecard {
+    pub submission: SubmissionInfo,
+    /// Its first pass, with any case that it failed later in that case's place.
+    pub run: RunResult,
+    pub score: Score,
+    pub timing: Timing,
+    /// How many further passes it came through.
+    pub confirmed: usize,
+    pub flaky: Option<Flaky>,
+    pub diagnosis: Option<Diagnosis>,
+    pub disqualified: Option<String>,
+    pub award: Option<String>,
+}
+
+/// What is known of a submission without running it.
+#[derive(Clone, Debug)]
+pub struct SubmissionInfo {
+    pub author: String,
+    pub path: String,
+    pub language: String,
+    pub style: Style,
+    pub bytes: u64,
+    pub chars: u64,
+    pub bytes_note: Option<String>,
+    pub suspicion: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Score {
+    pub earned: f64,
+    pub possible: f64,
+    pub groups: Vec<GroupScore>,
+}
+
+/// The figures that it is ranked by.
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    /// The medians of the samples, or without any, its first pass's.
+    pub figures: Figures,
+    /// One for each time that it ran alone.
+    pub samples: Vec<Figures>,
+    /// The CPU time of one run of an empty program in its language.
+    pub startup: Option<Time>,
+    /// The kind of machine that they are from.
+    pub class: Option<String>,
+    /// That is not the board's class, so they win nothing.
+    pub untimed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct GroupScore {
+    pub name: String,
+    pub points: f64,
+    pub earned: f64,
+    pub passed: usize,
+    pub total: usize,
+}
+
+/// A mistake that explains every wrong answer.
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Diagnosis {
+    pub kind: String,
+    pub hint: String,
+}
+
+/// It passed every case once, and failed on a later pass.
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Flaky {
+    pub case: String,
+    /// Of that pass. `None` if it is secret.
+    pub seed: Option<u64>,
+    pub replay: String,
+}
+
+impl Scorecard {
+    pub fn new(submission: SubmissionInfo, run: RunResult) -> Self {
+        Self {
+            submission,
+            timing: Timing { figures: run.figures, class: run.machine.class.clone(), ..Timing::default() },
+            run,
+            score: Score::default(),
+            confirmed: 0,
+            flaky: None,
+            diagnosis: None,
+            disqualified: None,
+            award: None,
+        }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.run.is_accepted()
+    }
+
+    pub fn is_ranked(&self) -> bool {
+        self.run.verdict.is_earned() && self.disqualified.is_none()
+    }
+
+    pub fn apply_rulings(&mut self, challenge: &Challenge) {
+        let SubmissionInfo { author, path, .. } = &self.submission;
+        let ruling = |table: &BTreeMap<String, String>| {
+            let by_path = table.get(challenge.name_of(path)).or_else(|| table.get(&format!("{author}/{path}")));
+            by_path.or(table.get(author)).cloned()
+        };
+        self.disqualified = ruling(&challenge.disqualify);
+        self.award = ruling(&challenge.award);
+    }
+
+    /// For a failing entry, which could spell a hidden input out in the memory or time that it uses.
+    pub fn keep_only_visible_figures(&mut self) {
+        if !self.is_accepted() {
+            self.timing.figures = self.run.visible_figures;
+            self.timing.samples.clear();
+        }
+    }
+
+    pub fn flakiness(&self) -> Option<String> {
+        let Flaky { case, replay, .. } = self.flaky.as_ref()?;
+        Some(format!("flaky: it passed every case, then failed \"{case}\" on a later pass; replay with: {replay}"))
+    }
+}
+
+impl SubmissionInfo {
+    pub fn of(submission: &Submission, suspicion: Option<String>) -> Self {
+        Self {
+            author: submission.author.clone(),
+            path: submission.path.clone(),
+            language: submission.language.id.clone(),
+            style: submission.style,
+            bytes: submission.bytes,
+            chars: submission.chars(),
+            bytes_note: submission.language.count_bytes(&submission.source).1,
+            suspicion,
+        }
+    }
+}
+
+impl Timing {
+    /// Samples from another class of machine are dropped.
+    pub fn add_sample(&mut self, run: &RunResult) {
+        if self.class != run.machine.class {
+            self.samples.clear();
+            self.class.clone_from(&run.machine.class);
+        }
+        self.startup = run.machine.startup.or(self.startup);
+        self.samples.push(run.figures);
+        let median = |read| {
+            let sorted = self.sorted_samples(read);
+            sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+        };
+        self.figures = Figures {
+            cpu: Time(median(|sample| sample.cpu.0)),
+            wall: Time(median(|sample| sample.wall.0)),
+            memory_kib: median(|sample| sample.memory_kib),
+        };
+    }
+
+    pub fn sorted_samples(&self, read: fn(&Figures) -> u64) -> Vec<u64> {
+        let mut values: Vec<u64> = self.samples.iter().map(read).collect();
+        values.sort_unstable();
+        values
+    }
+}

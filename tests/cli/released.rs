@@ -1,0 +1,61 @@
+//! What earlier releases stored still opens whole. `tests/released/` has a course, and the report and the contest
+//! database that each release made of it. None is ever edited.
+
+use crate::course::{Course, Outcome};
+use serde_json::Value;
+use std::process::Command;
+
+fn first_release() -> Course {
+    let course = Course::empty();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/first/.");
+    Outcome::of(Command::new("cp").arg("-R").arg(stored).arg(course.outside(""))).exits(0);
+    course
+}
+
+fn saved_report(course: &Course) -> Value {
+    serde_json::from_str(&course.read("../report.json")).unwrap()
+}
+
+#[test]
+fn a_course_gets_the_results_that_it_got() {
+    let course = first_release();
+    let then = saved_report(&course);
+    let now = course.run(&["judge", "--seed", &then["seed"].to_string(), "--format", "json"]).results();
+    assert_eq!(now.len(), 4);
+    for (now, then) in now.iter().zip(then["challenges"][0]["results"].as_array().unwrap()) {
+        for field in ["rank", "path", "style", "verdict", "passed", "score", "groups", "bytes", "award", "diagnosis"] {
+            assert_eq!(now[field], then[field], "{field} of {}", then["path"]);
+        }
+        assert_eq!(now["cases"][2]["evidence"], then["cases"][2]["evidence"], "the same random case");
+    }
+    course.run(&["check", "--baseline", "../report.json"]).exits(0);
+}
+
+#[test]
+fn a_saved_report_loses_nothing() {
+    let course = first_release();
+    assert_eq!(course.run(&["report", "../report.json", "--format", "json"]).exits(0).json(), saved_report(&course));
+    course.run(&["report", "../report.json", "--format", "markdown"]).exits(0).says("ann.args.sh").says("Tidiest");
+}
+
+#[cfg(feature = "server")]
+#[test]
+fn a_contest_opens_with_its_accounts_results_and_boards() {
+    use crate::contest::site::{PASSWORD, Site, places};
+    use serde_json::json;
+    let course = first_release();
+    course.run(&["export", "--data", "../data", "../export"]).exits(0).says("4 submissions");
+    // Results from another version of a toolchain are rightly stale, and that is all that differs here.
+    let database = rusqlite::Connection::open(course.outside("data/contest.db")).unwrap();
+    database.execute("UPDATE results SET card = json_remove(card, '$.toolchain')", []).unwrap();
+    let site = Site::start(course, &["--class", "first"]);
+    let session =
+        site.stranger().send("POST /api/v1/sessions", json!({"handle": "di", "password": PASSWORD})).is(201).json();
+    let di = site.stranger().with_token(session["token"].as_str().unwrap());
+    let board = di.read("boards/sum")["results"].take();
+    let board = board.as_array().unwrap();
+    assert_eq!(places(board), ["1 ann", "2 bob", "3 cy", "4 di"]);
+    assert!(board.iter().all(|line| line["stale"] == false && line["memory_kib"] != 0), "{board:#?}");
+    assert_eq!(di.result(4)["cases"][0]["evidence"]["stdout"], "6\n");
+    assert_eq!(di.get("/api/v1/submissions/4/source").text(), site.course.read("submissions/sum/di.sh"));
+}

@@ -1,0 +1,1 @@
+main(){long a,b;scanf("%ld%ld",&a,&b);printf("%ld",a+b);}

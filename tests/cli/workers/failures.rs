@@ -52,7 +52,7 @@ fn a_long_job_keeps_its_lease_and_is_finished_on_sigterm() {
     let _second = nats.worker("second", &[]);
     first.process.signal(Signal::TERM);
     let next = String::from_utf8_lossy(&calls.hear().payload).into_owned();
-    assert!(next.contains("\"worker\":\"first\""), "nobody else started it: {next}");
+    assert!(next.contains("first") && !next.contains("second"), "nobody else started it: {next}");
     assert_eq!(first.process.await_exit(), Some(0));
     assert_each_counted_once(&site, &ann, &[id]);
 }
@@ -137,15 +137,16 @@ fn a_result_that_comes_twice_counts_once() {
     let (site, _worker, mut calls) = (site_on(&nats, "", ""), nats.worker("one", &[]), nats.tap(CALLS));
     let ann = site.join("ann");
     let id = ann.scores("cat", "accepted");
-    let result = std::iter::repeat_with(|| calls.hear()).find(|call| call.payload.contains(&b'{')).unwrap();
+    let toolchain_at = |payload: &[u8]| payload.windows(5).position(|part| part == b"Bash ");
+    let result = std::iter::repeat_with(|| calls.hear()).find(|call| toolchain_at(&call.payload).is_some()).unwrap();
     // The copy differs, so that it would show if it were taken.
-    let at = result.payload.windows(9).position(|part| part == b"\"bytes\":3").unwrap();
-    let copy = [&result.payload[..at], b"\"bytes\":1", &result.payload[at + 9..]].concat();
+    let mut copy = result.payload.clone();
+    copy[toolchain_at(&result.payload).unwrap()] = b'D';
     let mut replies = nats.tap("second.reply");
     replies.say(&result.subject, "second.reply", &copy);
     assert_eq!(replies.hear().payload, [0], "it is not wanted");
     assert_each_counted_once(&site, &ann, &[id]);
-    assert_eq!(ann.board("").iter().map(|line| &line["bytes"]).collect::<Vec<_>>(), [3]);
+    assert!(ann.result(id)["toolchain"].as_str().unwrap().starts_with("Bash "));
 }
 
 #[test]

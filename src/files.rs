@@ -165,3 +165,9 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
         _ => tempfile::tempfile_in(path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&path)).map(drop),
     }
 }
+
+/// Every file in a folder that is built into the binary.
+pub fn embedded(folder: &'static include_dir::Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
+    let own = folder.files().map(|file| (file.path(), file.contents()));
+    own.chain(folder.dirs().flat_map(embedded)).collect()
+}

@@ -18,9 +18,11 @@ mod evaluate;
 mod files;
 mod grade;
 mod import;
+mod json;
 mod judge;
 mod language;
 mod machine;
+mod project;
 mod rank;
 #[path = "../reference/mod.rs"]
 mod reference;
@@ -32,6 +34,7 @@ mod sandbox;
 mod score;
 #[cfg(feature = "server")]
 mod server;
+mod signature;
 mod stderr;
 #[cfg(feature = "server")]
 mod store;

@@ -17,11 +17,16 @@ impl Style {
     pub const ALL: [Self; 4] = [Self::Stdin, Self::Args, Self::Fn, Self::Fnstr];
 
     /// Splits `short.fn` into the name and the style that its tag picks.
-    pub fn from_stem(stem: &str) -> (&str, Self) {
+    pub fn from_stem(stem: &str) -> (&str, Option<Self>) {
         let tagged = stem.rsplit_once('.').and_then(|(name, tag)| {
             Some((name, Self::ALL.into_iter().find(|style| style.to_string().eq_ignore_ascii_case(tag))?))
         });
-        tagged.unwrap_or((stem, Self::Stdin))
+        tagged.map_or((stem, None), |(name, style)| (name, Some(style)))
+    }
+
+    /// Of a file with no tag.
+    pub fn usual(has_signature: bool, has_harness: bool) -> Self {
+        if has_signature && has_harness { Self::Fn } else { Self::Stdin }
     }
 
     pub fn is_function(self) -> bool {

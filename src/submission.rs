@@ -29,6 +29,21 @@ pub struct Submission<L = Arc<Language>> {
     /// It is the course's own, so a challenge's rules for sources are not for it.
     pub is_trusted: bool,
     pub defect: Option<Defect>,
+    /// With one, the companions are all its files, and `source` is its sources one after another.
+    pub project: Option<Project>,
+}
+
+/// The commands that a project's own files give, with placeholders.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Project {
+    /// The id of the language whose toolchain they need.
+    pub toolchain: String,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// It prints the exit status of the project's own tests on a line, and then what they said.
+    pub test: Vec<String>,
+    /// What it declares and did not bring. It may do without, but is not blamed if its build fails.
+    pub lacks: Vec<String>,
 }
 
 /// Why a submission cannot be built.
@@ -36,13 +51,27 @@ pub struct Submission<L = Arc<Language>> {
 pub enum Defect {
     Refused(String),
     Unreadable(String),
+    /// It needs something that is not here.
+    Incomplete(String),
 }
 
 impl<L> Submission<L> {
     /// On its way to a worker it holds only its language's id.
     pub fn with_language<M>(self, language: M) -> Submission<M> {
-        let Self { path, author, style, source, bytes, folder, companions, other_sources, is_trusted, defect, .. } =
-            self;
+        let Self {
+            path,
+            author,
+            style,
+            source,
+            bytes,
+            folder,
+            companions,
+            other_sources,
+            is_trusted,
+            defect,
+            project,
+            ..
+        } = self;
         Submission {
             path,
             author,
@@ -55,6 +84,7 @@ impl<L> Submission<L> {
             other_sources,
             is_trusted,
             defect,
+            project,
         }
     }
 }
@@ -74,6 +104,7 @@ impl Submission {
             companions: Vec::new(),
             other_sources: Vec::new(),
             is_trusted: false,
+            project: None,
             defect,
         }
     }
@@ -83,7 +114,7 @@ impl Submission {
         name: &'n str,
         start: impl FnOnce() -> Vec<u8>,
         languages: &'a Languages,
-    ) -> Option<(&'n str, Style, &'a Arc<Language>)> {
+    ) -> Option<(&'n str, Option<Style>, &'a Arc<Language>)> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         if let Some(language) = languages.by_extension(extension) {
             let (name, style) = Style::from_stem(stem);
@@ -94,9 +125,16 @@ impl Submission {
     }
 
     /// `None` if the file is in no known language. Without an `author`, the file's name gives one.
-    pub fn read(file: &Path, shown: String, author: Option<&str>, languages: &Languages) -> Option<Self> {
+    pub fn read(
+        file: &Path,
+        shown: String,
+        author: Option<&str>,
+        has_signature: bool,
+        languages: &Languages,
+    ) -> Option<Self> {
         let name = files::name_of(file);
         let (name, style, language) = Self::identify(&name, || files::read_start(file), languages)?;
+        let style = style.unwrap_or(Style::usual(has_signature, language.harness.is_some()));
         let (source, defect) =
             match files::read_within(file, if language.is_binary() { MAX_EXECUTABLE } else { MAX_SOURCE }) {
                 Ok(source) => (source, None),
@@ -114,7 +152,7 @@ impl Submission {
     }
 
     pub fn chars(&self) -> u64 {
-        if self.language.is_binary() || self.source.is_empty() {
+        if self.language.is_binary() || self.source.is_empty() || self.project.is_some() {
             self.bytes
         } else {
             text::count_chars(&self.source) as u64
@@ -129,4 +167,9 @@ impl Submission {
         };
         if self.language.plain_newlines && is_all_crlf() { text::without_crlf(source).into() } else { source.into() }
     }
+}
+
+/// Why an answer that lacks a dependency is not judged.
+pub fn needing(dependencies: &str) -> String {
+    format!("it needs {dependencies}, which did not come with it")
 }

@@ -7,6 +7,8 @@ use std::{fs, path::Path};
 /// All the code of a module, without its tests' files.
 fn code(path: &Path) -> String {
     match fs::read_dir(path) {
+        // Other folders hold data.
+        Ok(_) if !path.join("mod.rs").exists() => String::new(),
         Ok(entries) => entries.map(|entry| code(&entry.unwrap().path())).collect(),
         Err(_) if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") => {
             fs::read_to_string(path).unwrap().split("#[cfg(test)]").next().unwrap().into()
@@ -39,7 +41,9 @@ fn assert_no_cycle(folder: &Path, prefixes: &str) {
         left.remove(&leaf);
     }
     assert!(left.is_empty(), "a cycle in {} among {left:?}", folder.display());
-    for inner in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+    for inner in
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.join("mod.rs").exists())
+    {
         assert_no_cycle(
             &inner,
             &format!("super|crate::{}", inner.strip_prefix("src").unwrap().display()).replace('/', "::"),

@@ -5,6 +5,7 @@ use crate::challenge::{Case, Challenge, Data, InputSource};
 use crate::evaluate::Progress;
 use crate::judge::{Answer, CaseGenerator, Error, Job, Judge, Solver, derive_seed, run_jobs};
 use crate::result::RunResult;
+use crate::signature::Call;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 use std::collections::HashSet;
@@ -104,7 +105,13 @@ impl Fuzzer<'_> {
                     &mut still_fails,
                 );
             }
-            (InputSource::Generator { .. }, Ok(input)) => _ = shrink::text(input, &mut still_fails),
+            (source, Ok(input)) => match &self.challenge.signature {
+                Some(signature) => {
+                    let is_allowed = |calls: &[Call]| !matches!(source, InputSource::Typed { ranges, sizes } if !ranges.hold(signature, calls, *sizes));
+                    shrink::typed(signature, &input, is_allowed, &mut still_fails);
+                }
+                None => _ = shrink::text(input, &mut still_fails),
+            },
             (_, Err(_)) => {}
         }
         Ok(smallest)

@@ -8,31 +8,42 @@ use std::path::{Path, PathBuf};
 static CHALLENGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/challenges");
 static PITFALLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pitfalls");
 static ROBOT_ROUTE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/robot-route");
+static INTERVIEW: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/interview");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 /// Paths relative to the course, and their contents.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
-pub fn course() -> Files {
-    let mut files: Files = vec![("underpar.toml".into(), include_bytes!("../../underpar.toml").into()), attributes()];
-    for (name, folder) in [
-        ("challenges", &CHALLENGES),
-        ("submissions", &SUBMISSIONS),
-        ("reference/pitfalls", &PITFALLS),
-        ("reference/robot-route", &ROBOT_ROUTE),
-    ] {
-        add_folder(Path::new(name), folder, &mut files);
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum ShippedCourse {
+    /// Puzzles to golf, with sample entries
+    #[default]
+    Puzzles,
+    /// Eight interview problems with signatures
+    Interview,
+}
+
+pub fn course(which: ShippedCourse) -> Files {
+    let folders: &[_] = match which {
+        ShippedCourse::Puzzles => &[
+            ("challenges", &CHALLENGES),
+            ("submissions", &SUBMISSIONS),
+            ("reference/pitfalls", &PITFALLS),
+            ("reference/robot-route", &ROBOT_ROUTE),
+        ],
+        ShippedCourse::Interview => &[("", &INTERVIEW)],
+    };
+    let mut all: Files = vec![("underpar.toml".into(), include_bytes!("../../underpar.toml").into()), attributes()];
+    for (name, folder) in folders {
+        all.extend(
+            files::embedded(folder).into_iter().map(|(path, content)| (Path::new(name).join(path), content.into())),
+        );
     }
-    files
+    all
 }
 
 pub fn attributes() -> (PathBuf, Vec<u8>) {
     (".gitattributes".into(), include_bytes!("../../.gitattributes").into())
-}
-
-fn add_folder(base: &Path, folder: &Dir, files: &mut Files) {
-    files.extend(folder.files().map(|file| (base.join(file.path()), file.contents().into())));
-    folder.dirs().for_each(|inner| add_folder(base, inner, files));
 }
 
 pub fn challenge(id: &str) -> Result<Files, Diagnostic> {

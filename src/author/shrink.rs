@@ -1,8 +1,9 @@
 //! Makes a failing input smaller, step by step, for as long as it still fails.
 
 use crate::language::template;
+use crate::signature::{Call, Signature, shrink};
 use regex::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// Tells whether an input still fails. `None` means that time is up.
@@ -48,6 +49,21 @@ fn lower(mut value: i128, goal: i128, fails: &mut dyn FnMut(i128) -> Option<bool
         if (value - goal).abs() > stride.abs() && fails(value - stride)? { value -= stride } else { stride /= 2 }
     }
     Some(value)
+}
+
+/// Drops elements and calls, and lowers numbers, as far as the types and `is_allowed` let it.
+pub fn typed(signature: &Signature, input: &str, is_allowed: impl Fn(&[Call]) -> bool, fails: &mut Test) -> Option<()> {
+    let mut calls = signature.calls(input.as_bytes()).ok()?;
+    let mut tried = HashSet::new();
+    loop {
+        let candidates = shrink::smaller(signature, &calls).filter(|smaller| is_allowed(smaller));
+        let with_input = candidates.map(|smaller| (signature.input(&smaller), smaller));
+        let mut new = with_input.filter(|(input, _)| tried.insert(blake3::hash(input.as_bytes())));
+        let smaller =
+            new.find_map(|(input, smaller)| fails(&input).map_or(Some(None), |fails| fails.then_some(Some(smaller))));
+        drop(new);
+        calls = smaller??;
+    }
 }
 
 /// Drops lines and words, and lowers numbers. Only the reference can tell whether the result is valid.

@@ -4,6 +4,8 @@ use super::context::Context;
 use super::{CourseFile, raw};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
+use crate::json::Json;
+use crate::signature::Signature;
 use crate::units::{self, MIB};
 use crate::{files, text};
 use serde::{Deserialize, Serialize};
@@ -90,7 +92,8 @@ impl Data {
 }
 
 /// What the cases are checked against.
-pub struct CaseRequirements {
+pub struct CaseRequirements<'a> {
+    pub signature: Option<&'a Signature>,
     pub has_reference: bool,
     pub compare: Comparison,
     pub has_checker: bool,
@@ -130,8 +133,40 @@ pub fn validate(
             is_only_run: false,
             group: case.group.as_ref().map(|group| group.get_ref().clone()),
         });
+        check_values(&cases[index], spanned, terms, context)?;
     }
     Ok(cases)
+}
+
+/// Holds a case to the signature, or its output to being JSON.
+fn check_values(
+    case: &Case,
+    raw: &Spanned<raw::Case>,
+    terms: &CaseRequirements,
+    context: &Context,
+) -> Result<(), Diagnostic> {
+    let raw::Case { input, input_file, output, output_file, .. } = raw.get_ref();
+    let misfit = |part: &str, text: Option<&raw::Text>, reason: String| {
+        let standard = if terms.signature.is_some() { "does not fit the signature" } else { "is not JSON" };
+        context.file.error(
+            text.map_or(raw.span(), Spanned::span),
+            format!("the {part} of the case \"{}\" {standard}: {reason}", case.name),
+        )
+    };
+    let calls = |signature: &Signature| {
+        signature
+            .calls(&case.input.read()?)
+            .map_err(|reason| misfit("input", input.as_ref().or(input_file.as_ref()), reason))
+    };
+    let calls = terms.signature.map(calls).transpose()?;
+    // A checker's answer file need not be an output.
+    let Some(expected) = case.output.as_ref().filter(|_| !terms.has_checker) else { return Ok(()) };
+    let checked = match terms.signature.zip(calls) {
+        Some((signature, calls)) => signature.check_output(&calls, &expected.read()?),
+        None if matches!(terms.compare, Comparison::Json(_)) => Json::parse(&expected.read()?).map(drop),
+        None => Ok(()),
+    };
+    checked.map_err(|reason| misfit("output", output.as_ref().or(output_file.as_ref()), reason))
 }
 
 fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagnostic> {

@@ -1,9 +1,10 @@
 //! A challenge's `compare`: a built-in mode, or a checker.
 
-use super::raw::{self, Mode, Protocol};
+use super::raw::{self, Mode, Protocol, Unordered};
 use super::{CourseFile, context::Context};
-use crate::compare::{Comparison, KattisFlags, Tolerance};
+use crate::compare::{Comparison, JsonRules, KattisFlags, Order, Tolerance};
 use crate::diagnostic::Diagnostic;
+use crate::signature::Signature;
 use toml::Spanned;
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
@@ -17,18 +18,38 @@ pub struct Checker {
 }
 
 /// With a checker, the comparison only spares it outputs that are plainly the same.
-pub fn validate(table: &Spanned<raw::Compare>, context: &Context) -> Result<(Comparison, Option<Checker>), Diagnostic> {
+pub fn validate(
+    table: Option<&Spanned<raw::Compare>>,
+    signature: Option<&Signature>,
+    context: &Context,
+) -> Result<(Comparison, Option<Checker>), Diagnostic> {
+    // Where a signature's answers are whole numbers, none is near another.
+    let usual = if signature.is_none_or(Signature::answers_with_doubles) { DEFAULT_TOLERANCE } else { 0.0 };
+    let json = |tolerance, order| {
+        Comparison::Json(JsonRules { tolerance, order, lists_calls: signature.is_some_and(Signature::is_class) })
+    };
+    let plain =
+        signature.map_or(Comparison::Trim, |_| json(Tolerance { absolute: usual, relative: usual }, Order::Fixed));
+    let Some(table) = table else { return Ok((plain, None)) };
     let raw = table.get_ref();
     let file = context.file;
+    let mode = raw.mode.or(signature.map(|_| Mode::Json));
+    let mode = mode.ok_or_else(|| file.error(table.span(), "`mode` is missing").help("add a line `mode = …`"))?;
+    let order = match raw.unordered.as_ref().map(|unordered| (unordered.span(), unordered.get_ref())) {
+        Some((span, _)) if mode != Mode::Json => return Err(file.error(span, "`unordered` needs `mode = \"json\"`")),
+        Some((_, Unordered::Outermost(true))) => Order::Free,
+        Some((_, Unordered::Deep(_))) => Order::FreeAtEveryDepth,
+        _ => Order::Fixed,
+    };
     for tolerance in raw.absolute.iter().chain(&raw.relative) {
-        if raw.mode != Mode::Float {
-            return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`"));
+        if !matches!(mode, Mode::Float | Mode::Json) {
+            return Err(file.error(tolerance.span(), "a tolerance needs `mode = \"float\"`, or \"json\""));
         }
         if !(0.0..f64::INFINITY).contains(tolerance.get_ref()) {
             return Err(file.error(tolerance.span(), "a tolerance is a number from 0 up, such as 1e-6"));
         }
     }
-    if (raw.mode == Mode::Checker) != raw.file.is_some()
+    if (mode == Mode::Checker) != raw.file.is_some()
         || (raw.file.is_none() && (raw.protocol.is_some() || !raw.sources.is_empty()))
     {
         return Err(file
@@ -36,11 +57,17 @@ pub fn validate(table: &Spanned<raw::Compare>, context: &Context) -> Result<(Com
             .help("{ mode = \"checker\", file = \"reference/check.cpp\" }"));
     }
     // Whoever names one tolerance does not expect a second to let more through.
-    let unnamed = if raw.absolute.is_none() && raw.relative.is_none() { DEFAULT_TOLERANCE } else { 0.0 };
+    let unnamed = match mode {
+        _ if raw.absolute.is_some() || raw.relative.is_some() => 0.0,
+        Mode::Json => usual,
+        _ => DEFAULT_TOLERANCE,
+    };
     let [absolute, relative] =
         [&raw.absolute, &raw.relative].map(|given| given.as_ref().map_or(unnamed, |given| *given.get_ref()));
-    let comparison = match raw.mode {
-        Mode::Trim | Mode::Checker => Comparison::Trim,
+    let comparison = match mode {
+        Mode::Trim => Comparison::Trim,
+        Mode::Checker => plain,
+        Mode::Json => json(Tolerance { absolute, relative }, order),
         Mode::Exact => Comparison::Exact,
         Mode::Tokens => Comparison::Tokens,
         Mode::Unordered => Comparison::Unordered,

@@ -1,9 +1,11 @@
 //! What grading needs of a challenge: `[[group]]`s, `[[pitfall]]`s and the `[growth]` ladder.
 
-use super::CourseFile;
+use super::cases::CaseRequirements;
 use super::context::Context;
 use super::raw::{self, Scoring};
+use super::{CourseFile, random::typed_ranges};
 use crate::diagnostic::Diagnostic;
+use crate::signature::random::Ranges;
 use toml::Spanned;
 
 const MAX_RUNGS: usize = 200;
@@ -23,12 +25,17 @@ pub struct Pitfall {
 }
 
 pub struct Ladder {
-    /// With `{n}` for the size.
-    pub input: Option<String>,
-    /// Called with SEED SIZE, where there is no `input`.
-    pub generator: Option<CourseFile>,
+    pub input: LadderInput,
     pub sizes: Vec<u64>,
     pub target: Option<u64>,
+}
+
+pub enum LadderInput {
+    /// With `{n}` for the size.
+    Template(String),
+    /// Called with SEED SIZE.
+    Generator(CourseFile),
+    Typed(Ranges),
 }
 
 pub fn groups(challenge: &raw::Challenge, context: &mut Context) -> Result<Vec<Group>, Diagnostic> {
@@ -87,11 +94,11 @@ pub fn pitfalls(raw: &[raw::Pitfall], context: &Context) -> Result<Vec<Pitfall>,
         .collect()
 }
 
-pub fn ladder(table: &Spanned<raw::Growth>, has_reference: bool, context: &Context) -> Result<Ladder, Diagnostic> {
+pub fn ladder(table: &Spanned<raw::Growth>, terms: &CaseRequirements, context: &Context) -> Result<Ladder, Diagnostic> {
     let raw = table.get_ref();
     let file = context.file;
     let sizes = raw.sizes.get_ref();
-    if !has_reference {
+    if !terms.has_reference {
         return Err(file.error(table.span(), "a ladder of sizes needs a reference to answer them"));
     }
     if !(1..=MAX_RUNGS).contains(&sizes.len()) || sizes[0] == 0 || !sizes.is_sorted_by(|a, b| a < b) {
@@ -100,9 +107,24 @@ pub fn ladder(table: &Spanned<raw::Growth>, has_reference: bool, context: &Conte
             format!("`sizes` is 1 to {MAX_RUNGS} numbers above 0, each larger than the last"),
         ));
     }
-    if raw.input.as_ref().map_or(raw.generator.is_none(), |input| raw.generator.is_some() || !input.contains("{n}")) {
-        return Err(file.error(table.span(), "a ladder has either an `input` with `{n}` in it, or a `generator`"));
-    }
-    let generator = raw.generator.as_ref().map(|name| context.existing_file(name, u64::MAX)).transpose()?;
-    Ok(Ladder { input: raw.input.clone(), generator, sizes: sizes.clone(), target: raw.target })
+    let ends = [sizes[0], sizes[sizes.len() - 1]].map(|size| size.try_into().unwrap_or(i64::MAX));
+    let ranges = terms
+        .signature
+        .filter(|_| !raw.ranges.is_empty())
+        .map(|signature| typed_ranges(&raw.ranges, signature, ends, context))
+        .transpose()?;
+    let input = match (&raw.input, &raw.generator, ranges) {
+        (Some(input), None, None) if input.contains("{n}") && raw.ranges.is_empty() => {
+            LadderInput::Template(input.clone())
+        }
+        (None, Some(name), None) if raw.ranges.is_empty() => {
+            LadderInput::Generator(context.existing_file(name, u64::MAX)?)
+        }
+        (None, None, Some(ranges)) if ranges.use_size() => LadderInput::Typed(ranges),
+        _ => {
+            let mistake = file.error(table.span(), "a ladder has either an `input` with `{n}` in it, or a `generator`");
+            return Err(mistake.help("with a signature, `ranges` with an \"n\" in them do too"));
+        }
+    };
+    Ok(Ladder { input, sizes: sizes.clone(), target: raw.target })
 }

@@ -16,7 +16,9 @@ mod validate;
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::Limits;
+use crate::signature::Signature;
 use crate::verdict::Verdict;
+use crate::{language::Languages, project};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, path::PathBuf};
@@ -24,7 +26,7 @@ use std::{fmt, path::PathBuf};
 pub use cases::{Case, Data};
 pub use comparing::Checker;
 pub use figures::MAX_FIGURES;
-pub use grading::{Group, Ladder, Pitfall};
+pub use grading::{Group, Ladder, LadderInput, Pitfall};
 pub use random::{InputSource, MAX_RANDOM_BYTES, Random, too_much_random_data};
 pub use raw::{Protocol, Scoring};
 pub use rules::Rules;
@@ -36,6 +38,7 @@ pub struct Challenge {
     pub title: String,
     pub statement: String,
     pub figures: BTreeMap<String, String>,
+    pub signature: Option<Signature>,
     pub rank: Vec<RankKey>,
     pub compare: Comparison,
     pub checker: Option<Checker>,
@@ -45,6 +48,7 @@ pub struct Challenge {
     /// What splits an input into arguments.
     pub fields: String,
     pub rules: Rules,
+    pub project: project::Commands,
     pub cases: Vec<Case>,
     pub random: Vec<Random>,
     pub groups: Vec<Group>,
@@ -98,6 +102,22 @@ impl Challenge {
     /// What this challenge's tables call the submission at `path`.
     pub fn name_of<'a>(&self, path: &'a str) -> &'a str {
         path.strip_prefix(&format!("submissions/{}/", self.id)).unwrap_or(path)
+    }
+
+    pub fn terms<'a>(&'a self, languages: &'a Languages) -> project::Terms<'a> {
+        project::Terms {
+            challenge: &self.id,
+            signature: self.signature.as_ref(),
+            commands: &self.project,
+            languages,
+            fetcher: None,
+        }
+    }
+
+    /// Whether one of its tables names a submission inside this folder.
+    pub fn names_a_file_in(&self, folder: &str) -> bool {
+        let inside = format!("{}/", self.name_of(folder));
+        self.expect.keys().chain(self.disqualify.keys()).chain(self.award.keys()).any(|name| name.starts_with(&inside))
     }
 
     /// The course's programs that its verdicts rest on.

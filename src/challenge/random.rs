@@ -1,10 +1,12 @@
 //! A challenge's `[[random]]` tables: how their inputs are made. `judge::generator` draws and answers them.
 
-use super::cases::MAX_CASES;
+use super::cases::{CaseRequirements, MAX_CASES};
 use super::context::Context;
 use super::{CourseFile, raw};
 use crate::diagnostic::Diagnostic;
 use crate::language::template;
+use crate::signature::Signature;
+use crate::signature::random::{Ranges, Shape};
 use crate::units::{GIB, show_size};
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -27,6 +29,8 @@ pub struct Random {
 pub enum InputSource {
     /// Each `{name}` is an integer from its range, both ends included.
     Template { input: String, ranges: BTreeMap<String, [i64; 2]> },
+    /// Drawn by the signature's types. `n` climbs as a generator's size does.
+    Typed { ranges: Ranges, sizes: [i64; 2] },
     /// Called with SEED SIZE. The size climbs from the first case to the last.
     Generator { file: CourseFile, sizes: [i64; 2] },
 }
@@ -34,7 +38,7 @@ pub enum InputSource {
 pub fn validate(
     tables: &[Spanned<raw::Random>],
     fixed_cases: usize,
-    has_reference: bool,
+    terms: &CaseRequirements,
     context: &Context,
 ) -> Result<Vec<Random>, Diagnostic> {
     let mut total = fixed_cases;
@@ -44,7 +48,7 @@ pub fn validate(
         let mistake = |message: &str| context.file.error(table.span(), message);
         let count = table.get_ref().count.unwrap_or(DEFAULT_COUNT);
         total = total.saturating_add(count);
-        if !has_reference {
+        if !terms.has_reference {
             return Err(mistake("random cases need a reference to answer them")
                 .help("add `reference = { file = \"reference/…\" }`"));
         }
@@ -58,22 +62,29 @@ pub fn validate(
         all.push(Random {
             count,
             group: table.get_ref().group.as_ref().map(ToString::to_string),
-            input_source: input_source(table, count, context)?,
+            input_source: input_source(table, count, terms.signature, context)?,
         });
     }
     Ok(all)
 }
 
-fn input_source(table: &Spanned<raw::Random>, count: usize, context: &Context) -> Result<InputSource, Diagnostic> {
+fn input_source(
+    table: &Spanned<raw::Random>,
+    count: usize,
+    signature: Option<&Signature>,
+    context: &Context,
+) -> Result<InputSource, Diagnostic> {
     let raw = table.get_ref();
     let file = context.file;
-    let range = |written: &Spanned<Vec<i64>>| match written.get_ref()[..] {
+    let range = |numbers: &[i64], span| match *numbers {
         [only] => Ok([only, only]),
         [low, high] if low <= high => Ok([low, high]),
-        _ => Err(file
-            .error(written.span(), "a range is two whole numbers, the lower first")
-            .help("for example: [1, 60]")),
+        _ => Err(file.error(span, "a range is two whole numbers, the lower first").help("for example: [1, 60]")),
     };
+    let sizes = raw.size.as_ref().map_or(Ok([1, count as i64]), |size| range(size.get_ref(), size.span()))?;
+    if let (Some(signature), None, None) = (signature, &raw.input, &raw.generator) {
+        return Ok(InputSource::Typed { ranges: typed_ranges(&raw.ranges, signature, sizes, context)?, sizes });
+    }
     match (&raw.input, &raw.generator) {
         (Some(input), None) if raw.size.is_none() => {
             if let Some(unknown) = template::placeholders(input.get_ref()).find(|name| !raw.ranges.contains_key(*name))
@@ -88,16 +99,32 @@ fn input_source(table: &Spanned<raw::Random>, count: usize, context: &Context) -
             {
                 return Err(file.error(unused.span(), format!("`input` does not use `{{{name}}}`")));
             }
-            let ranges = raw.ranges.iter().map(|(name, written)| Ok((name.clone(), range(written)?)));
+            let numbers =
+                |written: &Spanned<toml::Value>| written.get_ref().clone().try_into::<Vec<i64>>().unwrap_or_default();
+            let ranges =
+                raw.ranges.iter().map(|(name, written)| Ok((name.clone(), range(&numbers(written), written.span())?)));
             Ok(InputSource::Template { input: input.to_string(), ranges: ranges.collect::<Result<_, Diagnostic>>()? })
         }
-        (None, Some(name)) if raw.ranges.is_empty() => Ok(InputSource::Generator {
-            file: context.existing_file(name, u64::MAX)?,
-            sizes: raw.size.as_ref().map_or(Ok([1, count as i64]), range)?,
-        }),
+        (None, Some(name)) if raw.ranges.is_empty() => {
+            Ok(InputSource::Generator { file: context.existing_file(name, u64::MAX)?, sizes })
+        }
         _ => Err(file.error(
             table.span(),
             "random cases come either from `input` and `ranges`, or from a `generator` and its `size`",
         )),
     }
+}
+
+/// `sizes` are the least and the most that `n` will be.
+pub fn typed_ranges(
+    raw: &raw::Ranges,
+    signature: &Signature,
+    sizes: [i64; 2],
+    context: &Context,
+) -> Result<Ranges, Diagnostic> {
+    let shape = |(name, written): (&String, &Spanned<toml::Value>)| {
+        let shape = Shape::parse(signature, name, written.get_ref().clone(), sizes);
+        shape.map(|shape| (name.clone(), shape)).map_err(|reason| context.file.error(written.span(), reason))
+    };
+    raw.iter().map(shape).collect()
 }

@@ -15,6 +15,7 @@ pub const FORMAT: u32 = 1;
 pub const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("title", Shorthand::Text),
     ("rank", Shorthand::List),
+    ("signature", Shorthand::List),
     ("compare", Shorthand::Table("mode")),
     ("reference", Shorthand::Table("file")),
     ("limits.time", Shorthand::Text),
@@ -41,6 +42,8 @@ pub const SHORTHANDS: &[(&str, Shorthand)] = &[
 ];
 
 pub type Text = Spanned<String>;
+/// Of a template's placeholders, or of a signature's parameters.
+pub type Ranges = BTreeMap<String, Spanned<toml::Value>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a challenge")]
@@ -52,10 +55,13 @@ pub struct Challenge {
     /// Markdown.
     #[serde(default)]
     pub statement: String,
+    /// Such as "twoSum(nums: int[], target: int) -> int[]", or a list: a class's constructor, and its methods.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub signature: Option<Spanned<Vec<Text>>>,
     /// What decides after correctness. By default bytes, then time.
     #[schemars(with = "Option<Vec<RankKey>>")]
     pub rank: Option<Spanned<Vec<RankKey>>>,
-    /// How outputs are compared. By default "trim".
+    /// How outputs are compared. By default "trim", or with a signature "json".
     #[schemars(with = "Option<Compare>")]
     pub compare: Option<Spanned<Compare>>,
     /// With "any", a program may finish by crashing.
@@ -73,6 +79,9 @@ pub struct Challenge {
     pub rules: Rules,
     #[serde(default)]
     pub limits: Limits,
+    /// Shell commands, in place of those that a project's own files give.
+    #[serde(default)]
+    pub project: crate::project::Commands,
     #[serde(default)]
     #[schemars(with = "Vec<Case>")]
     pub case: Vec<Spanned<Case>>,
@@ -98,7 +107,8 @@ pub struct Challenge {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a mode such as \"trim\", or a table with `mode`")]
 pub struct Compare {
-    pub mode: Mode,
+    /// It may be left out where there is a signature.
+    pub mode: Option<Mode>,
     #[schemars(with = "Option<f64>")]
     pub absolute: Option<Spanned<f64>>,
     #[schemars(with = "Option<f64>")]
@@ -108,6 +118,9 @@ pub struct Compare {
     #[serde(default)]
     pub sources: Vec<String>,
     pub protocol: Option<Protocol>,
+    /// With "json": true for the outermost arrays, or "deep" for all.
+    #[schemars(with = "Option<Unordered>")]
+    pub unordered: Option<Spanned<Unordered>>,
     #[schemars(with = "Option<Vec<String>>")]
     pub args: Option<Spanned<Vec<String>>>,
 }
@@ -122,6 +135,20 @@ pub enum Mode {
     Float,
     Kattis,
     Checker,
+    Json,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "`unordered` is true, false or \"deep\"")]
+pub enum Unordered {
+    Outermost(bool),
+    Deep(Deep),
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Deep {
+    Deep,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -184,8 +211,8 @@ pub struct Random {
     #[schemars(with = "Option<String>")]
     pub input: Option<Text>,
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<i64>>")]
-    pub ranges: BTreeMap<String, Spanned<Vec<i64>>>,
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
+    pub ranges: Ranges,
     #[schemars(with = "Option<String>")]
     pub generator: Option<Text>,
     #[schemars(with = "Option<Vec<i64>>")]
@@ -235,6 +262,9 @@ pub struct Pitfall {
 #[serde(deny_unknown_fields, expecting = "a [growth] table")]
 pub struct Growth {
     pub input: Option<String>,
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
+    pub ranges: Ranges,
     #[schemars(with = "Option<String>")]
     pub generator: Option<Text>,
     #[schemars(with = "Vec<u64>")]
@@ -281,9 +311,8 @@ pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {
 fn point_home(mistake: Diagnostic) -> Diagnostic {
     let key = mistake.message().strip_prefix("unknown key `").and_then(|rest| rest.strip_suffix('`'));
     let home = match key.unwrap_or_default() {
-        "title" | "statement" | "rank" | "compare" | "exit_status" | "styles" | "fields" | "reference" | "limits" => {
-            "above the first [table]"
-        }
+        "title" | "statement" | "signature" | "rank" | "compare" | "exit_status" | "styles" | "fields"
+        | "reference" | "limits" => "above the first [table]",
         "time" | "wall" | "memory" | "processes" => "under [limits]",
         "input" | "input_file" | "no_input" | "output_file" => "under a [[case]]",
         "languages" | "max_bytes" | "other_programs" => "under [rules]",

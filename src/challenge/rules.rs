@@ -70,13 +70,15 @@ impl Rules {
         if let Some(styles) = challenge.styles.as_ref().filter(|styles| styles.get_ref().is_empty()) {
             return Err(file.error(styles.span(), "with no style, nothing could be submitted"));
         }
+        let usual_styles =
+            if challenge.signature.is_some() { vec![Style::Fn, Style::Stdin] } else { Style::ALL.into() };
         let mut room = MAX_PATTERN_BYTES;
         let anchored = |written: &raw::Text| {
             Pattern::compile(written, written.get_ref(), &mut room, file)?;
             Pattern::compile(written, &format!(r"\A(?:{written})\z"), &mut room, file)
         };
         Ok(Self {
-            styles: challenge.styles.as_ref().map_or(Style::ALL.into(), |styles| styles.get_ref().clone()),
+            styles: challenge.styles.as_ref().map_or(usual_styles, |styles| styles.get_ref().clone()),
             languages: raw.languages.as_ref().map(|ids| ids.iter().map(ToString::to_string).collect()),
             max_bytes: raw.max_bytes,
             allowed_chars: raw.allowed_chars.clone(),

@@ -4,10 +4,10 @@ use super::cases::{self, CaseRequirements};
 use super::context::Context;
 use super::raw;
 use super::{Challenge, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
-use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
 use crate::reference;
+use crate::signature::Signature;
 use crate::toml_file::TomlFile;
 use crate::verdict::Verdict;
 use std::collections::BTreeMap;
@@ -22,8 +22,8 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
             .error(raw.title.span(), "this challenge has no cases")
             .help("add a [[case]] with an `input` and an `output`"));
     }
-    let (compare, checker) =
-        raw.compare.as_ref().map_or(Ok((Comparison::Trim, None)), |compare| comparing::validate(compare, &context))?;
+    let signature = raw.signature.as_ref().map(|lines| self::signature(lines, file)).transpose()?;
+    let (compare, checker) = comparing::validate(raw.compare.as_ref(), signature.as_ref(), &context)?;
     let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), file)?;
     if limits.wall < limits.cpu {
         context
@@ -42,12 +42,13 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         compare,
         has_checker: checker.is_some(),
         output_limit: limits.output,
+        signature: signature.as_ref(),
     };
     Ok(Challenge {
         id: id.into(),
         groups: grading::groups(&raw, &mut context)?,
         pitfalls: grading::pitfalls(&raw.pitfall, &context)?,
-        growth: raw.growth.as_ref().map(|table| grading::ladder(table, terms.has_reference, &context)).transpose()?,
+        growth: raw.growth.as_ref().map(|table| grading::ladder(table, &terms, &context)).transpose()?,
         figures: figures::embed(&raw.statement, &mut context),
         title: raw.title.into_inner(),
         statement: raw.statement,
@@ -58,7 +59,9 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         reference,
         limits,
         cases: cases::validate(&raw.case, &terms, &mut context)?,
-        random: random::validate(&raw.random, raw.case.len(), terms.has_reference, &context)?,
+        random: random::validate(&raw.random, raw.case.len(), &terms, &context)?,
+        signature,
+        project: raw.project,
         fields: raw.fields.map_or(" ".into(), Spanned::into_inner),
         rules,
         disqualify: raw.disqualify,
@@ -67,6 +70,15 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         files: context.located.into_inner(),
         warnings: context.warnings,
     })
+}
+
+fn signature(raw: &Spanned<Vec<raw::Text>>, file: &TomlFile) -> Result<Signature, Diagnostic> {
+    let lines = raw
+        .get_ref()
+        .iter()
+        .flat_map(|text| text.get_ref().lines().filter(|line| !line.trim().is_empty()).map(|line| (line, text.span())));
+    let (lines, spans): (Vec<&str>, Vec<_>) = lines.unzip();
+    Signature::parse(&lines).map_err(|(at, reason)| file.error(spans.get(at).cloned().unwrap_or(raw.span()), reason))
 }
 
 fn expectations(

@@ -7,6 +7,7 @@ use crate::course::{Course, settings};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::language::Languages;
+use crate::project::archive;
 use crate::sandbox::resolve_links;
 use crate::submission::Submission;
 use std::collections::BTreeSet;
@@ -102,7 +103,9 @@ impl Changes {
     pub fn beyond_one_author(&self, author: Option<&str>, ids: &[String], languages: &Languages) -> Vec<Problem> {
         let author_of = |path: &'_ str| match path.split('/').collect::<Vec<_>>()[..] {
             ["submissions", id, ..] if !ids.iter().any(|known| known == id) => None,
-            ["submissions", _, file] => Some(Submission::identify(file, || b"#!".into(), languages)?.0.to_owned()),
+            ["submissions", _, file] => archive::stem(file)
+                .or_else(|| Some(Submission::identify(file, || b"#!".into(), languages)?.0))
+                .map(String::from),
             ["submissions", _, folder, ..] => Some(folder.to_owned()),
             _ => None,
         };

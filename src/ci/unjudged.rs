@@ -28,7 +28,7 @@ pub fn problems<'a>(
         let is_known = ids.iter().any(|id| id == folder);
         let holds_entries =
             file.is_dir() && found.range(path.clone()..).take(1).any(|entry| Path::new(entry).starts_with(path));
-        if found.contains(path)
+        if Path::new(path).ancestors().any(|above| found.contains(&*above.to_string_lossy()))
             || holds_entries
             || file.symlink_metadata().is_err()
             || (is_known && !is_in_scope(folder))

@@ -23,7 +23,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let seed = args.running.seed();
     for challenge in challenges {
         let id = visible(&challenge.id);
-        let submissions = options::announce(course.entries(&challenge.id));
+        let submissions = options::announce(course.entries(&challenge));
         let audit = audit::audit(
             &args.running.executor(&judge),
             &ChallengeEntries::new(challenge, submissions, Vec::new()),

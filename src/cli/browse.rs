@@ -1,6 +1,6 @@
 use super::{Status, console, options};
 use crate::course::Course;
-use crate::report::browse;
+use crate::{diagnostic::Diagnostic, report::browse, signature::harness};
 
 /// List the course's challenges
 #[derive(clap::Args)]
@@ -15,11 +15,45 @@ pub struct ShowArgs {
     id: String,
 }
 
+/// Print starter code for a challenge that has a signature
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar starter pair-count python > mine.py")]
+pub struct StarterArgs {
+    /// A challenge's id
+    id: String,
+    /// A language's id, name or extension
+    language: String,
+}
+
+pub fn starter(course: &Course, args: &StarterArgs) -> anyhow::Result<Status> {
+    let challenge = course.challenge(&args.id)?;
+    let language = course.languages.named(&args.language)?;
+    let untyped =
+        || Diagnostic::new(format!("challenges/{}.toml has no `signature`, so there is no starter code", challenge.id));
+    let starter = harness::starter(challenge.signature.as_ref().ok_or_else(untyped)?, language).ok_or_else(|| {
+        let typed: Vec<&str> = course
+            .languages
+            .all()
+            .filter(|language| language.harness.is_some())
+            .map(|language| &*language.id)
+            .collect();
+        Diagnostic::new(format!(
+            "{} has no harness, so an answer in it is a program that reads the input's lines",
+            language.name
+        ))
+        .help(format!("these have starter code: {}", typed.join(", ")))
+    })?;
+    console::print(
+        &starter.map_err(|reason| Diagnostic::new(format!("the harness of {} is broken: {reason}", language.name)))?,
+    )?;
+    Ok(Status::Done)
+}
+
 pub fn list(course: &Course) -> anyhow::Result<Status> {
     let challenges =
         if course.challenge_ids()?.is_empty() { Vec::new() } else { options::load_challenges(course, None)? };
     let counted = challenges.into_iter().map(|challenge| {
-        let submissions = course.entries(&challenge.id).submissions.len();
+        let submissions = course.entries(&challenge).submissions.len();
         (challenge, submissions)
     });
     console::print(&browse::list(&counted.collect::<Vec<_>>()))?;

@@ -12,7 +12,7 @@ use crate::evaluate::{self, ChallengeEntries, Seed};
 use crate::judge::{Error, Judge, derive_seed};
 use crate::report::Report;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// So that a run in CI can be repeated.
 const FIXED_SEED: u64 = 1;
@@ -81,7 +81,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     for challenge in challenges {
         let is_changed =
             is_all_changed || changes.as_ref().is_some_and(|changes| changes.touches_challenge(&challenge));
-        let entries = course.entries(&challenge.id);
+        let entries = course.entries(&challenge);
         skipped.extend(entries.skipped);
         found.extend(entries.submissions.iter().map(|entry| entry.path.clone()));
         let mut entered = ChallengeEntries {
@@ -119,7 +119,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
                 challenge,
                 &placing.card,
                 allows_unavailable,
-                changed.contains(&placing.card.submission.path),
+                changed.iter().any(|path| Path::new(path).starts_with(&placing.card.submission.path)),
             )
         }));
         if let Some(then) = earlier.iter().flat_map(|report| &report.challenges).find(|then| then.id == challenge.id) {

@@ -2,7 +2,6 @@ use super::Status;
 use super::console::{self, Bar};
 use super::options::Sandboxing;
 use crate::course::Course;
-use crate::diagnostic::Diagnostic;
 use crate::evaluate::Progress;
 use crate::judge::Judge;
 use crate::language::Language;
@@ -24,17 +23,10 @@ pub struct Args {
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
-    let named = |name: &String| {
-        let unknown = || {
-            Diagnostic::new(format!("there is no language `{name}`"))
-                .suggest(name, course.languages.all().map(|language| language.id.as_str()))
-        };
-        course.languages.get(name).or(course.languages.by_extension(name.trim_start_matches('.'))).ok_or_else(unknown)
-    };
     let languages: Vec<_> = if args.languages.is_empty() {
         course.languages.all().collect()
     } else {
-        args.languages.iter().map(named).collect::<Result<_, _>>()?
+        args.languages.iter().map(|name| course.languages.named(name)).collect::<Result<_, _>>()?
     };
 
     let trials = Isolation::ALL.map(|tier| (tier, tier.try_out()));

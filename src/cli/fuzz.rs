@@ -41,11 +41,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         !challenge.random.is_empty(),
         no_inputs.help("add one, with `input` and `ranges` or with a `generator`")
     );
-    anyhow::ensure!(
-        !args.file.is_dir(),
-        Diagnostic::new(format!("{} is a folder; name one file", args.file.display()))
-    );
-    let submission = &course.entries_at(&challenge.id, std::slice::from_ref(&args.file))?.submissions.remove(0);
+    let submissions = course.entries_at(challenge, std::slice::from_ref(&args.file))?.submissions;
+    let [submission] = &submissions[..] else {
+        anyhow::bail!(Diagnostic::new(format!("{} is a folder, and no project; name one file", args.file.display())));
+    };
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(std::slice::from_ref(&args.file));
     let seed = args.running.seed().value;

@@ -6,6 +6,7 @@ use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::Policy;
 use crate::grade::{self, intake};
+use crate::project::fetch::Fetcher;
 use crate::report::grades::{self, FOLDERS, KEY, OVERVIEW, TABLE};
 use crate::{files, text::visible};
 use anyhow::Context;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Hide the candidates' names from the reviewer, with the key in a file of its own
     #[arg(long)]
     anonymous: bool,
+    /// Get the Cargo, npm and PyPI dependencies that projects declare, from the default registries
+    #[arg(long)]
+    fetch: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -45,7 +49,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
     let executor = args.nats.executor(&mut judge, &args.running, challenge.growth.is_some())?;
     let policy = Policy { runs: args.running.policy().runs.or(Some(1)), ..Policy::default() };
-    let mut graded = grade::grade(&*executor, challenge, candidates, args.running.seed(), &policy)?;
+    let toolchain =
+        |id: &str| executor.judge().toolchain(course.languages.named(id).map_err(|unknown| unknown.to_string())?);
+    let fetcher = args.fetch.then_some(Fetcher { toolchain: &toolchain });
+    let mut graded = grade::grade(&*executor, challenge, candidates, args.running.seed(), &policy, fetcher.as_ref())?;
     let key = args.anonymous.then(|| grade::hide_names(&mut graded));
 
     let written = grades::files(&graded, key);

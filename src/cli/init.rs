@@ -1,15 +1,16 @@
 use super::{Status, console};
-use crate::author::scaffold;
+use crate::author::scaffold::{self, ShippedCourse};
 use crate::ci::pipeline::{self, Platform};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::text::{shell_word, visible};
+use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-/// Make a course, with the shipped challenges and submissions
+/// Make a course: the shipped puzzles, or with `--course interview`, eight interview problems
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  underpar init demo\n  underpar init . --ci github --git-url https://example.com/underpar.git"
+    after_help = "Example:\n  underpar init demo\n  underpar init hiring --course interview\n  underpar init . --ci github --git-url https://example.com/underpar.git"
 )]
 pub struct InitArgs {
     /// The folder to make it in; nothing there is replaced
@@ -31,7 +32,11 @@ pub struct NewArgs {
     id: String,
 }
 
-pub fn init(start: &Path, args: &InitArgs) -> anyhow::Result<Status> {
+/// `--course` is everywhere else the long form of `-C`, so here it names a shipped course only if it is one's name.
+pub fn init(course: Option<&Path>, args: &InitArgs) -> anyhow::Result<Status> {
+    let is_long = std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"--course"));
+    let shipped = course.filter(|_| is_long).and_then(|name| ShippedCourse::from_str(name.to_str()?, false).ok());
+    let start = course.filter(|_| shipped.is_none()).unwrap_or(Path::new("."));
     let root = if start == Path::new(".") { args.dir.clone() } else { start.join(&args.dir) };
     let pipeline = args
         .ci
@@ -43,14 +48,19 @@ pub fn init(start: &Path, args: &InitArgs) -> anyhow::Result<Status> {
     let names: String = pipeline.iter().map(|(name, _)| format!("wrote {}\n", name.display())).collect();
     scaffold::write(
         &root,
-        [if is_adding_ci { vec![scaffold::attributes()] } else { scaffold::course() }, pipeline].concat(),
+        [
+            if is_adding_ci { vec![scaffold::attributes()] } else { scaffold::course(shipped.unwrap_or_default()) },
+            pipeline,
+        ]
+        .concat(),
     )?;
     console::print(&names)?;
     if is_adding_ci {
         return Ok(Status::Done);
     }
     let shown = visible(shell_word(&root.to_string_lossy()));
-    console::print(&format!("made a course in {shown}\nnext: underpar -C {shown} judge\n"))?;
+    let next = if shipped == Some(ShippedCourse::Interview) { "list" } else { "judge" };
+    console::print(&format!("made a course in {shown}\nnext: underpar -C {shown} {next}\n"))?;
     Ok(Status::Done)
 }
 

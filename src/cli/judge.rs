@@ -34,9 +34,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let mut all_entered = Vec::new();
     for mut challenge in options::load_challenges(course, args.challenge.as_deref())? {
         let entries = if args.paths.is_empty() {
-            course.entries(&challenge.id)
+            course.entries(&challenge)
         } else {
-            course.entries_at(&challenge.id, &args.paths).or_else(|mistake| {
+            course.entries_at(&challenge, &args.paths).or_else(|mistake| {
                 args.reporting.write_nothing_to_judge(&mistake)?;
                 Err(anyhow::Error::from(mistake))
             })?

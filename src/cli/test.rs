@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn load(course: &Course, args: &Args) -> anyhow::Result<(Judge, ChallengeEntries)> {
     let challenge = options::load_challenges(course, Some(&args.challenge))?.remove(0);
-    let submissions = options::announce(course.entries_at(&challenge.id, &args.files)?);
+    let submissions = options::announce(course.entries_at(&challenge, &args.files)?);
     anyhow::ensure!(!submissions.is_empty(), Diagnostic::new("there is no solution to test in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.files);

@@ -34,7 +34,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
                         visible(&card.submission.path),
                         golf::progress(card.submission.bytes, last, best.as_ref())
                     ))?;
-                    if card.is_accepted() {
+                    if card.is_accepted() && submission.project.is_none() {
                         keep_if_shortest(&judge.course.root, &entered.challenge.id, submission)?;
                     }
                 }
@@ -63,7 +63,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 
 /// The shortest of the course's other entries that passes.
 fn best_entry(judge: &Judge, own: &ChallengeEntries, args: &Args) -> anyhow::Result<Option<(String, u64)>> {
-    let mut rivals = judge.course.entries(&own.challenge.id).submissions;
+    let mut rivals = judge.course.entries(&own.challenge).submissions;
     rivals.retain(|rival| own.submissions.iter().all(|watched| watched.path != rival.path));
     rivals.sort_by_key(|rival| rival.bytes);
     let policy = Policy { runs: Some(1), ..Policy::default() };
@@ -107,7 +107,7 @@ fn next_saves(
     loop {
         std::thread::sleep(POLL_INTERVAL);
         let exam_now = exam_stamp(course, challenge);
-        let mut changed = course.entries_at(&challenge.id, &args.files).unwrap_or_default().submissions;
+        let mut changed = course.entries_at(challenge, &args.files).unwrap_or_default().submissions;
         changed.retain(|now| exam_now != exam || last_seen.get(&now.path).is_none_or(|last| last.source != now.source));
         let now = (exam_now, changed.iter().map(|now| now.source.clone()).collect());
         if !changed.is_empty() && now == before {

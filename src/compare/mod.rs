@@ -1,11 +1,13 @@
 //! Decides whether an output is right, on bytes, and finds where it first goes wrong.
 
 mod difference;
+mod json;
 mod kattis;
 mod number;
 
 use crate::text::quote;
 pub use difference::Difference;
+pub use json::{JsonRules, Order};
 pub use kattis::KattisFlags;
 pub use number::Tolerance;
 
@@ -17,6 +19,7 @@ pub enum Comparison {
     Unordered,
     Float(Tolerance),
     Kattis(KattisFlags),
+    Json(JsonRules),
 }
 
 /// A line or token, and where it starts.
@@ -34,6 +37,7 @@ impl Comparison {
         match self {
             _ if expected == got => true,
             Self::Exact => false,
+            Self::Json(_) => self.difference(expected, got).is_none(),
             Self::Unordered => sorted_lines(expected) == sorted_lines(got),
             _ => self.first_mismatch(expected, got).is_none(),
         }
@@ -41,6 +45,9 @@ impl Comparison {
 
     /// `None` if the output is right.
     pub fn difference(self, expected: &[u8], got: &[u8]) -> Option<Difference> {
+        if let Self::Json(rules) = self {
+            return rules.difference(expected, got, &|_| "result".into());
+        }
         if self.accepts(expected, got) {
             return None;
         }
@@ -66,7 +73,7 @@ impl Comparison {
                 walk(runs(expected), runs(got), |a, b| flags.same_token(a, b))
             }
             Self::Kattis(flags) => walk(tokens(expected), tokens(got), |a, b| flags.same_token(a, b)),
-            Self::Tokens => walk(tokens(expected), tokens(got), |a, b| a == b),
+            Self::Tokens | Self::Json(_) => walk(tokens(expected), tokens(got), |a, b| a == b),
             Self::Float(tolerance) => walk(tokens(expected), tokens(got), |a, b| a == b || tolerance.allows(a, b)),
         }
     }

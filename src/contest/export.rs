@@ -2,6 +2,7 @@
 
 use super::seed;
 use crate::author::scaffold;
+use crate::challenge::Challenge;
 use crate::course::Course;
 use crate::course::settings::{self, Replay};
 use crate::diagnostic::Diagnostic;
@@ -21,19 +22,24 @@ pub struct Summary {
 }
 
 /// Where an entry lies in the export.
-pub fn path_of(entry: &Entry, languages: &Languages) -> String {
-    format!("submissions/{}/{}/{}", entry.challenge, entry.handle, file_name(entry, languages))
+pub fn path_of(entry: &Entry, challenge: &Challenge, languages: &Languages) -> String {
+    format!(
+        "submissions/{}/{}/{}",
+        entry.challenge,
+        entry.handle,
+        file_name(entry, challenge.signature.is_some(), languages)
+    )
 }
 
 /// It gives the language and the style.
-pub fn file_name(entry: &Entry, languages: &Languages) -> String {
+pub fn file_name(entry: &Entry, has_signature: bool, languages: &Languages) -> String {
     let own = languages.get(&entry.language).into_iter().flat_map(|language| &language.extensions);
     let extension = own
         .into_iter()
         .find(|extension| languages.by_extension(extension).is_some_and(|found| found.id == entry.language));
     let parts = [
         Some(format!("{:06}", entry.id)),
-        (entry.style != Style::Stdin).then(|| entry.style.to_string()),
+        (entry.style != Style::Stdin || has_signature).then(|| entry.style.to_string()),
         extension.cloned(),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(".")
@@ -62,7 +68,7 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
         for user in store.entrants(&id).map_err(unusable)? {
             for entry in store.entries(&id, user, false).map_err(unusable)?.iter().filter(|entry| !entry.is_organisers)
             {
-                let path = path_of(entry, &course.languages);
+                let path = path_of(entry, &challenge, &course.languages);
                 let card = entry.result.as_ref().map(|judged| &judged.card);
                 let is_stale = entry.result.as_ref().is_some_and(|judged| judged.digest != digest);
                 write(path.as_ref(), &store.source(entry.id).map_err(unusable)?)?;

@@ -69,7 +69,7 @@ impl TaskRunner {
         {
             self.take_step(&loaded, &mut card, step, task, slot)?;
         }
-        let recipe = snapshot.recipe(&card).into();
+        let recipe = snapshot.recipe(version, &card).into();
         let result = StoredResult { revision: 0, is_proposal, digest: version.digest.clone(), recipe, card };
         let update = self.boards.update();
         if !Arc::ptr_eq(snapshot, &self.boards.snapshot()) {
@@ -207,8 +207,12 @@ impl TaskRunner {
             let languages = &snapshot.course.languages;
             let version = snapshot.versions.get(&entry.challenge)?.clone();
             let language = languages.get(&entry.language)?.clone();
-            let submission =
-                Submission::new(export::path_of(&entry, languages), entry.handle.clone(), language, source.into());
+            let submission = Submission::new(
+                export::path_of(&entry, &version.challenge, languages),
+                entry.handle.clone(),
+                language,
+                source.into(),
+            );
             Some(Loaded { version, submission: Submission { style: entry.style, ..submission }, entry, snapshot })
         }))
     }

@@ -1,7 +1,8 @@
 //! Notices a challenge whose secrets anybody can read in underpar's own source.
 
-use crate::author::scaffold;
+use crate::author::scaffold::{self, ShippedCourse};
 use crate::challenge::Challenge;
+use clap::ValueEnum;
 use std::collections::HashSet;
 
 #[derive(serde::Deserialize)]
@@ -24,7 +25,10 @@ pub fn warning(challenge: &Challenge) -> Option<String> {
         challenge.cases.iter().filter_map(|case| short(&case.input).zip(short(case.output.as_ref()?))).collect();
     let is_kept =
         |case: &&ShippedCase| own.contains(&(case.input.trim_ascii().into(), case.output.trim_ascii().into()));
-    let files = scaffold::course().into_iter().filter(|(name, _)| name.starts_with("challenges"));
+    let files = ShippedCourse::value_variants()
+        .iter()
+        .flat_map(|which| scaffold::course(*which))
+        .filter(|(name, _)| name.starts_with("challenges"));
     let shipped = files.filter_map(|(_, text)| toml::from_slice::<Shipped>(&text).ok());
     let same =
         shipped.into_iter().find(|shipped| 2 * shipped.case.iter().filter(is_kept).count() > shipped.case.len())?;

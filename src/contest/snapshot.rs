@@ -10,7 +10,9 @@ use crate::evaluate::{Evaluator, Policy, Seed};
 use crate::judge::{Error, Judge};
 use crate::language::Language;
 use crate::result::Scorecard;
+use crate::signature::harness;
 use crate::store::StoredResult;
+use crate::style::Style;
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -40,7 +42,8 @@ pub struct CourseSnapshot {
     pub stamp: String,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
-    recipes: HashMap<String, [String; 2]>,
+    /// By language: of a program, of a function, and of a typed one.
+    recipes: HashMap<String, [String; 3]>,
     /// The toolchains here, by language. Empty if nothing is judged here.
     local_versions: BTreeMap<String, String>,
     has_workers: bool,
@@ -50,6 +53,8 @@ pub struct CourseSnapshot {
 pub struct ChallengeVersion {
     pub challenge: Arc<Challenge>,
     pub digest: String,
+    /// By language, where the challenge has a signature.
+    pub starters: BTreeMap<String, String>,
     pub(super) evaluator: Evaluator,
     pub(super) checker_language: Option<String>,
     judge: Mutex<Arc<Judge>>,
@@ -76,7 +81,10 @@ impl Loader {
             (id, title, statement, figures, rank, &version.digest)
         });
         let recipes = |language: &Arc<Language>| {
-            (language.id.clone(), [false, true].map(|is_function| language.recipe(is_function)))
+            (
+                language.id.clone(),
+                [&None, &language.function, &language.harness].map(|wrapper| language.recipe(wrapper.as_ref())),
+            )
         };
         Ok(CourseSnapshot {
             stamp: crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into(),
@@ -103,7 +111,11 @@ impl Loader {
         }
         let policy = Policy { is_live: true, ..Policy::default() }.with_budgets(&base.course.settings);
         let checker_language = challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.file));
+        let starter = |language: &Arc<Language>| {
+            Some((language.id.clone(), harness::starter(challenge.signature.as_ref()?, language)?.ok()?))
+        };
         Ok(ChallengeVersion {
+            starters: judge.course.languages.all().filter_map(starter).collect(),
             evaluator: Evaluator::new(&judge, challenge.clone(), Seed { value: self.seed, is_secret: true }, policy)?,
             digest: judge.course.digest(&challenge)?,
             checker_language: checker_language.map(|language| language.id.clone()),
@@ -169,10 +181,11 @@ impl CourseSnapshot {
         card.timing.untimed = card.run.verdict.is_earned() && card.timing.class.as_ref() != self.timing_class.get();
     }
 
-    pub(super) fn recipe(&self, card: &Scorecard) -> &str {
-        self.recipes
-            .get(&card.submission.language)
-            .map_or("", |both| &both[usize::from(card.submission.style.is_function())])
+    pub(super) fn recipe(&self, version: &ChallengeVersion, card: &Scorecard) -> &str {
+        let style = card.submission.style;
+        let at =
+            usize::from(style.is_function()) + usize::from(style == Style::Fn && version.challenge.signature.is_some());
+        self.recipes.get(&card.submission.language).map_or("", |all| &all[at])
     }
 
     /// Whether the challenge, the language's table or this machine's toolchain has changed since.
@@ -188,7 +201,7 @@ impl CourseSnapshot {
             .get(&card.submission.language)
             .filter(|now| !now.is_empty() && machine.worker.is_none());
         *digest != version.digest
-            || (self.recipe(card) != recipe && !is_still_built_in())
+            || (self.recipe(version, card) != recipe && !is_still_built_in())
             || now.zip(machine.toolchain.as_ref()).is_some_and(|(now, then)| now != then)
     }
 }

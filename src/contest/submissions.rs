@@ -84,6 +84,11 @@ impl Submissions {
         }
         let snapshot = self.boards.snapshot().shown_to(Some(user))?;
         let (version, submission) = self.admit(&snapshot, user, sent, true)?;
+        if let Some(Err(reason)) =
+            version.challenge.signature.as_ref().zip(input).map(|(signature, input)| signature.calls(input.as_bytes()))
+        {
+            return Err(Rejection::Invalid(format!("your input does not fit the signature: {reason}")));
+        }
         // The reference does not answer it: that would hand out any hidden answer.
         let own = |input: &str| Case {
             input: Data::lines(input),
@@ -143,6 +148,8 @@ impl Submissions {
             )));
         }
         let (language, style) = identify(&sent, &snapshot.course.languages)?;
+        let has_signature = version.challenge.signature.is_some();
+        let style = style.unwrap_or(Style::usual(has_signature, language.harness.is_some()));
         let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
         if !taken().any(|id| id == language.id) {
             let choices = taken().collect::<Vec<_>>().join(", ");
@@ -151,7 +158,7 @@ impl Submissions {
                 language.name
             )));
         }
-        if style.is_function() && language.function.is_none() {
+        if style.is_function() && language.wrapper(style, has_signature).is_none() {
             return Err(Rejection::Invalid(format!(
                 "{} takes no function answers; use `stdin` or `args`",
                 language.name
@@ -176,24 +183,22 @@ impl Submissions {
     }
 }
 
-fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Style)> {
+fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Option<Style>)> {
     let by_file =
         sent.file_name.as_ref().and_then(|name| Submission::identify(name, || sent.source.clone(), languages));
     let language = match (&sent.language, &sent.file_name) {
         (Some(word), _) => {
-            let is_named = |language: &&Arc<Language>| {
-                [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(word))
-            };
             let known = languages.all().map(|language| &*language.id).collect::<Vec<_>>().join(", ");
-            let found = languages.all().find(is_named).or(languages.by_extension(word));
-            found.ok_or_else(|| format!("there is no language {}; the choices are {known}", quote(word.as_bytes())))
+            languages
+                .named(word)
+                .map_err(|_| format!("there is no language {}; the choices are {known}", quote(word.as_bytes())))
         }
         (None, Some(name)) => by_file
             .map(|(.., language)| language)
             .ok_or_else(|| format!("{} is in no known language", quote(name.as_bytes()))),
         (None, None) => Err("`language` is missing".into()),
     };
-    let style = sent.style.or(by_file.map(|(_, style, _)| style)).unwrap_or_default();
+    let style = sent.style.or(by_file.and_then(|(_, style, _)| style));
     Ok((language.map_err(Rejection::Invalid)?.clone(), style))
 }
 

@@ -1,8 +1,10 @@
 //! Finds the submissions to a challenge.
 
 use super::{Course, unknown_language};
+use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
 use crate::files;
+use crate::project::{self, archive};
 use crate::submission::Submission;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +16,8 @@ pub struct Entries {
 }
 
 impl Course {
-    pub fn entries(&self, id: &str) -> Entries {
+    pub fn entries(&self, challenge: &Challenge) -> Entries {
+        let id = &challenge.id;
         let mut entries = Entries::default();
         let all = self.entries_root.join("submissions");
         // The fence is not resolved further: a link in place of a challenge's folder is still fenced.
@@ -23,15 +26,15 @@ impl Course {
             Ok(real) if !real.starts_with(&fence) => {
                 entries.skipped.push(format!("submissions/{id}: it is a link that leads out of the folder"))
             }
-            _ => self.gather(&all.join(id), &fence, None, &mut entries),
+            _ => self.gather(challenge, &all.join(id), &fence, None, &mut entries),
         }
         entries
     }
 
     /// Files and folders named on the command line. A named file must be a program.
-    pub fn entries_at(&self, id: &str, paths: &[PathBuf]) -> Result<Entries, Diagnostic> {
+    pub fn entries_at(&self, challenge: &Challenge, paths: &[PathBuf]) -> Result<Entries, Diagnostic> {
         let mut entries = Entries::default();
-        let own_folder = self.root.join("submissions").join(id);
+        let own_folder = self.root.join("submissions").join(&challenge.id);
         for given in paths {
             let places = [given.clone(), self.root.join(given), own_folder.join(given)];
             let path = places
@@ -46,8 +49,15 @@ impl Course {
                 .and_then(|inside| inside.iter().next())
                 .map(|name| name.to_string_lossy());
             let is_in_course = folder.starts_with(&self.root);
-            if path.is_dir() {
-                self.gather(if is_in_course { &folder } else { path }, &folder, author.as_deref(), &mut entries);
+            let as_shown = if is_in_course && path.is_dir() { &folder } else { path };
+            if let Some(project) =
+                self.project(challenge, as_shown, author.as_deref()).filter(|_| !path.is_dir() || folder != own_folder)
+            {
+                entries
+                    .submissions
+                    .push(project.map_err(|reason| Diagnostic::new(format!("{}: {reason}", given.display())))?);
+            } else if path.is_dir() {
+                self.gather(challenge, as_shown, &folder, author.as_deref(), &mut entries);
             } else if path.is_file() {
                 let shown = self.show(&if is_in_course {
                     folder.join(path.file_name().unwrap_or_default())
@@ -55,8 +65,14 @@ impl Course {
                     path.clone()
                 });
                 entries.submissions.push(
-                    Submission::read(path, shown.clone(), author.as_deref(), &self.languages)
-                        .ok_or_else(|| unknown_language(&shown))?,
+                    Submission::read(
+                        path,
+                        shown.clone(),
+                        author.as_deref(),
+                        challenge.signature.is_some(),
+                        &self.languages,
+                    )
+                    .ok_or_else(|| unknown_language(&shown))?,
                 );
             } else {
                 return Err(Diagnostic::new(format!("{} is not a regular file", given.display())));
@@ -77,7 +93,7 @@ impl Course {
         strays.chain(misnamed.map(|path| format!("{}: a challenge's name ends in .toml", self.show(path)))).collect()
     }
 
-    fn gather(&self, folder: &Path, fence: &Path, author: Option<&str>, entries: &mut Entries) {
+    fn gather(&self, challenge: &Challenge, folder: &Path, fence: &Path, author: Option<&str>, entries: &mut Entries) {
         let paths = match files::sorted_entries(folder) {
             Ok(paths) => paths,
             Err(error) => return entries.skipped.push(format!("{}: {error}", self.show(folder))),
@@ -92,12 +108,20 @@ impl Course {
                     "it is a broken link"
                 } else if !path.canonicalize().is_ok_and(|real| real.starts_with(fence)) {
                     "it is a link that leads out of the folder"
+                } else if let Some(project) = self.project(challenge, path, author) {
+                    project.map_or_else(
+                        |reason| entries.skipped.push(format!("{shown}: {reason}")),
+                        |project| entries.submissions.push(project),
+                    );
+                    continue;
                 } else if path.is_dir() && !path.is_symlink() {
-                    self.gather(path, fence, author.or(Some(&name)), entries);
+                    self.gather(challenge, path, fence, author.or(Some(&name)), entries);
                     continue;
                 } else if !path.is_file() {
                     "it is not a regular file"
-                } else if let Some(submission) = Submission::read(path, shown.clone(), author, &self.languages) {
+                } else if let Some(submission) =
+                    Submission::read(path, shown.clone(), author, challenge.signature.is_some(), &self.languages)
+                {
                     entries.submissions.push(submission);
                     continue;
                 } else {
@@ -105,6 +129,28 @@ impl Course {
                 };
             entries.skipped.push(format!("{shown}: {reason}"));
         }
+    }
+
+    /// `None` for a plain file, and for a folder whose files are entries of their own.
+    fn project(&self, challenge: &Challenge, path: &Path, author: Option<&str>) -> Option<Result<Submission, String>> {
+        let shown = self.show(path).trim_end_matches('/').to_owned();
+        let name = files::name_of(&path.canonicalize().ok()?);
+        let stem = archive::stem(&name)
+            .filter(|_| path.is_file() && Submission::identify(&name, Vec::new, &self.languages).is_none());
+        let is_folder = path.is_dir() && !path.is_symlink();
+        if stem.is_none()
+            && !(is_folder && project::is_marked(path, &challenge.project) && !challenge.names_a_file_in(&shown))
+        {
+            return None;
+        }
+        let author = author.or(stem).unwrap_or(&name);
+        let answer = project::files::read(path, &self.languages)
+            .and_then(|(files, _)| project::assemble(author, &files, challenge.terms(&self.languages)));
+        let is_one = |answer: &project::Answer| {
+            !answer.has_rivals && (answer.submission.project.is_some() || challenge.signature.is_some())
+        };
+        (!is_folder || answer.as_ref().is_ok_and(is_one))
+            .then(|| answer.map(|answer| Submission { path: shown, ..answer.submission }))
     }
 
     fn show(&self, path: &Path) -> String {

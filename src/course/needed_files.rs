@@ -1,7 +1,7 @@
 //! A challenge apart from its course: the files that it needs, and a digest of what its verdicts rest on.
 
 use super::{Course, settings};
-use crate::challenge::{Challenge, CourseFile};
+use crate::challenge::{Challenge, CourseFile, LadderInput};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use std::collections::BTreeSet;
@@ -16,7 +16,10 @@ impl Course {
     /// With these, and the course's languages, the challenge loads and runs in another folder.
     pub fn files_of(&self, challenge: &Challenge) -> Result<BTreeSet<String>, Diagnostic> {
         let pitfalls = challenge.pitfalls.iter().map(|pitfall| &pitfall.file);
-        let ladders = challenge.growth.iter().filter_map(|ladder| ladder.generator.as_ref());
+        let ladders = challenge
+            .growth
+            .iter()
+            .filter_map(|ladder| if let LadderInput::Generator(file) = &ladder.input { Some(file) } else { None });
         let programs = challenge.programs().into_iter().chain(pitfalls.chain(ladders).map(|file| &*file.name));
         let mut names = self.with_companions(programs)?;
         names.extend(challenge.files.iter().filter(|name| self.root.join(name).is_file()).cloned());
@@ -52,7 +55,7 @@ impl Course {
         for name in challenge.programs() {
             let language = self.language_of(&CourseFile { name: name.into(), path: self.root.join(name) });
             if let Some(language) = language.filter(|language| !language.is_built_in) {
-                hasher.update(language.recipe(false).as_bytes());
+                hasher.update(language.recipe(None).as_bytes());
             }
         }
         Ok(hasher.finalize().to_hex()[..32].into())

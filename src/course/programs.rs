@@ -4,15 +4,17 @@ use super::{Course, unknown_language};
 use crate::challenge::{Challenge, CourseFile};
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::language::Language;
+use crate::language::{Language, tokens::without_comments};
 use crate::sandbox::File;
+use crate::style::Style;
 use crate::submission::Submission;
 use crate::sync::lock;
 use crate::units::{MIB, show_size};
+use regex::Regex;
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 /// How much of what lies beside a program is taken along with it.
 const MAX_COMPANION_BYTES: u64 = 16 * MIB;
@@ -20,7 +22,7 @@ const LEFT_OUT_NAMED: usize = 3;
 
 impl Course {
     pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
-        let program = Submission::read(&file.path, file.name.clone(), None, self.languages.for_program(true))
+        let program = Submission::read(&file.path, file.name.clone(), None, false, self.languages.for_program(true))
             .ok_or_else(|| unknown_language(&file.name))?;
         // The course's own folder holds everything else too.
         let folder = file.path.parent().filter(|folder| *folder != self.root);
@@ -28,8 +30,23 @@ impl Course {
         Ok(Submission { is_trusted: true, companions, ..program })
     }
 
+    /// A reference or a pitfall. With a signature and no tag, it is a function answer unless it reads its input itself.
+    pub fn trusted_solution(&self, file: &CourseFile, challenge: &Challenge) -> Result<Submission, Diagnostic> {
+        static READS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r"(?i)stdin|\b(?:(?:raw_)?input\(|fileinput|scanf?|cin\b|gets\b|ARGF|readLine|readFileSync)|System\.in|open\(0|\$<";
+            Regex::new(pattern).expect("the pattern is valid")
+        });
+        let program = self.trusted_program(file)?;
+        let name = files::name_of(&file.path);
+        let tag = Submission::identify(&name, Vec::new, &self.languages).and_then(|(_, tag, _)| tag);
+        let is_function = program.language.harness.is_some()
+            && !READS_INPUT
+                .is_match(&without_comments(&String::from_utf8_lossy(&program.source), &program.language.comments));
+        Ok(Submission { style: tag.unwrap_or(Style::usual(challenge.signature.is_some(), is_function)), ..program })
+    }
+
     pub fn pitfalls(&self, challenge: &Challenge) -> Result<Vec<Submission>, Diagnostic> {
-        challenge.pitfalls.iter().map(|pitfall| self.trusted_program(&pitfall.file)).collect()
+        challenge.pitfalls.iter().map(|pitfall| self.trusted_solution(&pitfall.file, challenge)).collect()
     }
 
     /// The ids of those that a machine needs to judge a program: its own, and its checker's.

@@ -1,5 +1,6 @@
 //! Names a failing entry's mistake, but only one that explains every wrong answer. Pure.
 
+pub mod dependencies;
 pub mod lookup;
 pub mod mistakes;
 

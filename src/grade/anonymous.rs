@@ -24,6 +24,7 @@ pub fn hide_names(grades: &mut Grades) -> Vec<[String; 2]> {
                     listing.name = format!("file {}", at + 1);
                     scrub(&mut listing.text);
                 }
+                work.own_tests.iter_mut().for_each(|tests| scrub(&mut tests.said));
                 let card = &mut work.card;
                 (card.submission.author, card.submission.path, card.flaky) = (label, "file 1".into(), None);
                 card.run.message.iter_mut().chain(&mut card.disqualified).for_each(&scrub);

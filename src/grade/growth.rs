@@ -1,9 +1,9 @@
 //! Takes each answer up a challenge's ladder of sizes, until it fails or meets the limit.
 
 use super::fit::{Fit, fit};
-use crate::challenge::{Case, Challenge, Data, Ladder, MAX_RANDOM_BYTES};
+use crate::challenge::Ladder;
 use crate::evaluate::{ChallengeEntries, Executor};
-use crate::judge::{Answer, Error, Job, Judge, Solver, TrustedProgram};
+use crate::judge::{Error, Job, rungs};
 use crate::result::Scorecard;
 use crate::{units::Time, verdict::Verdict};
 use std::ops::Range;
@@ -102,29 +102,4 @@ impl Growth {
             seconds(self.startup),
         );
     }
-}
-
-/// As far up as the reference can answer, and as memory may hold.
-fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
-    let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
-    let mut generator =
-        ladder.generator.as_ref().map(|file| TrustedProgram::new(judge, file, challenge)).transpose()?;
-    let mut rungs = Vec::new();
-    let mut bytes = 0;
-    for size in ladder.sizes.iter().map(u64::to_string) {
-        let input = match (&mut generator, ladder.input.as_deref().unwrap_or_default()) {
-            (Some(generator), _) => {
-                generator.remembered_answer(judge, &[(seed % (1 << 31)).to_string(), size.clone()], &[])?
-            }
-            (None, input) => Answer::Output(Data::lines(&input.replace("{n}", &size)).read()?.into_owned()),
-        };
-        let Answer::Output(input) = input else { break };
-        let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { break };
-        bytes += (input.len() + output.len()) as u64;
-        if bytes > MAX_RANDOM_BYTES {
-            break;
-        }
-        rungs.push(Case::drawn(size, input, output, None));
-    }
-    Ok(rungs)
 }

@@ -1,34 +1,27 @@
 //! Grades a folder of interview answers: right or not, why not, how it scales, and what looks alike.
 
 mod anonymous;
-mod archive;
-mod entry_point;
 pub mod fit;
 pub mod growth;
 pub mod intake;
+pub mod own_tests;
 pub mod similarity;
 
 use crate::challenge::Challenge;
+use crate::diagnose::dependencies;
 use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
+use crate::project::{self, Answer, Terms, fetch::Fetcher};
 use crate::verdict::Verdict;
 use crate::{judge::Error, result::Scorecard};
 use growth::Growth;
 use intake::Candidate;
 
+pub use crate::project::Listing;
 pub use anonymous::hide_names;
 
 /// A project with one of these may build by it, so failing to build without it is no zero.
-const BUILD_FILES: [&str; 9] = [
-    "Cargo.toml",
-    "go.mod",
-    "Makefile",
-    "makefile",
-    "CMakeLists.txt",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "stack.yaml",
-];
+const BUILD_FILES: [&str; 7] =
+    ["Cargo.toml", "go.mod", "CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts", "stack.yaml"];
 
 pub struct Grades {
     pub challenge: std::sync::Arc<Challenge>,
@@ -47,14 +40,9 @@ pub struct Grade {
 pub struct GradedAnswer {
     pub card: Scorecard,
     pub growth: Option<Growth>,
+    pub own_tests: Option<own_tests::OwnTests>,
     /// The entry point first.
     pub listings: Vec<Listing>,
-}
-
-pub struct Listing {
-    pub name: String,
-    pub text: String,
-    pub comments: crate::language::tokens::Comments,
 }
 
 pub fn grade(
@@ -63,6 +51,7 @@ pub fn grade(
     candidates: Vec<Candidate>,
     seed: Seed,
     policy: &Policy,
+    fetcher: Option<&Fetcher>,
 ) -> Result<Grades, Error> {
     let languages = &executor.judge().course.languages;
     let mut grades = Vec::new();
@@ -71,8 +60,10 @@ pub fn grade(
     for Candidate { name, files } in candidates {
         let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
         let build_file = files.iter().flatten().map(|file| &file.name).find(is_build_file).cloned();
-        match files.and_then(|files| entry_point::assemble(&name, files, &challenge.id, languages)) {
-            Ok((submission, listings)) => {
+        match files.and_then(|files| project::assemble(&name, &files, Terms { fetcher, ..challenge.terms(languages) }))
+        {
+            Ok(Answer { submission, listings, .. }) => {
+                let build_file = build_file.filter(|_| submission.project.is_none() && !submission.style.is_function());
                 submissions.push(submission);
                 entered.push((name, listings, build_file));
             }
@@ -82,14 +73,23 @@ pub fn grade(
     let entries = ChallengeEntries::new(challenge, submissions, Vec::new());
     let cards = evaluate::scorecards(executor, std::slice::from_ref(&entries), seed, policy)?.remove(0);
     let growths = growth::climb_all(executor, &entries, &cards, seed.value)?;
-    for (((name, listings, build_file), card), growth) in entered.into_iter().zip(cards).zip(growths) {
+    let own_tests = own_tests::run_all(executor, &entries, &cards);
+    let results = cards.into_iter().zip(growths).zip(own_tests);
+    for (((name, listings, build_file), submission), ((card, growth), own_tests)) in
+        entered.into_iter().zip(&entries.submissions).zip(results)
+    {
         let said = card.run.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
-        let work = match build_file.filter(|_| card.run.verdict == Verdict::CompileError) {
-            Some(file) => {
-                Err(format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default()))
-            }
-            None => Ok(GradedAnswer { card, growth, listings }),
-        };
+        let unread = build_file.filter(|_| card.run.verdict == Verdict::CompileError);
+        let unread = unread.map(|file| {
+            format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default())
+        });
+        let incomplete = card
+            .run
+            .message
+            .clone()
+            .filter(|_| card.run.verdict == Verdict::Unavailable && submission.project.is_some());
+        let reason = incomplete.or_else(|| dependencies::missing(submission, &card.run)).or(unread);
+        let work = reason.map_or(Ok(GradedAnswer { card, growth, own_tests, listings }), Err);
         grades.push(Grade { name, work });
     }
     let mut grades = Grades { challenge: entries.challenge, seed: seed.value, candidates: grades, pairs: Vec::new() };

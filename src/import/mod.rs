@@ -114,7 +114,7 @@ impl<'a> Draft<'a> {
         let id = &self.id;
         let challenge = staged.challenge(id)?;
         let mut names: Vec<String> =
-            staged.entries(id).submissions.into_iter().map(|submission| submission.path).collect();
+            staged.entries(&challenge).submissions.into_iter().map(|submission| submission.path).collect();
         names.extend([format!("challenges/{id}"), format!("challenges/{id}.toml")]);
         if let Some(taken) = names.iter().find(|name| !self.replaces && self.target.root.join(name).exists()) {
             return Err(Diagnostic::new(format!("{taken} exists already")).help("--force replaces it"));

@@ -5,6 +5,7 @@ use super::kind::{self, CaseOutcome};
 use super::runner::Program;
 use super::{Job, Judge, Refusal};
 use crate::challenge::{Case, Challenge, Group, Scoring};
+use crate::diagnose::dependencies;
 use crate::result::{CaseResult, Machine, RunResult};
 use crate::sync::lock;
 use crate::verdict::Verdict;
@@ -96,9 +97,17 @@ impl<'a> Attempt<'a> {
             run.verdict = refusal.verdict;
             run.message = Some(refusal.message);
         }
+        if let Some(reason) = job.submission.project.as_ref().and_then(|_| dependencies::missing(job.submission, &run))
+        {
+            return RunResult {
+                machine: run.machine,
+                ..RunResult::not_run(job.cases, Verdict::Unavailable, Some(reason), judge.isolation)
+            };
+        }
         // A toolchain that is broken, or that cannot work in the sandbox, is not the entrant's fault.
         let may_be_the_toolchain = run.passed == 0
             && job.submission.defect.is_none()
+            && job.submission.project.as_ref().is_none_or(|project| project.toolchain == language.id)
             && matches!(run.verdict, Verdict::CompileError | Verdict::RuntimeError);
         if may_be_the_toolchain && let Err(reason) = judge.self_test(language, job.limits.other_programs) {
             let message = format!("{} does not work here, not even its sample: {reason}", language.name);

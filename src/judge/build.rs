@@ -4,12 +4,16 @@ use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide};
 use crate::cache::{self, Key, Section};
 use crate::challenge::Challenge;
-use crate::language::{Language, Toolchain, shebang::Shebang};
+use crate::language::{Language, Toolchain, Wrapper, shebang::Shebang};
 use crate::sandbox::{self, Ending, File, Invocation, Isolation, Limits, PRODUCT_DIR, View};
-use crate::submission::{Defect, Submission};
+use crate::signature::Signature;
+use crate::signature::harness::{self, Failure};
+use crate::style::Style;
+use crate::submission::{Defect, Project, Submission};
 use crate::units::{GIB, MIB};
 use crate::{text, verdict::Verdict};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::{sync::Arc, time::Duration};
 
 /// Compiling has a budget of its own.
@@ -21,6 +25,9 @@ pub(super) const BUILD_LIMITS: Limits = Limits {
     processes: 1024,
     other_programs: true,
 };
+/// Of a project's build, and of its own tests.
+pub const PROJECT_LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(300), wall: Duration::from_secs(300), ..BUILD_LIMITS };
 const MAX_BUILT_BYTES: usize = 256 << 20;
 const MAX_COMPILER_MESSAGE: usize = 4096;
 
@@ -32,19 +39,29 @@ impl Judge {
         {
             return Err(Refusal::new(Verdict::CompileError, broken));
         }
+        if !challenge.limits.other_programs && submission.project.is_some() {
+            return Err(Refusal::new(
+                Verdict::CompileError,
+                "this challenge forbids starting other programs, so it takes no project",
+            ));
+        }
         if !challenge.limits.other_programs && self.isolation == Isolation::None {
             return Err(unavailable(
                 "this challenge forbids starting other programs, which isolation `none` cannot enforce".into(),
             ));
         }
-        self.prepare(submission)
+        self.prepare(submission, challenge.signature.as_ref())
     }
 
-    pub(super) fn prepare(&self, submission: &Submission) -> Result<Program, Refusal> {
+    pub(super) fn prepare(&self, submission: &Submission, signature: Option<&Signature>) -> Result<Program, Refusal> {
         match &submission.defect {
             Some(Defect::Refused(reason)) => return Err(Refusal::new(Verdict::CompileError, reason)),
             Some(Defect::Unreadable(reason)) => return Err(Refusal::new(Verdict::JudgeError, reason)),
+            Some(Defect::Incomplete(reason)) => return Err(unavailable(reason.clone())),
             None => {}
+        }
+        if let Some(project) = &submission.project {
+            return self.prepare_project(submission, project);
         }
         let language = &submission.language;
         // A companion may have the usual name, and be imported by it.
@@ -52,35 +69,94 @@ impl Judge {
         let usual = language.source_name();
         let is_taken = submission.companions.iter().any(|file| file.name == placed(&usual));
         let source_name = placed(&if is_taken { usual.replacen("main", "entry_point", 1) } else { usual });
-        let (support, compile, mut command) = match (submission.style.is_function(), &language.function) {
-            (false, _) => (&language.support_files, &language.compile, language.run.clone()),
-            (true, Some(wrapper)) => (&wrapper.support_files, &wrapper.compile, wrapper.run.clone()),
-            (true, None) => {
-                return Err(unavailable(format!(
-                    "{} has no wrapper for function answers; underpar.toml can give it one",
-                    language.name
-                )));
+        let wrapper = language.wrapper(submission.style, signature.is_some());
+        let signature = signature.filter(|_| submission.style == Style::Fn);
+        let (support, compile, mut command) = match wrapper {
+            Some(wrapper) => (&wrapper.support_files, &wrapper.compile, wrapper.run.clone()),
+            None if !submission.style.is_function() => {
+                (&language.support_files, &language.compile, language.run.clone())
+            }
+            None => {
+                let lack =
+                    if signature.is_some() { "harness for typed functions" } else { "wrapper for function answers" };
+                return Err(unavailable(format!("{} has no {lack}; underpar.toml can give it one", language.name)));
             }
         };
-        let mut runtime = language.clone();
-        let mut toolchain = self.toolchain(language).map_err(unavailable)?;
+        let mut runs_as = (language.clone(), self.toolchain(language).map_err(unavailable)?);
         if let Some(at) = command.iter().position(|word| word == "{interpreter}") {
             let shebang = Shebang::parse(&submission.source)
                 .ok_or_else(|| Refusal::new(Verdict::CompileError, "the `#!` line names no interpreter"))?;
-            (runtime, toolchain) = self.interpreter(&shebang, submission)?;
+            runs_as = self.interpreter(&shebang, submission)?;
             command.splice(at..=at, ["{toolchain}".into()].into_iter().chain(shebang.arguments));
         }
-        let mut files = vec![File { name: source_name.clone(), content: submission.runnable_source(&runtime) }];
-        add_files(&mut files, support.iter().chain(&submission.companions));
-        let view = View::new(&toolchain.shown(&runtime, &self.hidden), &self.hidden);
-        let command = with_lists(&command, submission);
-        let mut program = Program { source_name, files, command, view, runtime, toolchain, isolation: self.isolation };
+        let source = File { name: source_name.clone(), content: submission.runnable_source(&runs_as.0) };
+        let mut files = Vec::new();
+        match signature.zip(wrapper) {
+            Some((signature, harness)) => add_files(&mut files, &harnessed(signature, language, harness, source)?),
+            None => add_files(&mut files, [&source].into_iter().chain(support)),
+        }
+        add_files(&mut files, &submission.companions);
+        let mut program = Program { source_name, ..self.program(runs_as, files, with_lists(&command, submission))? };
         if !compile.is_empty() {
-            let mut files = self.compile(Program { command: with_lists(compile, submission), ..program.clone() })?;
+            let built =
+                self.compile(Program { command: with_lists(compile, submission), ..program.clone() }, &BUILD_LIMITS);
+            let mut files = built.map_err(|refusal| match signature {
+                Some(signature) if refusal.message.contains("harness") => {
+                    expecting(signature, language, &refusal.message)
+                }
+                _ => refusal,
+            })?;
             add_files(&mut files, &program.files);
             program.files = files;
         }
         Ok(program)
+    }
+
+    fn prepare_project(&self, submission: &Submission, project: &Project) -> Result<Program, Refusal> {
+        let language = self.course.languages.get(&project.toolchain).unwrap_or(&submission.language);
+        let mut files = Vec::new();
+        add_files(&mut files, &submission.companions);
+        let mut program = self.program(
+            (language.clone(), self.toolchain(language).map_err(unavailable)?),
+            files,
+            project.run.clone(),
+        )?;
+        if !project.build.is_empty() {
+            let mut files =
+                self.compile(Program { command: project.build.clone(), ..program.clone() }, &PROJECT_LIMITS)?;
+            add_files(&mut files, &program.files);
+            program.files = files;
+        }
+        Ok(program)
+    }
+
+    fn program(
+        &self,
+        (language, toolchain): (Arc<Language>, Toolchain),
+        files: Vec<File>,
+        command: Vec<String>,
+    ) -> Result<Program, Refusal> {
+        let mut shown = toolchain.shown(&language, &self.hidden);
+        let mut runtime = None;
+        if let Some(id) = &language.runtime {
+            let other = self
+                .course
+                .languages
+                .get(id)
+                .ok_or_else(|| unavailable(format!("its `runtime`, {id}, is no language")))?;
+            shown.extend(runtime.insert(self.toolchain(other).map_err(unavailable)?).shown(other, &self.hidden));
+        }
+        let view = View::new(&shown, &self.hidden);
+        Ok(Program {
+            source_name: String::new(),
+            files,
+            command,
+            view,
+            language,
+            toolchain,
+            runtime,
+            isolation: self.isolation,
+        })
     }
 
     /// A script picks among the known toolchains and the system's programs: it cannot have more shown.
@@ -104,17 +180,17 @@ impl Judge {
 
     /// A digest of all that a program's behaviour depends on. The tier is there because a build with none can read anything.
     pub(super) fn identity(&self, program: &Program) -> blake3::Hash {
-        let Program { files, command, runtime, toolchain, isolation, .. } = program;
-        let libraries = self.library_stamps.get(&runtime.key(), || Toolchain::stamp_of_paths(runtime));
-        cache::digest(&(files, command, &runtime.env, toolchain, libraries, isolation))
+        let Program { files, command, language, toolchain, runtime, isolation, .. } = program;
+        let libraries = self.library_stamps.get(&language.key(), || Toolchain::stamp_of_paths(language));
+        cache::digest(&(files, command, &language.env, toolchain, runtime, libraries, isolation))
     }
 
-    fn compile(&self, compiler: Program) -> Result<Vec<File>, Refusal> {
+    fn compile(&self, compiler: Program, limits: &Limits) -> Result<Vec<File>, Refusal> {
         let key = Key::new(Section::Builds, &self.identity(&compiler));
         if let Some(built) = self.cache.get(key) {
             return Ok(built);
         }
-        let mut runner = Runner::new(&compiler, BUILD_LIMITS);
+        let mut runner = Runner::new(&compiler, *limits);
         let run = runner.run(self, Invocation { products: &[PRODUCT_DIR], ..Invocation::default() })?;
         let out_of_folder =
             |file: &File| Some(File { name: file.name.split_once('/')?.1.into(), content: file.content.clone() });
@@ -124,7 +200,7 @@ impl Judge {
         }
         let said = runner.without_paths(&[&run.stderr[..], &run.stdout].concat());
         let said = text::excerpt(said.trim_ascii(), MAX_COMPILER_MESSAGE);
-        match decide::mishap(&run, &BUILD_LIMITS, &[]) {
+        match decide::mishap(&run, limits, &[]) {
             None if built.iter().map(|file| file.content.len()).sum::<usize>() > MAX_BUILT_BYTES => Err(Refusal::new(
                 Verdict::CompileError,
                 format!("the built program is larger than {} MiB", MAX_BUILT_BYTES >> 20),
@@ -141,6 +217,25 @@ impl Judge {
     }
 }
 
+fn harnessed(
+    signature: &Signature,
+    language: &Language,
+    wrapper: &Wrapper,
+    source: File,
+) -> Result<Vec<File>, Refusal> {
+    harness::files(signature, language, wrapper, source).map_err(|failure| match failure {
+        Failure::Missing(name) => expecting(signature, language, &format!("error: it has nothing named {name}")),
+        Failure::Template(reason) => unavailable(format!("the harness of {} is broken: {reason}", language.name)),
+    })
+}
+
+/// For an answer that the harness cannot call.
+fn expecting(signature: &Signature, language: &Language, message: &str) -> Refusal {
+    let starter = harness::starter(signature, language).and_then(Result::ok).unwrap_or_default();
+    let message = format!("{message}\n\nThe challenge calls {signature}, which in {} is:\n\n{starter}", language.name);
+    Refusal::new(Verdict::CompileError, message.trim_end())
+}
+
 /// Fills in the placeholders that stand for any number of words.
 fn with_lists(command: &[String], submission: &Submission) -> Vec<String> {
     let words = |word: &String| match word.as_str() {
@@ -155,13 +250,14 @@ fn unavailable(message: String) -> Refusal {
     Refusal::new(Verdict::Unavailable, message)
 }
 
-/// Where names clash, what is there already stays.
+/// Where names clash, what is there already stays. A file also clashes with a folder of its name.
 fn add_files<'a>(files: &mut Vec<File>, more: impl IntoIterator<Item = &'a File>) {
+    let mut names: BTreeSet<PathBuf> = files.iter().map(|file| file.name.clone().into()).collect();
     for file in more {
-        if !files
-            .iter()
-            .any(|kept| Path::new(&kept.name).starts_with(&file.name) || Path::new(&file.name).starts_with(&kept.name))
-        {
+        let path = PathBuf::from(&file.name);
+        let is_a_folder = names.range(path.clone()..).next().is_some_and(|next| next.starts_with(&path));
+        if !is_a_folder && !path.ancestors().any(|above| names.contains(above)) {
+            names.insert(path);
             files.push(file.clone());
         }
     }

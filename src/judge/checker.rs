@@ -4,10 +4,11 @@ use super::runner::Runner;
 use super::solver::TRUSTED_LIMITS;
 use super::{Error, Judge, decide};
 use crate::challenge::{Case, Challenge, Checker, Protocol};
-use crate::compare::{Comparison, Difference, KattisFlags};
+use crate::compare::{Comparison, Difference, JsonRules, KattisFlags};
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::{Ending, Execution, Fault, File, Invocation, Limits, PRODUCT_DIR};
-use crate::text;
+use crate::{signature::Signature, submission::Submission, text};
+use std::borrow::Cow;
 use std::time::Duration;
 
 const CHECKER_LIMITS: Limits =
@@ -42,6 +43,9 @@ impl<'a> OutputChecker<'a> {
         output: &[u8],
     ) -> Result<Option<Difference>, Error> {
         let Some(checker) = &self.challenge.checker else {
+            if let (Comparison::Json(rules), Some(signature)) = (self.challenge.compare, &self.challenge.signature) {
+                return Ok(typed_difference(rules, signature, input, answer, output));
+            }
             let own_flags =
                 case.compare_args.as_deref().map(KattisFlags::parse).transpose().map_err(Diagnostic::new)?;
             return Ok(own_flags.map_or(self.challenge.compare, Comparison::Kattis).difference(answer, output));
@@ -69,6 +73,22 @@ impl<'a> OutputChecker<'a> {
             }
         }
     }
+}
+
+fn typed_difference(
+    rules: JsonRules,
+    signature: &Signature,
+    input: &[u8],
+    answer: &[u8],
+    output: &[u8],
+) -> Option<Difference> {
+    if answer == output {
+        return None;
+    }
+    let calls = signature.calls(input).unwrap_or_default();
+    let [answer, output] = [answer, output]
+        .map(|text| signature.normalise(&calls, text).map_or(Cow::Borrowed(text), |text| text.into_bytes().into()));
+    rules.difference(&answer, &output, &|at| signature.name_result(&calls, at))
 }
 
 struct CheckerCall<'a> {
@@ -170,7 +190,11 @@ impl Judge {
     /// It is built once, however many threads ask.
     fn start_checker(&self, checker: &Checker) -> Result<Runner, Error> {
         let key = format!("{:?}", (&checker.file.name, &checker.sources));
-        let program = self.checkers.get(&key, || self.prepare_trusted(&checker.file, &checker.sources))?;
+        let program = self.checkers.get(&key, || {
+            let source =
+                Submission { other_sources: checker.sources.clone(), ..self.course.trusted_program(&checker.file)? };
+            self.prepare_trusted(&checker.file, &source, None)
+        })?;
         Ok(Runner::new(&program, CHECKER_LIMITS))
     }
 

@@ -2,9 +2,12 @@
 
 use super::solver::{Answer, Solver, TrustedProgram};
 use super::{Error, Judge};
-use crate::challenge::{Case, Challenge, Data, InputSource, MAX_RANDOM_BYTES, too_much_random_data};
+use crate::challenge::{
+    Case, Challenge, Data, InputSource, Ladder, LadderInput, MAX_RANDOM_BYTES, too_much_random_data,
+};
 use crate::diagnostic::Diagnostic;
 use crate::language::template;
+use crate::signature::random::{Draw, Ranges};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use std::collections::BTreeMap;
@@ -39,7 +42,7 @@ impl<'a> CaseGenerator<'a> {
     pub fn new(judge: &'a Judge, challenge: &'a Challenge) -> Result<Self, Error> {
         let generator = |input_source: &InputSource| match input_source {
             InputSource::Generator { file, .. } => TrustedProgram::new(judge, file, challenge).map(Some),
-            InputSource::Template { .. } => Ok(None),
+            InputSource::Template { .. } | InputSource::Typed { .. } => Ok(None),
         };
         let generators =
             challenge.random.iter().map(|random| generator(&random.input_source)).collect::<Result<_, _>>()?;
@@ -93,6 +96,7 @@ impl<'a> CaseGenerator<'a> {
                     .into());
                 }
                 (Answer::Output(output), input) => {
+                    check_types(self.challenge, &input, &output)?;
                     return Ok((input, output));
                 }
                 (Answer::Refused(reason), _) => last_refusal = reason,
@@ -106,6 +110,10 @@ impl<'a> CaseGenerator<'a> {
 
     fn make_input(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<Answer, Error> {
         let random = &self.challenge.random[table];
+        let size_of = |sizes: [i64; 2]| {
+            let [low, high] = sizes.map(i128::from);
+            high - (high - low) * (random.count - 1 - index) as i128 / (random.count as i128 - 1).max(1)
+        };
         match (&random.input_source, &mut self.generators[table]) {
             (InputSource::Template { input, ranges }, _) => {
                 let values: BTreeMap<&str, i128> =
@@ -113,15 +121,81 @@ impl<'a> CaseGenerator<'a> {
                 let text = template::fill(input, |name| values.get(name).map(i128::to_string));
                 Ok(Answer::Output(Data::lines(&text).read()?.into_owned()))
             }
+            (InputSource::Typed { ranges, sizes }, _) => Ok(Answer::Output(typed_input(
+                self.challenge,
+                ranges,
+                stream,
+                size_of(*sizes) as i64,
+                [index + 1, random.count],
+            )?)),
             (InputSource::Generator { sizes, .. }, generator) => {
-                let [low, high] = sizes.map(i128::from);
-                let size = high - (high - low) * (random.count - 1 - index) as i128 / (random.count as i128 - 1).max(1);
                 // 31 bits fit the seed of any language's generator.
-                let arguments = [(stream.next_u32() >> 1).to_string(), size.to_string()];
+                let arguments = [(stream.next_u32() >> 1).to_string(), size_of(*sizes).to_string()];
                 generator.as_mut().expect("made in `new`").remembered_answer(self.judge, &arguments, &[])
             }
         }
     }
+}
+
+/// A ladder's rungs, as far up as the reference can answer, and as memory may hold.
+pub fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
+    let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
+    let mut generator = None;
+    let mut rungs = Vec::new();
+    let mut bytes = 0;
+    for size in &ladder.sizes {
+        let input = match &ladder.input {
+            LadderInput::Generator(file) => {
+                let generator = match &mut generator {
+                    Some(generator) => generator,
+                    none => none.insert(TrustedProgram::new(judge, file, challenge)?),
+                };
+                generator.remembered_answer(judge, &[(seed % (1 << 31)).to_string(), size.to_string()], &[])?
+            }
+            LadderInput::Template(input) => {
+                Answer::Output(Data::lines(&input.replace("{n}", &size.to_string())).read()?.into_owned())
+            }
+            LadderInput::Typed(ranges) => Answer::Output(typed_input(
+                challenge,
+                ranges,
+                &mut stream(&format!("{seed}/{}/size/{size}", challenge.id)),
+                *size as i64,
+                [1, 1],
+            )?),
+        };
+        let Answer::Output(input) = input else { break };
+        let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { break };
+        bytes += (input.len() + output.len()) as u64;
+        if bytes > MAX_RANDOM_BYTES {
+            break;
+        }
+        check_types(challenge, &input, &output)
+            .map_err(|error| error.on(&format!("the size {size} of {}", challenge.id)))?;
+        rungs.push(Case::drawn(size.to_string(), input, output, None));
+    }
+    Ok(rungs)
+}
+
+fn typed_input(
+    challenge: &Challenge,
+    ranges: &Ranges,
+    stream: &mut ChaCha8Rng,
+    size: i64,
+    place: [usize; 2],
+) -> Result<Vec<u8>, Diagnostic> {
+    let signature = challenge.signature.as_ref().expect("only a signature has typed ranges");
+    let calls = ranges.draw(signature, &mut Draw { pick: &mut |range| pick(stream, range) as i64, size, place });
+    let calls = calls.map_err(|reason| Diagnostic::new(format!("challenges/{}.toml: {reason}", challenge.id)))?;
+    Ok(signature.input(&calls).into())
+}
+
+/// No entrant must be failed on a case that the course's own programs got wrong.
+fn check_types(challenge: &Challenge, input: &[u8], output: &[u8]) -> Result<(), Error> {
+    let Some(signature) = &challenge.signature else { return Ok(()) };
+    let misfit = |part: &str, reason: String| Diagnostic::new(format!("{part} does not fit the signature: {reason}"));
+    let calls = signature.calls(input).map_err(|reason| misfit("a generated input", reason))?;
+    let checked = if challenge.checker.is_some() { Ok(()) } else { signature.check_output(&calls, output) };
+    Ok(checked.map_err(|reason| misfit("the reference's answer", reason))?)
 }
 
 /// Our own reduction, because a library's may change between versions. Its bias is below 2^-64.

@@ -25,10 +25,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
+pub use build::PROJECT_LIMITS;
 pub use checker::OutputChecker;
-pub use generator::{CaseGenerator, derive_seed};
+pub use generator::{CaseGenerator, derive_seed, rungs};
 pub use parallel::run_jobs;
-pub use solver::{Answer, Solver, TrustedProgram};
+pub use solver::{Answer, Solver};
 
 /// One program on one list of cases.
 #[derive(Clone, Copy)]

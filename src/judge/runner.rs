@@ -15,8 +15,10 @@ pub struct Program {
     pub command: Vec<String>,
     pub view: View,
     /// The language whose toolchain runs it: for a script, its interpreter's.
-    pub runtime: Arc<Language>,
+    pub language: Arc<Language>,
     pub toolchain: Toolchain,
+    /// Another language's, which runs what this one's compiler makes.
+    pub runtime: Option<Toolchain>,
     pub isolation: Isolation,
 }
 
@@ -34,12 +36,15 @@ impl Runner {
         let value_of = |name: &str| match name {
             "toolchain" => Some(program.toolchain.program.to_string_lossy().into_owned()),
             "bin" => Some(bin.clone()),
+            "runtime" => Some(program.runtime.as_ref()?.program.to_string_lossy().into_owned()),
             _ => template::memory_value(name, limits.memory),
         };
-        let is_elsewhere = !bin.is_empty() && !SYSTEM_PATH.split(':').any(|folder| folder == bin);
-        let path = if is_elsewhere { format!("{bin}:{SYSTEM_PATH}") } else { SYSTEM_PATH.into() };
+        let folders =
+            program.runtime.iter().map(|runtime| runtime.bin().to_string_lossy().into_owned()).chain([bin.clone()]);
+        let elsewhere = folders.filter(|bin| !bin.is_empty() && !SYSTEM_PATH.split(':').any(|folder| folder == bin));
+        let path = elsewhere.chain([SYSTEM_PATH.into()]).collect::<Vec<_>>().join(":");
         let mut env = std::collections::BTreeMap::from([("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]);
-        env.extend(program.runtime.env.iter().map(|(name, value)| (name.clone(), template::fill(value, value_of))));
+        env.extend(program.language.env.iter().map(|(name, value)| (name.clone(), template::fill(value, value_of))));
         let config = SessionConfig {
             isolation: program.isolation,
             view: program.view.clone(),
@@ -89,6 +94,11 @@ impl Runner {
         let value_of = |name: &str| match name {
             "dir" => Some(self.program_dir.clone()),
             "source" => Some(format!("{}/{}", self.program_dir, self.source_name)),
+            "stem" => Some(format!(
+                "{}/{}",
+                self.program_dir,
+                std::path::Path::new(&self.source_name).with_extension("").display()
+            )),
             "scratch" => Some(".".into()),
             "out" => Some(PRODUCT_DIR.into()),
             _ => None,

@@ -19,7 +19,7 @@ impl Judge {
     pub fn self_test(&self, language: &Arc<Language>, other_programs: bool) -> Result<(), String> {
         self.self_tests.get(&format!("{} {other_programs}", language.key()), || {
             let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
-            let program = self.prepare(&sample).map_err(|refusal| refusal.message)?;
+            let program = self.prepare(&sample, None).map_err(|refusal| refusal.message)?;
             // The sample of `#!` scripts starts another program, as such scripts do.
             let limits = Limits { other_programs: other_programs || language.recognise.is_some(), ..LIMITS };
             let run = Runner::new(&program, limits)
@@ -37,7 +37,7 @@ impl Judge {
     pub fn startup_time(&self, submission: &Submission) -> Option<Time> {
         let language = &submission.language;
         self.startup_times.get(&language.key(), || {
-            let program = self.prepare(&own_program(language, language.empty.as_ref()?.as_bytes())).ok()?;
+            let program = self.prepare(&own_program(language, language.empty.as_ref()?.as_bytes()), None).ok()?;
             let mut runner = Runner::new(&program, LIMITS);
             let mut times = (0..STARTUP_RUNS)
                 .map(|_| Some(runner.run(self, Invocation::default()).ok()?.usage.cpu))
@@ -52,7 +52,7 @@ impl Judge {
             |language: &Arc<Language>| language.sample.as_ref().map(|text| own_program(language, text.as_bytes()));
         let donor = language.sample_from.as_ref().and_then(|id| self.course.languages.get(id));
         match donor.filter(|donor| self.toolchain(donor).is_ok()).and_then(written) {
-            Some(sample) => Ok(Some(own_program(language, &self.prepare(&sample)?.files[0].content))),
+            Some(sample) => Ok(Some(own_program(language, &self.prepare(&sample, None)?.files[0].content))),
             None => Ok(written(language)),
         }
     }

@@ -7,10 +7,11 @@ use crate::cache::{Key, Section};
 use crate::challenge::{Challenge, CourseFile, Reference};
 use crate::reference::{self, Puzzle};
 use crate::sandbox::{Ending, Fault, Invocation, Limits};
-use crate::stderr;
+use crate::signature::{Signature, wire};
 use crate::submission::Submission;
 use crate::units::{GIB, MIB};
 use crate::{diagnostic::Diagnostic, verdict::Verdict};
+use crate::{stderr, style::Style};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -49,6 +50,8 @@ pub struct TrustedProgram {
     override_hint: String,
     limits: Limits,
     runner: Runner,
+    /// If it is a function answer.
+    signature: Option<Signature>,
 }
 
 impl Solver {
@@ -57,7 +60,9 @@ impl Solver {
         Ok(match &challenge.reference {
             None => None,
             Some(Reference::Builtin(puzzle)) => Some(Self::Builtin(puzzle)),
-            Some(Reference::File(file)) => Some(Self::Program(TrustedProgram::new(judge, file, challenge)?.into())),
+            Some(Reference::File(file)) => {
+                Some(Self::Program(TrustedProgram::solution(judge, file, challenge)?.into()))
+            }
         })
     }
 
@@ -90,9 +95,13 @@ impl Judge {
         overridden.map(|language| hint(&language.id)).unwrap_or_default()
     }
 
-    pub(super) fn prepare_trusted(&self, file: &CourseFile, other_sources: &[String]) -> Result<Program, Error> {
-        let source = Submission { other_sources: other_sources.to_vec(), ..self.course.trusted_program(file)? };
-        self.prepare(&source).map_err(|refusal| match refusal.verdict {
+    pub(super) fn prepare_trusted(
+        &self,
+        file: &CourseFile,
+        source: &Submission,
+        signature: Option<&Signature>,
+    ) -> Result<Program, Error> {
+        self.prepare(source, signature).map_err(|refusal| match refusal.verdict {
             Verdict::CompileError => Diagnostic::new(format!(
                 "{} does not compile{}\n{}",
                 file.name,
@@ -108,7 +117,22 @@ impl Judge {
 
 impl TrustedProgram {
     pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
-        let program = judge.prepare_trusted(file, &[])?;
+        Self::start(judge, file, &judge.course.trusted_program(file)?, None, challenge)
+    }
+
+    fn solution(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
+        let source = judge.course.trusted_solution(file, challenge)?;
+        Self::start(judge, file, &source, challenge.signature.clone().filter(|_| source.style == Style::Fn), challenge)
+    }
+
+    fn start(
+        judge: &Judge,
+        file: &CourseFile,
+        source: &Submission,
+        signature: Option<Signature>,
+        challenge: &Challenge,
+    ) -> Result<Self, Error> {
+        let program = judge.prepare_trusted(file, source, signature.as_ref())?;
         let given = challenge.limits;
         let least = TRUSTED_LIMITS;
         let limits = Limits {
@@ -123,16 +147,40 @@ impl TrustedProgram {
             override_hint: judge.override_hint(file),
             limits,
             runner: Runner::new(&program, limits),
+            signature,
         })
     }
 
     pub fn remembered_answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
-        remember(judge, answer_key(&(self.identity, self.limits, arguments, input)), Duration::ZERO, || {
-            self.answer(judge, arguments, input)
-        })
+        remember(
+            judge,
+            answer_key(&(
+                self.identity,
+                self.limits,
+                self.signature.as_ref().map(Signature::to_string),
+                arguments,
+                input,
+            )),
+            Duration::ZERO,
+            || self.answer(judge, arguments, input),
+        )
     }
 
     fn answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
+        let Some(signature) = self.signature.clone() else { return self.run(judge, arguments, input) };
+        let calls = match signature.calls(input) {
+            Ok(calls) => calls,
+            Err(reason) => return Ok(Answer::Refused(format!("it does not fit the signature: {reason}"))),
+        };
+        match self.run(judge, &wire::arguments(&signature), wire::input(&signature, &calls).as_bytes())? {
+            Answer::Output(said) => wire::output(&signature, &calls, &said)
+                .map(|output| Answer::Output(output.into()))
+                .map_err(|flaw| Diagnostic::new(format!("{} is broken: {flaw}", self.name)).into()),
+            refusal => Ok(refusal),
+        }
+    }
+
+    fn run(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
         let arguments: Vec<&[u8]> = arguments.iter().map(String::as_bytes).collect();
         let run =
             self.runner.run(judge, Invocation { arguments: &arguments, stdin: input, ..Invocation::default() })?;

@@ -6,7 +6,7 @@ pub mod template;
 pub mod tokens;
 mod toolchain;
 
-use crate::sandbox::File;
+use crate::{sandbox::File, style::Style};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -43,6 +43,9 @@ pub struct Language {
     pub empty: Option<String>,
     pub code_page: Option<String>,
     pub function: Option<Wrapper>,
+    pub harness: Option<Wrapper>,
+    pub runtime: Option<String>,
+    pub missing_dependency: Vec<String>,
     pub entrants_only: bool,
     #[serde(skip)]
     pub support_files: Vec<File>,
@@ -114,15 +117,33 @@ impl Language {
         }
     }
 
-    /// Changes with what in its table decides the verdict or the score of an answer, or with `is_function` of a function.
-    pub fn recipe(&self, is_function: bool) -> String {
-        let (support, compile, run) = match self.function.as_ref().filter(|_| is_function) {
+    /// Changes with what in its table decides the verdict or the score of an answer, or of one that `wrapper` calls.
+    pub fn recipe(&self, wrapper: Option<&Wrapper>) -> String {
+        let (support, compile, run) = match wrapper {
             Some(wrapper) => (&wrapper.support_files, &wrapper.compile, &wrapper.run),
             None => (&self.support_files, &self.compile, &self.run),
         };
         let source = (self.source_name(), self.plain_newlines, self.keep_bom, &self.source_flags, &self.code_page);
         let running = (support, compile, run, &self.env, &self.out_of_memory);
         crate::cache::digest(&(source, running, &self.programs, &self.locate, &self.paths)).to_hex()[..16].into()
+    }
+
+    pub fn wrappers(&self) -> impl Iterator<Item = &Wrapper> {
+        self.function.iter().chain(&self.harness)
+    }
+
+    /// What calls an answer of this style. `None` for a program, and where the language has nothing for it.
+    pub fn wrapper(&self, style: Style, has_signature: bool) -> Option<&Wrapper> {
+        if has_signature && style == Style::Fn { &self.harness } else { &self.function }
+            .as_ref()
+            .filter(|_| style.is_function())
+    }
+
+    /// The library that a compiler or a runtime says, in `text`, that it cannot find.
+    pub fn missing_dependency_in(&self, text: &str) -> Option<String> {
+        let name =
+            |pattern: &String| Some(regex::Regex::new(pattern).ok()?.captures(text)?.get(1)?.as_str().to_owned());
+        self.missing_dependency.iter().find_map(name)
     }
 
     /// Tells it from the built-in language that it may stand beside.
@@ -146,7 +167,7 @@ impl Language {
 
     /// The names of its support files, and of its wrapper's.
     pub fn support_names(&self) -> impl Iterator<Item = &String> {
-        self.support.iter().chain(self.function.iter().flat_map(|wrapper| &wrapper.support))
+        self.support.iter().chain(self.wrappers().flat_map(|wrapper| &wrapper.support))
     }
 
     /// The files and folders that its table names. A missing support file falls back to the built-in one.

@@ -16,6 +16,10 @@ use toml::{Spanned, Table};
 
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
 
+/// A course may have had a table of its own for any other before that was built in, and such a table must inherit nothing.
+const FIRST_LANGUAGES: &str =
+    "awk bash c cpp go haskell java javascript lua native perl php pypy python python2 ruby rust script";
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Languages {
     /// A course's own come first, so that they win an extension.
@@ -31,16 +35,18 @@ mod whole {
 
     pub fn serialize<S: serde::Serializer>(list: &[Arc<Language>], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(list.iter().map(|language| {
-            let of_wrapper = language.function.as_ref().map_or(&[][..], |wrapper| &wrapper.support_files);
-            (language, &language.id, language.is_built_in, &language.support_files, of_wrapper)
+            let of_wrappers = [&language.function, &language.harness]
+                .map(|wrapper| wrapper.as_ref().map_or(&[][..], |wrapper| &wrapper.support_files));
+            (language, &language.id, language.is_built_in, &language.support_files, of_wrappers)
         }))
     }
 
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Language>>, D::Error> {
-        type Whole = (Language, String, bool, Vec<File>, Vec<File>);
-        let join = |(language, id, is_built_in, support_files, of_wrapper): Whole| {
-            let function = language.function.map(|wrapper| Wrapper { support_files: of_wrapper, ..wrapper });
-            Arc::new(Language { id, is_built_in, support_files, function, ..language })
+        type Whole = (Language, String, bool, Vec<File>, [Vec<File>; 2]);
+        let join = |(language, id, is_built_in, support_files, [of_function, of_harness]): Whole| {
+            let function = language.function.map(|wrapper| Wrapper { support_files: of_function, ..wrapper });
+            let harness = language.harness.map(|wrapper| Wrapper { support_files: of_harness, ..wrapper });
+            Arc::new(Language { id, is_built_in, support_files, function, harness, ..language })
         };
         Ok(Vec::deserialize(deserializer)?.into_iter().map(join).collect())
     }
@@ -60,7 +66,9 @@ impl Languages {
         let mut own = Vec::new();
         if let Some((file, root)) = settings {
             for (id, changes) in file.parse::<Tables>(&[])?.language {
-                let mut table = tables.get(&id).cloned().unwrap_or_default();
+                let is_whole = changes.contains_key("extensions") && changes.contains_key("run");
+                let is_first = FIRST_LANGUAGES.split(' ').any(|first| first == id.get_ref());
+                let mut table = tables.get(&id).filter(|_| is_first || !is_whole).cloned().unwrap_or_default();
                 table.extend(changes);
                 own.push(complete(&id, table, file, Some(root))?);
             }
@@ -89,6 +97,17 @@ impl Languages {
 
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
         self.all().find(|language| language.id == id)
+    }
+
+    /// By its id, its name or an extension.
+    pub fn named(&self, word: &str) -> Result<&Arc<Language>, Diagnostic> {
+        let found = self
+            .all()
+            .find(|language| [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(word)));
+        found.or(self.by_extension(word.trim_start_matches('.'))).ok_or_else(|| {
+            Diagnostic::new(format!("there is no language `{word}`"))
+                .suggest(word, self.all().map(|language| language.id.as_str()))
+        })
     }
 
     /// In any case of letters, though an exact match wins.
@@ -142,10 +161,18 @@ fn complete(
             )));
         }
     }
-    if language.function.as_ref().is_some_and(|wrapper| wrapper.run.is_empty()) {
-        return Err(mistake("the `run` of `function` is empty".into()));
+    if language.wrappers().any(|wrapper| wrapper.run.is_empty()) {
+        return Err(mistake("the `run` of `function` or `harness` is empty".into()));
     }
-    let wrapper_words = language.function.iter().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
+    if let Some(error) = language
+        .missing_dependency
+        .iter()
+        .filter(|_| root.is_some())
+        .find_map(|pattern| regex::Regex::new(pattern).err())
+    {
+        return Err(mistake(format!("`missing_dependency` holds regular expressions\n{error}")));
+    }
+    let wrapper_words = language.wrappers().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
     let words = language.compile.iter().chain(&language.run).chain(language.env.values()).chain(wrapper_words);
     if let Some(unknown) =
         words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
@@ -160,10 +187,12 @@ fn complete(
             }
         }
     }
-    let load =
-        |names: &[String]| names.iter().map(|name| support_file(name, root)).collect::<Result<_, _>>().map_err(mistake);
+    let load = |names: &[String]| {
+        let lists: Result<Vec<_>, _> = names.iter().map(|name| support_files(name, root)).collect();
+        lists.map(|lists| lists.concat()).map_err(mistake)
+    };
     language.support_files = load(&language.support)?;
-    if let Some(wrapper) = &mut language.function {
+    for wrapper in language.function.iter_mut().chain(&mut language.harness) {
         wrapper.support_files = load(&wrapper.support)?;
     }
     Ok(Arc::new(language))
@@ -184,11 +213,19 @@ fn name_toolchain(language: &mut Language) {
     }
 }
 
-fn support_file(name: &str, root: Option<&Path>) -> Result<File, String> {
+/// A name that ends in a slash is a built-in folder.
+fn support_files(name: &str, root: Option<&Path>) -> Result<Vec<File>, String> {
+    if let Some(folder) = name.strip_suffix('/').and_then(|name| SUPPORT.get_dir(name)) {
+        let inside = |(path, content): (&Path, &[u8])| File {
+            name: path.to_string_lossy()[name.len()..].into(),
+            content: content.into(),
+        };
+        return Ok(files::embedded(folder).into_iter().map(inside).collect());
+    }
     let own = root.map(|root| root.join(name)).filter(|path| path.exists());
     let content = match own {
         Some(path) => files::read_within(&path, 64 * MIB).map_err(|error| format!("cannot read {name}: {error}"))?,
         None => SUPPORT.get_file(name).ok_or(format!("the support file {name} does not exist"))?.contents().into(),
     };
-    Ok(File { name: files::name_of(Path::new(name)), content: content.into() })
+    Ok(vec![File { name: files::name_of(Path::new(name)), content: content.into() }])
 }

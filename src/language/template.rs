@@ -2,12 +2,14 @@
 
 use crate::units::{KIB, MIB};
 
-pub const NAMES: [&str; 14] = [
+pub const NAMES: [&str; 16] = [
     "toolchain",
     "bin",
     "interpreter",
     "flags",
     "source",
+    "stem",
+    "runtime",
     "other_sources",
     "dir",
     "out",

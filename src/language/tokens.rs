@@ -36,6 +36,14 @@ pub fn tokens<'a>(mut rest: &'a str, comments: &Comments) -> Vec<(TokenKind, &'a
     found
 }
 
+/// A space stands for each.
+pub fn without_comments(source: &str, comments: &Comments) -> String {
+    tokens(source, comments)
+        .into_iter()
+        .map(|(kind, token)| if kind == TokenKind::Comment { " " } else { token })
+        .collect()
+}
+
 fn next_token(rest: &str, first: char, comments: &Comments) -> (TokenKind, usize) {
     let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
     let starts = |mark: &String| !mark.is_empty() && rest.starts_with(mark);

@@ -3,7 +3,7 @@
 use super::cases::first_lines;
 use super::terminal::{self, FAINT, STRONG, indent, labelled, paint};
 use crate::challenge::{Case, Challenge, Data, ExitStatus, Group, RankKey, Scoring};
-use crate::compare::Comparison;
+use crate::compare::{Comparison, JsonRules, Order};
 use crate::text::{excerpt, visible, visible_lines};
 use crate::units::{count, show_duration, show_size};
 
@@ -64,8 +64,14 @@ pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
         ),
         ("output", checked.unwrap_or_else(|| comparison(challenge.compare))),
         ("exit", if challenge.exit_status == ExitStatus::Any { "any status, even a crash" } else { "status 0" }.into()),
-        ("styles", format!("{}; fields are split at {separator}", styles.join(", "))),
     ];
+    match &challenge.signature {
+        Some(signature) => {
+            terms.splice(0..0, signature.methods.iter().map(|method| ("calls", method.to_string())));
+            terms.push(("styles", styles.join(", ")));
+        }
+        None => terms.push(("styles", format!("{}; fields are split at {separator}", styles.join(", ")))),
+    }
     let rules = challenge
         .rules
         .describe()
@@ -122,6 +128,16 @@ fn comparison(comparison: Comparison) -> String {
         Comparison::Kattis(_) => "tokens, as the default validator of Kattis compares them".into(),
         Comparison::Tokens => "any white space separates tokens".into(),
         Comparison::Unordered => "lines may come in any order".into(),
+        Comparison::Json(JsonRules { tolerance, order, .. }) => {
+            let order = match order {
+                Order::Fixed => "",
+                Order::Free => "; an array's elements may come in any order",
+                Order::FreeAtEveryDepth => "; elements may come in any order, at every depth",
+            };
+            let near = (tolerance.absolute + tolerance.relative > 0.0)
+                .then(|| format!("; {}", self::comparison(Comparison::Float(tolerance))));
+            format!("compared as JSON{order}{}", near.unwrap_or_default())
+        }
         Comparison::Float(within) => {
             format!("numbers may be off by {:e} absolute or {:e} relative", within.absolute, within.relative)
         }

@@ -66,7 +66,7 @@ pub fn grades(grades: &Grades) -> String {
     let groups = &grades.challenge.groups;
     let before = "candidate verdict score max_score passed total".split(' ').map(String::from);
     let after =
-        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion"
+        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests"
             .split(' ')
             .map(String::from);
     let header: Vec<String> =
@@ -82,8 +82,8 @@ pub fn grades(grades: &Grades) -> String {
             Ok(work) => (&work.card, work.growth.as_ref()),
             Err(reason) => {
                 row.push("not-graded".into());
-                row.resize(width - 3, String::new());
-                return [row, vec![text(reason), String::new(), String::new()]].concat();
+                row.resize(width - 4, String::new());
+                return [row, vec![text(reason)], vec![String::new(); 3]].concat();
             }
         };
         let if_scored = |figure: f64| grade.score().map(|_| figure.to_string()).unwrap_or_default();
@@ -110,6 +110,7 @@ pub fn grades(grades: &Grades) -> String {
             super::columns::why_it_failed(card),
             card.disqualified.clone(),
             card.submission.suspicion.clone(),
+            grade.work.iter().find_map(|work| Some(work.own_tests.as_ref()?.outcome.word().into())),
         ];
         row.extend(words.map(|cell| text(&cell.unwrap_or_default())));
         row

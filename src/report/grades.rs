@@ -60,8 +60,15 @@ fn page_names(candidates: &[Grade]) -> Vec<String> {
 pub fn summary(grades: &Grades) -> String {
     let row = |grade: &Grade| {
         let (verdict, remark) = match &grade.work {
-            Ok(work) => (terminal::verdict(work.card.run.verdict), super::columns::remarks(&work.card)),
-            Err(reason) => (terminal::paint(terminal::CAUTION, "not graded"), reason.clone()),
+            Ok(work) => {
+                let tests = work.own_tests.as_ref().map(|tests| format!("own tests {}", tests.outcome.word()));
+                let remarks =
+                    tests.into_iter().chain([super::columns::remarks(&work.card)]).filter(|remark| !remark.is_empty());
+                (terminal::verdict(work.card.run.verdict), remarks.collect::<Vec<_>>().join("; "))
+            }
+            Err(reason) => {
+                (terminal::paint(terminal::CAUTION, "not graded"), reason.lines().next().unwrap_or_default().into())
+            }
         };
         let score = grade.score().map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));
         vec![visible(&grade.name), score, verdict, visible(excerpt(remark.as_bytes(), 110))]

@@ -243,7 +243,9 @@ mod linux {
     /// Whether a stop is job control taking effect, rather than a signal on its way.
     pub fn is_group_stop(task: i32) -> bool {
         let mut info = mem::MaybeUninit::<libc::siginfo_t>::uninit();
-        ptrace(libc::PTRACE_GETSIGINFO as _, task, 0, info.as_mut_ptr() as usize).is_err()
+        // Any other error means that it has been killed meanwhile, and waiting for its stop could last for ever.
+        let asked = ptrace(libc::PTRACE_GETSIGINFO as _, task, 0, info.as_mut_ptr() as usize);
+        asked.is_err_and(|error| error.raw_os_error() == Some(libc::EINVAL))
     }
 
     /// The registers of a task that is stopped in a system call.

@@ -18,14 +18,14 @@ fn answer(course: &Course, name: &str, content: impl AsRef<[u8]>) {
 }
 
 /// The rows of grades.csv, by candidate.
-fn grade(course: &Course, more: &[&str]) -> HashMap<String, Row> {
+pub fn grade(course: &Course, more: &[&str]) -> HashMap<String, Row> {
     course.run(&[&["grade", "trial", "../answers", "--out", "../out"], more].concat()).exits(0);
     assert!(page(course, "grades.csv").starts_with('\u{feff}'));
     let rows = csv::Reader::from_path(course.outside("out/grades.csv")).unwrap().into_deserialize::<Row>();
     rows.map(Result::unwrap).map(|row| (row["candidate"].clone(), row)).collect()
 }
 
-fn page(course: &Course, name: &str) -> String {
+pub fn page(course: &Course, name: &str) -> String {
     fs::read_to_string(course.outside("out").join(name)).unwrap()
 }
 
@@ -169,11 +169,7 @@ fn python_modules_are_told_from_programs_and_found() {
         ("relative/app/main.py", &using(".double")),
         ("relative/app/double.py", library),
     ]);
-    assert_graded(
-        &course,
-        &["cli", "main", "demo", "package", "sibling"],
-        &[("two", "ambiguous"), ("relative", "its package")],
-    );
+    assert_graded(&course, &["cli", "main", "demo", "package", "sibling", "relative"], &[("two", "ambiguous")]);
 }
 
 #[test]
@@ -361,18 +357,18 @@ fn a_project_that_needs_its_build_file_gets_no_zero() {
     let course = doubling();
     let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", FACTOR * n); }";
     answer(&course, "made/main.c", source);
-    answer(&course, "made/Makefile", "CFLAGS = -DFACTOR=2\nmain:");
+    answer(&course, "made/CMakeLists.txt", "add_compile_definitions(FACTOR=2)");
     answer(&course, "bare.c", source);
     let rows = grade(&course, &[]);
     assert_eq!([&rows["made"]["score"], &rows["bare"]["score"]], ["", "0"]);
-    assert!(page(&course, "candidates/made.html").contains("without its Makefile"));
+    assert!(page(&course, "candidates/made.html").contains("without its CMakeLists.txt"));
 }
 
 #[test]
 fn a_tools_file_is_never_graded_in_place_of_an_answer_in_another_language() {
     let course = with_answers(&[
         ("typed/jest.config.js", "module.exports = { args: [] }"),
-        ("typed/src/index.ts", "readFileSync(0)"),
+        ("typed/src/index.tsx", "readFileSync(0)"),
         ("kotlin/gradlew", "#!/bin/sh\nexec java $1"),
         ("kotlin/run.sh", "./gradlew $1"),
         ("kotlin/src/Main.kt", "fun main() {}"),
@@ -382,7 +378,7 @@ fn a_tools_file_is_never_graded_in_place_of_an_answer_in_another_language() {
     ]);
     let rows = grade(&course, &[]);
     assert_eq!(rows["plain"]["score"], "100");
-    for (name, answer) in [("typed", "src/index.ts"), ("kotlin", "src/Main.kt")] {
+    for (name, answer) in [("typed", "src/index.tsx"), ("kotlin", "src/Main.kt")] {
         assert!(rows[name]["verdict"] == "not-graded" && rows[name]["note"].contains(answer), "{:?}", rows[name]);
     }
 }

@@ -21,6 +21,7 @@ mod isolation;
 mod large_inputs;
 mod limits;
 mod no_luck;
+mod projects;
 mod random;
 mod released;
 mod runtimes;
@@ -36,6 +37,7 @@ mod styles;
 mod submissions;
 #[cfg(target_os = "linux")]
 mod survivors;
+mod typed;
 mod verdicts;
 mod watch;
 #[cfg(all(feature = "server", feature = "remote"))]

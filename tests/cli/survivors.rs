@@ -52,3 +52,15 @@ fn programs_end_with_an_interrupted_or_killed_judge() {
         assert!(!judge.wait().unwrap().success());
     }
 }
+
+/// As Go's runtime does, which preempts with signals.
+#[test]
+fn a_program_that_exits_while_its_threads_get_signals_is_seen_to_end() {
+    let course = Course::trial("limits.wall = '20s'", &[("", ""); 2000]);
+    let source = "#include <pthread.h>\n#include <signal.h>\npthread_t first; void nothing(int s) {} \
+        void* prod(void* p) { for (;;) pthread_kill(first, SIGURG); } \
+        void* leave(void* p) { for (int n = 0; n < 3; n++) pthread_kill(first, SIGURG); _exit(0); } \
+        main() { pthread_t t; first = pthread_self(); signal(SIGURG, nothing); \
+        pthread_create(&t, 0, prod, 0); pthread_create(&t, 0, leave, 0); for (;;) pause(); }";
+    course.assert_verdicts(&[("racing.c", source, "accepted")]);
+}

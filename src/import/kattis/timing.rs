@@ -48,7 +48,7 @@ impl Timing {
         let mut challenge = judge.course.challenge(&draft.id)?;
         judge.ensure_checker(&challenge)?;
         challenge.limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..challenge.limits };
-        let mut submissions = judge.course.entries(&draft.id).submissions;
+        let mut submissions = judge.course.entries(&challenge).submissions;
         submissions.retain(|submission| self.accepted.contains(&submission.path));
         let jobs: Vec<Job> =
             submissions.iter().map(|entry| Job::new(&challenge, &challenge.cases, entry).until_failure()).collect();

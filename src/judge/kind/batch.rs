@@ -2,6 +2,7 @@
 
 use super::{CaseOutcome, RunKind};
 use crate::challenge::Case;
+use crate::compare::Difference;
 use crate::diagnose::mistakes;
 use crate::diagnostic::Diagnostic;
 use crate::judge::checker::OutputChecker;
@@ -9,7 +10,7 @@ use crate::judge::decide::decide;
 use crate::judge::runner::{Program, Runner};
 use crate::judge::{Error, Job, Judge};
 use crate::result::{CaseResult, Evidence, Figures};
-use crate::sandbox::{Execution, Invocation};
+use crate::sandbox::{Execution, Invocation, Limits};
 use crate::{stderr, style::Style, text, verdict::Verdict};
 
 const EXCERPT: usize = 1024;
@@ -35,13 +36,13 @@ impl RunKind for Batch<'_> {
         } else {
             self.execute(Invocation { stdin: &input, ..Invocation::default() })?
         };
-        self.assess(case, &input, &run)
+        self.assess(case, &input, &run, None)
     }
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(judge: &'a Judge, job: Job<'a>, program: &'a Program) -> Self {
-        let runner = Runner::new(program, job.limits);
+    pub fn new(judge: &'a Judge, job: Job<'a>, program: &'a Program, limits: Limits) -> Self {
+        let runner = Runner::new(program, limits);
         Self { judge, job, program, runner, checker: OutputChecker::new(judge, job.challenge) }
     }
 
@@ -49,15 +50,28 @@ impl<'a> Batch<'a> {
         Ok(self.runner.run_case(self.judge, invocation)?)
     }
 
-    pub fn assess(&mut self, case: &Case, input: &[u8], run: &Execution) -> Result<CaseOutcome, Error> {
+    /// With a `flaw`, the output is wrong without being compared.
+    pub fn assess(
+        &mut self,
+        case: &Case,
+        input: &[u8],
+        run: &Execution,
+        flaw: Option<String>,
+    ) -> Result<CaseOutcome, Error> {
         let expected = case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?;
-        let runtime = &self.program.runtime;
-        let decision = decide(run, &self.job, &runtime.out_of_memory, || {
-            if case.is_only_run { Ok(None) } else { self.checker.difference(case, input, &expected, &run.stdout) }
+        let language = &self.program.language;
+        let decision = decide(run, &self.job, &language.out_of_memory, || match flaw {
+            Some(summary) => Ok(Some(Difference { summary: text::visible(summary), diff: Vec::new() })),
+            None if case.is_only_run => Ok(None),
+            None => self.checker.difference(case, input, &expected, &run.stdout),
         })?;
         let is_worth_showing = decision.verdict != Verdict::Accepted || !run.stderr.is_empty() || case.is_only_run;
+        let named_input = || {
+            let signature = self.job.challenge.signature.as_ref()?;
+            Some(signature.describe(&signature.calls(input).ok()?))
+        };
         let evidence = is_worth_showing.then(|| Evidence {
-            input: text::excerpt(input, EXCERPT),
+            input: named_input().unwrap_or_else(|| text::excerpt(input, EXCERPT)),
             expected: text::excerpt(&expected, EXCERPT),
             stdout: text::excerpt(&run.stdout, if case.is_only_run { OWN_OUTPUT_EXCERPT } else { EXCERPT }),
             stderr: stderr::abridge(&self.runner.without_paths(&run.stderr), STDERR_EXCERPT),
@@ -66,7 +80,7 @@ impl<'a> Batch<'a> {
         let usage = run.usage;
         let result = CaseResult {
             figures: Figures { cpu: usage.cpu.into(), wall: usage.wall.into(), memory_kib: usage.memory / 1024 },
-            mistakes: mistakes::find(decision.verdict, run, &expected, &runtime.end_of_input).map(Box::new),
+            mistakes: mistakes::find(decision.verdict, run, &expected, &language.end_of_input).map(Box::new),
             message: decision.message,
             evidence: evidence.map(Box::new),
             ..CaseResult::not_run(case, decision.verdict)

@@ -2,10 +2,8 @@
 
 use super::batch::{Batch, fields, without_final_newline};
 use super::{CaseOutcome, RunKind};
+use crate::signature::wire::RETURNED;
 use crate::{challenge::Case, judge::Error, sandbox::Invocation, style::Style};
-
-/// What a wrapper writes between what was printed and what was returned.
-const RETURNED: &[u8] = b"\0returned\0";
 
 pub struct FunctionCall<'a>(pub Batch<'a>);
 
@@ -15,13 +13,13 @@ impl RunKind for FunctionCall<'_> {
         let lines = argument_lines(self.0.job.submission.style, &input, &self.0.job.challenge.fields);
         let mut run = self.0.execute(Invocation { stdin: lines.as_bytes(), ..Invocation::default() })?;
         run.stdout = answer(run.stdout);
-        self.0.assess(case, &input, &run)
+        self.0.assess(case, &input, &run, None)
     }
 }
 
 /// A line for each argument: `i` and an integer, or `s` and a string in hex.
 fn argument_lines(style: Style, input: &[u8], separator: &str) -> String {
-    let string = |field: &[u8]| format!("s{}\n", field.iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+    let string = |field: &[u8]| format!("s{}\n", hex::encode(field));
     let typed = |field: &[u8]| integer(field).map_or_else(|| string(field), |digits| format!("i{digits}\n"));
     if style == Style::Fnstr {
         string(without_final_newline(input))

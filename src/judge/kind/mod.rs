@@ -2,6 +2,7 @@
 
 mod batch;
 mod function;
+mod typed;
 
 use super::runner::Program;
 use super::{Error, Job, Judge};
@@ -21,9 +22,10 @@ pub trait RunKind {
 }
 
 pub fn start<'a>(judge: &'a Judge, job: Job<'a>, program: &'a Program) -> Box<dyn RunKind + 'a> {
-    let batch = batch::Batch::new(judge, job, program);
-    match job.submission.style {
-        Style::Stdin | Style::Args => Box::new(batch),
-        Style::Fn | Style::Fnstr => Box::new(function::FunctionCall(batch)),
+    let batch = || batch::Batch::new(judge, job, program, job.limits);
+    match (job.submission.style, &job.challenge.signature) {
+        (Style::Stdin | Style::Args, _) => Box::new(batch()),
+        (Style::Fn, Some(signature)) => Box::new(typed::TypedCall::new(judge, job, program, signature)),
+        (Style::Fn | Style::Fnstr, _) => Box::new(function::FunctionCall(batch())),
     }
 }

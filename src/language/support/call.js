@@ -124,12 +124,17 @@ function outermost(functions, parts) {
   return functions.filter((own, at) => !functions.some((other, by) => reached[by].has(own) && !reached[at].has(other)));
 }
 
-/** @param {string} path @returns {Function} */
-function load(path) {
-  // What Node gives any program.
+/** Gives the answer what Node gives any program. @param {string} path */
+function provideModule(path) {
   const exports = {};
   const locals = { require: createRequire(path), module: { exports }, exports };
   Object.assign(globalThis, locals, { __filename: path, __dirname: dirname(path) });
+  return locals.module;
+}
+
+/** @param {string} path @returns {Part | undefined} */
+function load(path) {
+  provideModule(path);
   const parts = run(path);
   const functions = parts.filter((part) => typeof part.value === "function");
   const unnamed = functions.filter((part) => !part.name);
@@ -138,11 +143,7 @@ function load(path) {
   if (new Set(choices.map((part) => part.value)).size > 1) {
     process.stderr.write(`${GUESSED}: ${choices.map((part) => part.name ?? "one without a name").join(", ")}\n`);
   }
-  if (!choices.length) {
-    process.stderr.write("the answer must end with a function: an expression, an assignment or a declaration\n");
-    process.exit(1);
-  }
-  return /** @type {Function} */ (choices[choices.length - 1].value);
+  return choices[choices.length - 1];
 }
 
 /** What follows the parameters, if the value of the expression `code` is a function that is written in it.
@@ -213,10 +214,19 @@ function lines(value) {
   return (isList(value) ? [...value] : [value]).map((item) => `${line(item)}\n`).join("");
 }
 
-process.argv.splice(1, 1);
-const values = readFileSync(0, "utf8").split("\n").filter(Boolean).map(argument);
-Promise.resolve(call(load(process.argv[1]), values)).then((value) => {
-  const text = lines(value);
-  // Timers may have more to print.
-  process.once("beforeExit", () => process.stdout.write(MARKER + text));
-});
+if (require.main === module) {
+  process.argv.splice(1, 1);
+  const values = readFileSync(0, "utf8").split("\n").filter(Boolean).map(argument);
+  const answer = /** @type {Function | undefined} */ (load(process.argv[1])?.value);
+  if (!answer) {
+    process.stderr.write("the answer must end with a function: an expression, an assignment or a declaration\n");
+    process.exit(1);
+  }
+  Promise.resolve(call(answer, values)).then((value) => {
+    const text = lines(value);
+    // Timers may have more to print.
+    process.once("beforeExit", () => process.stdout.write(MARKER + text));
+  });
+}
+
+module.exports = { call, load, provideModule };

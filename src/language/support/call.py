@@ -185,4 +185,5 @@ def main():
     output.close()
 
 
-main()
+if __name__ == "__main__":
+    main()

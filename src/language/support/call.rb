@@ -8,16 +8,11 @@ Class.new do
     stdout = $stdout
     output = stdout.dup.binmode
     # A lazy value may print as it is read, so all of it is read before the marker is written.
-    text = lines(function(path).call(*arguments))
+    answer = function(path) or Kernel.abort('the answer must end with a function: a lambda, a proc or a def')
+    text = lines(answer.call(*arguments))
     stdout.flush unless stdout.closed?
     output.write("\0returned\0", text)
     output.close
-  end
-
-  private
-
-  def argument(line)
-    line.start_with?('i') ? line[1..].to_i : [line[1..]].pack('H*').force_encoding('UTF-8')
   end
 
   def function(path)
@@ -28,7 +23,13 @@ Class.new do
     parts << { code: '' } if parts.empty?
     parts.last[:value] = last
     parts.each { |part| part[:value] = callable(part[:value]) }
-    choose(parts)[:value]
+    choose(parts)&.fetch(:value)
+  end
+
+  private
+
+  def argument(line)
+    line.start_with?('i') ? line[1..].to_i : [line[1..]].pack('H*').force_encoding('UTF-8')
   end
 
   # Those of the top level. A source that cannot be parsed has none, and fails when it is run.
@@ -69,7 +70,6 @@ Class.new do
 
   def choose(parts)
     functions = parts.select { |part| part[:value] }
-    Kernel.abort('the answer must end with a function: a lambda, a proc or a def') if functions.empty?
     unnamed = functions.reject { |part| part[:name] }
     return unnamed.last if unnamed.last.equal?(parts.last)
 
@@ -125,4 +125,4 @@ Class.new do
     digits, exponent = number.to_s.split('e')
     exponent ? "0.#{'0' * (-exponent.to_i - 1)}#{digits.delete_suffix('.0').delete('.')}" : digits
   end
-end.new.run(ARGV.shift)
+end.new.then { |wrapper| $PROGRAM_NAME == __FILE__ ? wrapper.run(ARGV.shift) : wrapper }

@@ -5,6 +5,7 @@ use super::{badge, listing, meter, page, statement};
 use crate::challenge::Challenge;
 use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
+use crate::grade::own_tests::{Outcome, OwnTests};
 use crate::grade::{Grade, Listing};
 use crate::report::{cases, growth};
 use crate::result::{CaseResult, Redacted};
@@ -42,14 +43,14 @@ fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::result::Scoreca
         h1 { (visible(&grade.name)) }
         p.faint { (visible(&challenge.title)) }
         @match &grade.work {
-            Err(reason) => div.panel.callout { h3 { "Not graded" } p { (visible(reason)) } },
-            Ok(work) => (result(&redact(&work.card), work.growth.as_ref(), &work.listings)),
+            Err(reason) => div.panel.callout { h3 { "Not graded" } @let (first, rest) = reason.split_once('\n').unwrap_or((reason, "")); p { (visible(first)) } @if !rest.is_empty() { pre { (visible_lines(rest)) } } },
+            Ok(work) => (result(&redact(&work.card), work.growth.as_ref(), work.own_tests.as_ref(), &work.listings)),
         }
         @if !challenge.statement.trim().is_empty() { h2 { "The problem" } (statement::render(&challenge.statement, &challenge.figures)) }
     }
 }
 
-fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Markup {
+fn result(card: &Redacted, climb: Option<&Growth>, own_tests: Option<&OwnTests>, listings: &[Listing]) -> Markup {
     let failing: Vec<&CaseResult> =
         card.run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
     let unshown = card.run.total - card.run.passed - failing.len();
@@ -58,6 +59,7 @@ fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Mark
             div { dt { "Verdict" } dd { (badge(card.run.verdict)) } }
             @if card.is_ranked() { div { dt { "Score" } dd { (card.score.earned) " / " (card.score.possible) } } }
             div { dt { "Cases passed" } dd { (card.run.passed) " / " (card.run.total) } }
+            @if let Some(tests) = own_tests { div { dt { "Own tests" } dd { (tests_badge(tests)) } } }
             div { dt { "Language" } dd { (visible(&card.submission.language)) } }
             @if card.timing.figures.memory_kib > 0 {
                 div { dt { "CPU time, in all" } dd { (card.timing.figures.cpu) } }
@@ -84,8 +86,13 @@ fn result(card: &Redacted, climb: Option<&Growth>, listings: &[Listing]) -> Mark
             @if unshown > 0 { p.faint { (count(unshown, "hidden or skipped case")) " did not pass, and " (if unshown == 1 { "is" } else { "are" }) " not shown." } }
         }
         @if let Some(climb) = climb { h2 { "How it scales" } p { (growth::sentences(climb)) } (growth_plot(climb)) }
+        @if let Some(tests) = own_tests { h2 { "Own tests" } div.panel { h3 { (tests_badge(tests)) } pre { (visible_lines(tests.said.trim())) } } }
         @if !listings.is_empty() { h2 { "Source" } @for file in listings { (listing(file)) } }
     }
+}
+
+pub fn tests_badge(tests: &OwnTests) -> Markup {
+    html! { span.badge.good[tests.outcome == Outcome::Passed].bad[tests.outcome == Outcome::Failed].neutral[tests.outcome == Outcome::NotRun] { (tests.outcome.word()) } }
 }
 
 pub fn failure(case: &CaseResult) -> Markup {

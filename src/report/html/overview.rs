@@ -17,6 +17,7 @@ pub fn render(grades: &Grades, pages: &[String]) -> String {
         .iter()
         .filter(|grade| grade.work.as_ref().is_ok_and(|work| work.card.is_accepted() && work.card.is_ranked()))
         .count();
+    let has_tests = all.iter().any(|grade| grade.work.as_ref().is_ok_and(|work| work.own_tests.is_some()));
     page(
         &grades.challenge.title,
         html! {
@@ -30,8 +31,8 @@ pub fn render(grades: &Grades, pages: &[String]) -> String {
                 div { dt { "Pairs to look at" } dd { @if grades.pairs.is_empty() { "0" } @else { a href="#alike" { (grades.pairs.len()) } } } }
             }
             div.scroll { table {
-                thead { tr { th { "candidate" } th.number { "score" } th {} th { "verdict" } th { "language" } th.wide { "what went wrong" } th { "growth" } th {} } }
-                tbody { @for (grade, file) in all.iter().zip(pages) { (row(grade, file)) } }
+                thead { tr { th { "candidate" } th.number { "score" } th {} th { "verdict" } @if has_tests { th { "own tests" } } th { "language" } th.wide { "what went wrong" } th { "growth" } th {} } }
+                tbody { @for (grade, file) in all.iter().zip(pages) { (row(grade, file, has_tests)) } }
             } }
             @if !grades.pairs.is_empty() {
                 h2 #alike { "Answers that look alike" }
@@ -44,7 +45,7 @@ pub fn render(grades: &Grades, pages: &[String]) -> String {
     )
 }
 
-fn row(grade: &Grade, file: &str) -> Markup {
+fn row(grade: &Grade, file: &str, has_tests: bool) -> Markup {
     html! { tr {
         td.words { a href={ "candidates/" (file) } { (visible(&grade.name)) } }
         @match grade.score() {
@@ -52,9 +53,10 @@ fn row(grade: &Grade, file: &str) -> Markup {
             None => { td.number { "-" } td {} }
         }
         @match &grade.work {
-            Err(reason) => { td { span.badge.neutral { "not graded" } } td {} td.words { (visible(reason)) } td {} }
+            Err(reason) => { td { span.badge.neutral { "not graded" } } @if has_tests { td {} } td {} td.words { (visible(reason.lines().next().unwrap_or_default())) } td {} }
             Ok(work) => {
                 td { (badge(work.card.run.verdict)) }
+                @if has_tests { td { @if let Some(tests) = &work.own_tests { (super::candidate::tests_badge(tests)) } } }
                 td { (visible(&work.card.submission.language)) }
                 td.words { (visible(columns::remarks(&work.card))) }
                 td.words { @if let Some(climb) = &work.growth {

@@ -3,6 +3,7 @@
 use super::answer;
 use crate::challenge::RankKey;
 use crate::contest::{ChallengeVersion, Ranking, Result};
+use crate::language::Language;
 use crate::report::browse;
 use crate::server::request::Request;
 use axum::response::Response;
@@ -46,8 +47,15 @@ pub fn challenge(request: &Request) -> Result<Response> {
     whole["terms"] = browse::terms(challenge).into_iter().map(term).collect();
     whole["examples"] = json!(browse::examples(challenge).0);
     whole["styles"] = json!(challenge.rules.styles);
-    whole["languages"] =
-        snapshot.languages(challenge).map(|language| json!({"id": language.id, "name": language.name})).collect();
+    whole["signature"] = json!(
+        challenge.signature.as_ref().map(|signature| signature
+            .methods
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>())
+    );
+    let language = |language: &Arc<Language>| json!({"id": language.id, "name": language.name, "starter": version.starters.get(&language.id)});
+    whole["languages"] = snapshot.languages(challenge).map(language).collect();
     answer(whole)
 }
 

@@ -96,6 +96,14 @@ export function setUpEditor(form) {
     find("#upload span").textContent = upload && `${upload.name} is sent byte for byte.`;
   }
 
+  /** Starter code follows the language, until it has been edited. */
+  function offerStarter() {
+    const starters = [...language.options].map((option) => option.dataset.starter);
+    if (upload || (source.value && !starters.includes(source.value))) return;
+    const starter = language.selectedOptions[0]?.dataset.starter;
+    source.value = (style.value === "fn" && starter) || "";
+  }
+
   function save() {
     update();
     stored(draftKey, { source: upload?.draft ?? source.value, language: language.value, style: style.value, input: input.value });
@@ -111,7 +119,7 @@ export function setUpEditor(form) {
     const kind = source.value.startsWith("#!") ? "shebang" : upload.bytes[0] === 0x7f ? "executable" : "";
     choose(language, (option) => option.dataset.recognise === kind);
     choose(language, (option) => option.dataset.extensions?.split(" ").includes(extension));
-    choose(style, (option) => option.value === "stdin");
+    choose(style, (option) => option.value === ("starter" in language.selectedOptions[0].dataset ? "fn" : "stdin"));
     choose(style, (option) => [extension, tag].includes(option.value));
     say(form, "", "");
     update();
@@ -140,6 +148,12 @@ export function setUpEditor(form) {
       });
     });
   });
+  for (const select of [language, style]) {
+    select.addEventListener("input", () => {
+      if (select === language && "starter" in language.selectedOptions[0].dataset && !source.value) choose(style, (option) => option.value === "fn");
+      offerStarter();
+    });
+  }
   form.addEventListener("input", save);
   find("#try").addEventListener("click", () => tryOut());
   find("#run").addEventListener("click", () => tryOut({ input: input.value }));
@@ -171,5 +185,6 @@ export function setUpEditor(form) {
   [source.value, input.value] = [draft.source ?? "", draft.input ?? ""];
   choose(language, (option) => option.value === draft.language);
   choose(style, (option) => option.value === draft.style);
+  offerStarter();
   update();
 }

@@ -3,7 +3,7 @@
 use super::parts::{self, escaped};
 use super::{Follows, board, frame, submission};
 use crate::challenge::Challenge;
-use crate::contest::{CourseSnapshot, Result};
+use crate::contest::{ChallengeVersion, CourseSnapshot, Result};
 use crate::course::contest::Phase;
 use crate::report::{browse, html::statement};
 use crate::server::{api::play, request::Request};
@@ -29,7 +29,7 @@ pub fn page(request: &Request) -> Result<Response> {
             section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
             section aria-label="Your solution" {
                 @match request.viewer() {
-                    Some(user) => { (editor(request, &snapshot, challenge, user)) (own_entries(request, &snapshot, user)?) },
+                    Some(user) => { (editor(request, &snapshot, version, user)) (own_entries(request, &snapshot, user)?) },
                     None => div.card.hero {
                         p { "Join to write, try and submit a solution." }
                         @let next = escaped(request.parts.uri.path());
@@ -66,13 +66,16 @@ fn terms(challenge: &Challenge) -> Markup {
     }
 }
 
-fn editor(request: &Request, snapshot: &CourseSnapshot, challenge: &Challenge, user: &User) -> Markup {
+fn editor(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersion, user: &User) -> Markup {
+    let challenge = &*version.challenge;
+    let has_signature = challenge.signature.is_some();
     let is_closed = request.contest.phase() == Phase::Ended && !user.is_organiser;
     let mut languages: Vec<_> = snapshot.languages(challenge).collect();
     languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
     let describe = |style| match style {
         Style::Stdin => "Reads stdin",
         Style::Args => "Takes arguments",
+        Style::Fn if has_signature => "Function",
         Style::Fn => "Function of the fields",
         Style::Fnstr => "Function of one string",
     };
@@ -82,7 +85,8 @@ fn editor(request: &Request, snapshot: &CourseSnapshot, challenge: &Challenge, u
                 select name="language" aria-label="Language" { @for language in languages {
                     option value=(language.id) selected[language.id == "python"] data-extensions=(language.extensions.join(" "))
                         data-recognise=[language.recognise.map(|_| if language.is_binary() { "executable" } else { "shebang" })]
-                        data-functions[language.function.is_some()] data-code-page=[language.code_page.as_ref()] { (language.name) }
+                        data-functions[language.wrapper(Style::Fn, has_signature).is_some()] data-starter=[version.starters.get(&language.id)]
+                        data-code-page=[language.code_page.as_ref()] { (language.name) }
                 } }
                 select name="style" aria-label="Style" { @for &style in &challenge.rules.styles { option value=(style) { (describe(style)) } } }
                 button #choose type="button" { "Upload…" }

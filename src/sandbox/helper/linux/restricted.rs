@@ -7,8 +7,8 @@ use crate::sandbox::helper::workspace::{Workspace, receive_files, remove_tree};
 use crate::sandbox::helper::{channel::Channel, step};
 use crate::sandbox::{View, protocol::Setup, sys, view};
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus,
+    Scope, path_beneath_rules,
 };
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::process::{self, Signal};
@@ -35,6 +35,7 @@ const MACHINE_FACTS: [&str; 6] = [
 ];
 
 const MAX_SCRATCH_DEPTH: usize = 100;
+const MAX_OPEN_FOLDERS: usize = 200;
 
 pub struct Landlocked {
     program_dir: String,
@@ -42,6 +43,8 @@ pub struct Landlocked {
     streams: StreamFolder,
     redirects: Redirects,
     readable: Vec<PathBuf>,
+    /// More of those, opened once for all runs.
+    open_folders: Vec<PathFd>,
     filter: Vec<libc::sock_filter>,
 }
 
@@ -58,9 +61,15 @@ impl Landlocked {
         }
         let scratch = workspace.scratch().display().to_string();
         let own_paths: Vec<PathBuf> = readable.iter().chain(&setup.view.links).cloned().collect();
+        let streams = StreamFolder::create(&workspace.streams())?;
+        readable.retain(|path| path.exists());
+        let is_fixed_folder = |path: &mut PathBuf| path.is_dir() && !path.starts_with("/proc");
+        let open_folders =
+            readable.extract_if(.., is_fixed_folder).take(MAX_OPEN_FOLDERS).flat_map(PathFd::new).collect();
         Ok(Self {
             program_dir: workspace.program_dir().display().to_string(),
-            streams: StreamFolder::create(&workspace.streams())?,
+            streams,
+            open_folders,
             redirects: Redirects::new(&scratch, &own_paths),
             scratch,
             readable,
@@ -71,11 +80,13 @@ impl Landlocked {
     fn restrict(&self) -> Result<RulesetStatus, RulesetError> {
         let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
         let scratch = AccessFs::from_all(RULES_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+        let read = |folder| Ok::<_, RulesetError>(PathBeneath::new(folder, AccessFs::from_read(RULES_ABI)));
         let status = Ruleset::default()
             .handle_access(AccessFs::from_all(RULES_ABI))?
             .scope(Scope::from_all(RULES_ABI))?
             .create()?
             .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(RULES_ABI)))?
+            .add_rules(self.open_folders.iter().map(read))?
             .add_rules(path_beneath_rules(root::DEVICES, device))?
             .add_rules(path_beneath_rules(streams::OUTPUTS.map(|name| self.streams.path_of(name)), device))?
             .add_rules(path_beneath_rules([&self.scratch], scratch))?

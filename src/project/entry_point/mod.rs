@@ -4,52 +4,60 @@ mod choice;
 mod layout;
 mod source;
 
-use super::{Listing, archive};
+use super::archive;
 use crate::language::Languages;
 use crate::sandbox::File;
+use crate::style::Style;
 use crate::submission::{MAX_SOURCE, Submission};
 use layout::Layout;
-use source::Source;
 
-pub use source::identify;
+pub use choice::{choose, choose_function, takes_input};
+pub use source::{Listing, Source, identify, in_other_language, listed_text, words};
 
-pub fn assemble(
-    candidate: &str,
-    files: Vec<File>,
+pub fn find<'a, 'b>(
+    sources: &'b [Source<'a>],
+    files: &[File],
     challenge: &str,
     languages: &Languages,
-) -> Result<(Submission, Vec<Listing>), String> {
-    let mut sources = Source::all(&files, languages);
-    let chosen = choice::choose(&sources, challenge);
-    if let Some(other) =
-        likelier_in_other_language(chosen.as_ref().ok().copied(), &sources, &files, challenge, languages)
+) -> Result<&'b Source<'a>, String> {
+    let chosen = choice::choose(sources, challenge);
+    if let Some(other) = likelier_in_other_language(chosen.as_ref().ok().copied(), sources, files, challenge, languages)
     {
         return Err(format!("the answer seems to be {}, which is in no known language", other.name));
     }
     let entry = chosen?;
-    let name = entry.file.name.clone();
-    if entry.file.content.len() as u64 > MAX_SOURCE && !entry.language.is_binary() {
-        return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
-    }
     if let Some(unopened) = files.iter().find(|file| archive::stem(&file.name).is_some())
-        && (entry.is_aside() || entry.is_build_script() || !choice::takes_input(entry, &sources))
+        && (entry.is_aside() || entry.is_build_script() || !choice::takes_input(entry, sources))
     {
         return Err(format!("the answer may be in {}, which was not opened", unopened.name));
+    }
+    Ok(entry)
+}
+
+/// The entry point, with the other files beside it.
+pub fn submission(
+    author: &str,
+    entry: &Source,
+    style: Style,
+    sources: &[Source],
+    files: &[File],
+) -> Result<Submission, String> {
+    let name = &entry.file.name;
+    if entry.file.content.len() as u64 > MAX_SOURCE && !entry.language.is_binary() {
+        return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
     }
     if entry.needs_its_package() {
         return Err(format!("{name} imports relative to its package, so it cannot be run as a file"));
     }
-    let layout = Layout::new(entry, &sources, &files);
-    let parts = sources.iter().filter(|source| source.is_compiled_with(entry, &sources));
-    let submission = Submission {
-        style: entry.style,
+    let layout = Layout::new(entry, sources, files);
+    let parts = sources.iter().filter(|source| source.is_compiled_with(entry, sources));
+    Ok(Submission {
+        style,
         folder: layout.place(entry.folder()),
         companions: layout.companions(),
         other_sources: parts.map(|source| layout.place(&source.file.name)).collect(),
-        ..Submission::new(name.clone(), candidate.into(), entry.language.clone(), entry.file.content.clone())
-    };
-    sources.sort_by_key(|source| source.file.name != name);
-    Ok((submission, sources.iter().filter(|source| !source.language.is_binary()).map(Source::listing).collect()))
+        ..Submission::new(name.clone(), author.into(), entry.language.clone(), entry.file.content.clone())
+    })
 }
 
 /// A script or a setting that came with an answer that cannot be run here must not be graded in its place.
@@ -75,17 +83,17 @@ fn likelier_in_other_language<'a>(
 }
 
 /// With its last slash, or empty at the top.
-fn folder_of(name: &str) -> &str {
+pub fn folder_of(name: &str) -> &str {
     &name[..name.rfind('/').map_or(0, |at| at + 1)]
 }
 
 /// The folders that hold a path, from the nearest to the top.
-fn folders_above(name: &str) -> impl Iterator<Item = &str> {
+pub fn folders_above(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices('/').map(|(at, _)| &name[..=at]).chain([""])
 }
 
 /// The deepest folder that holds them all.
-fn common_folder<'a>(names: impl Iterator<Item = &'a str>) -> &'a str {
+pub fn common_folder<'a>(names: impl Iterator<Item = &'a str>) -> &'a str {
     let shared = |folder, name: &str| folders_above(folder).find(|above| name.starts_with(above)).unwrap_or_default();
     names.map(folder_of).reduce(shared).unwrap_or_default()
 }

@@ -1,6 +1,8 @@
 //! Picks the entry point. Where the signs disagree it picks none, since a wrong pick is a wrong zero.
 
 use super::source::{Source, is_among};
+use crate::signature::{Signature, harness::is_named_in};
+use crate::style::Style;
 
 const USUAL_NAMES: &str = "main __main__ solution solve index";
 const CODE_FOLDERS: &str = "src source bin app cmd";
@@ -48,11 +50,33 @@ pub fn choose<'a, 'b>(sources: &'b [Source<'a>], challenge: &str) -> Result<&'b 
     if doubts.is_empty() { Ok(entry) } else { Err(ambiguous(&[vec![entry], doubts].concat())) }
 }
 
+/// The source that has the signature's function. `None` if none names it.
+pub fn choose_function<'a, 'b>(
+    sources: &'b [Source<'a>],
+    signature: &Signature,
+    challenge: &str,
+) -> Option<Result<&'b Source<'a>, String>> {
+    let may_have_it =
+        |source: &&Source| source.language.harness.is_some() && source.style.is_none_or(|style| style == Style::Fn);
+    let mut field: Vec<&Source> =
+        sources.iter().filter(may_have_it).filter(|source| is_named_in(signature, &source.code)).collect();
+    narrow(&mut field, |source| !source.is_aside());
+    let all = field.clone();
+    narrow(&mut field, |source| !all.iter().any(|other| source.imports(other) && other.stem != source.stem));
+    narrow(&mut field, |source| !source.has_main() && !source.reads_input);
+    narrow(&mut field, |source| is_usual_name(source.stem, challenge));
+    match field[..] {
+        [] => None,
+        [entry] => Some(Ok(entry)),
+        _ => Some(Err(ambiguous(&field))),
+    }
+}
+
 /// Whether it, or something that it is built from, seems to read the input.
 pub fn takes_input(entry: &Source, sources: &[Source]) -> bool {
     let (mut reached, mut rest): (Vec<_>, Vec<_>) = sources.iter().partition(|source| source.is(entry));
     while let Some(source) = reached.pop() {
-        if source.reads_input || source.style.is_function() || source.language.is_binary() {
+        if source.reads_input || source.style.is_some_and(Style::is_function) || source.language.is_binary() {
             return true;
         }
         reached.extend(rest.extract_if(.., |other| source.imports(other)));

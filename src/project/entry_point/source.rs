@@ -1,9 +1,9 @@
 //! What a source's name and text suggest about its part in an answer.
 
 use super::{common_folder, folder_of};
-use crate::grade::{Listing, archive};
-use crate::language::tokens::{TokenKind, tokens};
+use crate::language::tokens::{Comments, without_comments};
 use crate::language::{Language, Languages};
+use crate::project::archive;
 use crate::sandbox::File;
 use crate::style::Style;
 use crate::submission::Submission;
@@ -18,6 +18,8 @@ const IMPORTING_WORDS: [&str; 8] = ["import", "from", "require", "include", "mod
 const GUARDS: [&str; 6] = ["__main__", "require.main", "$PROGRAM_NAME", "__FILE__ ==", "== __FILE__", "unless caller"];
 const TEST_WORDS: &str = "test tests unittest unittests spec specs conftest bench benches benchmark benchmarks";
 const SIDE_FOLDERS: &str = "doc docs example examples coverage vendor third_party";
+const SCRIPT_FOLDERS: &str = "scripts tools";
+const BUILT_FOLDERS: &str = "dist build out";
 const BUILD_SCRIPTS: &str = "build run compile setup __init__";
 /// What a build tool reads, or is started by. So is a file such as `jest.config.js`.
 const TOOL_FILES: &str = "gradlew mvnw gulpfile gruntfile noxfile";
@@ -28,30 +30,39 @@ const OTHER_LANGUAGES: &str =
 
 static READING: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"\b(?:(?:raw_|file)?input|argv|args|cin|f?gets|getc|getchar|getline|getcontents|interact|f?read\w*)\b";
-    Regex::new(&format!(r"(?i){words}|stdin|scanf|System\.in|open\(0|<>|\$<|\$[1-9]")).expect("the pattern is valid")
+    Regex::new(&format!(r"(?i){words}|stdin|scanf|fmt\.Scan|Console\.In|System\.in|open\(0|<>|\$<|\$[1-9]"))
+        .expect("the pattern is valid")
 });
 static NAME_WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\p{Lu}?\p{Ll}+|\p{Lu}+").expect("the pattern is valid"));
 
+pub struct Listing {
+    pub name: String,
+    pub text: String,
+    pub comments: Comments,
+}
+
+#[derive(Clone)]
 pub struct Source<'a> {
     pub file: &'a File,
     /// Its path below the folder that holds all the sources.
     path: &'a str,
     /// Without folders, extension or style.
     pub stem: &'a str,
-    pub style: Style,
+    /// If its name has a tag.
+    pub style: Option<Style>,
     pub language: &'a Arc<Language>,
     /// Without comments.
     pub code: String,
     /// The words of the lines that import something.
     pub imported: HashSet<String>,
     pub reads_input: bool,
-    is_test: bool,
+    pub is_test: bool,
 }
 
 impl<'a> Source<'a> {
-    pub fn all(files: &'a [File], languages: &'a Languages) -> Vec<Self> {
-        let mut sources: Vec<Self> = files.iter().filter_map(|file| Self::of(file, languages)).collect();
+    pub fn all(files: impl Iterator<Item = &'a File>, languages: &'a Languages) -> Vec<Self> {
+        let mut sources: Vec<Self> = files.filter_map(|file| Self::of(file, languages)).collect();
         let shared = common_folder(sources.iter().map(|source| &*source.file.name)).len();
         for source in &mut sources {
             source.path = &source.path[shared..];
@@ -63,11 +74,7 @@ impl<'a> Source<'a> {
 
     fn of(file: &'a File, languages: &'a Languages) -> Option<Self> {
         let (stem, style, language) = identify(file, languages)?;
-        let code: String = tokens(&listed_text(file), &language.comments)
-            .into_iter()
-            .filter(|(kind, _)| *kind != TokenKind::Comment)
-            .map(|(_, token)| token)
-            .collect();
+        let code = without_comments(&listed_text(file), &language.comments);
         let imported = code
             .lines()
             .filter(|line| IMPORTING_WORDS.iter().any(|word| line.contains(word)))
@@ -109,6 +116,15 @@ impl<'a> Source<'a> {
         self.is_test || self.folders().any(|folder| is_among(folder, SIDE_FOLDERS))
     }
 
+    /// Among a project's scripts, or what its build makes.
+    pub fn is_in_side_folder(&self) -> bool {
+        self.folders().any(|folder| is_among(folder, SCRIPT_FOLDERS) || is_among(folder, BUILT_FOLDERS))
+    }
+
+    pub fn is_built(&self) -> bool {
+        self.folders().any(|folder| is_among(folder, BUILT_FOLDERS))
+    }
+
     pub fn is_build_script(&self) -> bool {
         is_among(self.stem, BUILD_SCRIPTS)
     }
@@ -137,7 +153,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn needs_its_package(&self) -> bool {
-        self.code.lines().any(|line| line.starts_with("from .") && line.contains(" import"))
+        self.code.lines().any(|line| line.trim_start().starts_with("from .") && line.contains(" import"))
     }
 
     pub fn is_compiled_with(&self, entry: &Self, sources: &[Self]) -> bool {
@@ -153,7 +169,7 @@ impl<'a> Source<'a> {
     }
 }
 
-pub fn identify<'a>(file: &'a File, languages: &'a Languages) -> Option<(&'a str, Style, &'a Arc<Language>)> {
+pub fn identify<'a>(file: &'a File, languages: &'a Languages) -> Option<(&'a str, Option<Style>, &'a Arc<Language>)> {
     let start = || file.content[..file.content.len().min(64)].into();
     Submission::identify(file.name.rsplit('/').next()?, start, languages)
 }
@@ -181,7 +197,7 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-fn listed_text(file: &File) -> String {
+pub fn listed_text(file: &File) -> String {
     let decoded = text::decode(&file.content).map_or_else(|_| file.content.to_vec(), String::into_bytes);
     text::excerpt(&text::without_crlf(&decoded), LISTED_BYTES)
 }

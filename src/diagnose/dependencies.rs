@@ -1,0 +1,53 @@
+//! Tells a failure for want of somebody else's code from the answer's own. Pure.
+
+use crate::result::RunResult;
+use crate::submission::{Submission, needing};
+use crate::{text::excerpt, verdict::Verdict};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// What a project's build says when it cannot be known what to run.
+const UNCLEAR: &str = "underpar: cannot tell what to run";
+
+/// What a shell, `make` or Python says of a tool that is not there.
+static NO_TOOL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)(?:^make.*: |: (?:line )?\d+: )([\w+-]+): (?:(?:[Cc]ommand )?not found|No such file or directory)$|: No module named (\w+)$").expect("the pattern is valid")
+});
+
+/// Why the run says nothing of the answer, if it does not.
+pub fn missing(submission: &Submission, run: &RunResult) -> Option<String> {
+    if let Some(said) = run.message.as_ref().filter(|_| run.verdict == Verdict::CompileError) {
+        let lacks =
+            submission.project.as_ref().map(|project| project.lacks.join(", ")).filter(|lacks| !lacks.is_empty());
+        let unclear = said.find(UNCLEAR).map(|at| said[at..].trim_start_matches("underpar: ").to_owned());
+        let reason = lacks.map(|lacks| format!("it does not build without {lacks}, which did not come with it"));
+        let reason = reason.or_else(|| named_in(said, submission).map(|name| needing(&name)));
+        return unclear.or(reason.map(|reason| format!("{reason}\n{said}")));
+    }
+    let failures = run.cases.iter().filter(|case| !case.is_accepted());
+    let named = failures.filter_map(|case| Some((case.hidden, named_in(&case.evidence.as_ref()?.stderr, submission)?)));
+    let (is_hidden, name) = named.min()?;
+    // On a hidden case, the program could have made the name of its input.
+    let is_in_source = || String::from_utf8_lossy(&submission.source).contains(&name) && run.passed == 0;
+    Some(needing(if is_hidden && !is_in_source() { "a library" } else { &name }))
+}
+
+/// The library or tool that `said` misses, unless that is a part of the answer.
+pub fn named_in(said: &str, submission: &Submission) -> Option<String> {
+    let tool = || {
+        NO_TOOL
+            .captures(said)
+            .filter(|_| submission.project.is_some())?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()
+            .map(|name| name.as_str().to_owned())
+    };
+    let name = submission.language.missing_dependency_in(said).or_else(tool)?;
+    let own_files =
+        submission.companions.iter().filter(|file| crate::project::files::dependency_folder(&file.name).is_none());
+    let first = name.split('.').next().filter(|_| submission.language.compile.is_empty()).unwrap_or(&name);
+    let is_own = own_files.flat_map(|file| file.name.split(['/', '.'])).any(|part| part == first);
+    (!is_own).then(|| excerpt(name.as_bytes(), 100))
+}

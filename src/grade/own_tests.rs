@@ -1,0 +1,76 @@
+//! Runs the tests that came with a project. They are shown beside its grade, and are no part of it.
+
+use crate::challenge::Case;
+use crate::diagnose::dependencies;
+use crate::evaluate::{ChallengeEntries, Executor};
+use crate::judge::{Job, PROJECT_LIMITS};
+use crate::result::{RunResult, Scorecard};
+use crate::submission::{Project, Submission, needing};
+use crate::verdict::Verdict;
+
+pub struct OwnTests {
+    pub outcome: Outcome,
+    /// The end of what they printed, or why they did not run.
+    pub said: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    NotRun,
+}
+
+/// One for each card, where that is of a project that has tests and was built.
+pub fn run_all(executor: &dyn Executor, entered: &ChallengeEntries, cards: &[Scorecard]) -> Vec<Option<OwnTests>> {
+    let as_tests = |(submission, card): (&Submission, &Scorecard)| {
+        let was_built = card.run.verdict.is_earned() && card.run.verdict != Verdict::CompileError;
+        let project = submission.project.as_ref().filter(|project| was_built && !project.test.is_empty())?;
+        Some(Submission {
+            project: Some(Project { build: Vec::new(), run: project.test.clone(), ..project.clone() }),
+            ..submission.clone()
+        })
+    };
+    let all: Vec<Option<Submission>> = entered.submissions.iter().zip(cards).map(as_tests).collect();
+    let cases = [Case {
+        hidden: false,
+        is_only_run: true,
+        ..Case::drawn("its own tests".into(), Vec::new(), Vec::new(), None)
+    }];
+    let job = |tests| Job { limits: PROJECT_LIMITS, ..Job::new(&entered.challenge, &cases, tests) };
+    let mut runs =
+        executor.run("running their own tests", &all.iter().flatten().map(job).collect::<Vec<_>>(), false).into_iter();
+    all.iter().map(|tests| tests.as_ref().and_then(|tests| Some(OwnTests::of(tests, &runs.next()?)))).collect()
+}
+
+impl OwnTests {
+    fn of(tests: &Submission, run: &RunResult) -> Self {
+        let case = &run.cases[0];
+        let Some((status, said)) = case.evidence.as_ref().and_then(|evidence| evidence.stdout.split_once('\n')) else {
+            let outcome = if run.verdict.is_earned() { Outcome::Failed } else { Outcome::NotRun };
+            return Self {
+                outcome,
+                said: run
+                    .message
+                    .clone()
+                    .or(case.message.as_ref().map(|what| format!("it {what}")))
+                    .unwrap_or_default(),
+            };
+        };
+        match dependencies::named_in(said, tests) {
+            _ if status == "0" => Self { outcome: Outcome::Passed, said: said.into() },
+            Some(name) => Self { outcome: Outcome::NotRun, said: needing(&name) },
+            None => Self { outcome: Outcome::Failed, said: said.into() },
+        }
+    }
+}
+
+impl Outcome {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::NotRun => "not run",
+        }
+    }
+}

@@ -1,0 +1,337 @@
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Calls a typed function. It has no lambdas, which would add tens of milliseconds to every case. */
+final class UnderparHarness {
+    private static final int MISMATCH = 65;
+    private static final int MOST_NODES = 1_000_000;
+    private static final StringBuilder OUT = new StringBuilder("\0returned\0");
+    private static byte[] input;
+    private static int position;
+
+    private UnderparHarness() {}
+
+    public static void main(String[] described) throws IOException, ReflectiveOperationException {
+        input = System.in.readAllBytes();
+        System.setOut(System.err);
+        try {
+            run(described);
+        } catch (InvocationTargetException crash) {
+            List<StackTraceElement> frames = new ArrayList<>();
+            for (StackTraceElement frame : crash.getCause().getStackTrace()) {
+                if (frame.getClassName().contains(".reflect.")) {
+                    break;
+                }
+                frames.add(frame);
+            }
+            crash.getCause().setStackTrace(frames.toArray(new StackTraceElement[0]));
+            crash.getCause().printStackTrace();
+            System.exit(1);
+        }
+        new FileOutputStream(FileDescriptor.out).write(OUT.toString().getBytes(StandardCharsets.ISO_8859_1));
+        System.exit(0);
+    }
+
+    private static void run(String[] described) throws ReflectiveOperationException {
+        Executable[] targets = new Executable[described.length];
+        String[] answers = new String[described.length];
+        Object owner = null;
+        for (int calls = Integer.parseInt(next()); calls > 0; calls--) {
+            int index = Integer.parseInt(next());
+            if (targets[index] == null) {
+                String[] parts = described[index].split(":");
+                answers[index] = parts[2];
+                targets[index] = find(owner, List.of(parts[0].split(",")), Integer.parseInt(parts[1]), parts[2].equals("new"));
+            }
+            Executable target = targets[index];
+            Type[] types = target.getGenericParameterTypes();
+            Object[] arguments = new Object[types.length];
+            for (int at = 0; at < types.length; at++) {
+                arguments[at] = read(next(), types[at]);
+            }
+            Object result = null;
+            if (target instanceof Method) {
+                boolean needsOwner = owner == null && !Modifier.isStatic(target.getModifiers());
+                result = ((Method) target).invoke(needsOwner ? blank(target.getDeclaringClass()) : owner, arguments);
+            } else {
+                owner = ((Constructor<?>) target).newInstance(arguments);
+            }
+            String answer = answers[index];
+            write(Character.isDigit(answer.charAt(0)) ? arguments[Integer.parseInt(answer)] : answer.equals("result") ? result : null);
+        }
+    }
+
+    private static Error mismatch(String reason) {
+        System.err.println("underpar: " + reason);
+        System.exit(MISMATCH);
+        return new AssertionError();
+    }
+
+    /** A method of `owner`; or without one, a constructor or a method of any of the answer's classes. */
+    private static Executable find(Object owner, List<String> spellings, int count, boolean isConstructor) throws ClassNotFoundException {
+        Executable best = null;
+        int bestRank = -1;
+        for (Class<?> type : owner == null ? classes() : List.<Class<?>>of(owner.getClass())) {
+            for (Executable found : isConstructor ? type.getDeclaredConstructors() : type.getDeclaredMethods()) {
+                String name = isConstructor ? type.getSimpleName() : found.getName();
+                boolean isNamed = spellings.contains(name);
+                // A golfer's function has one letter.
+                if (found.isSynthetic() || !(isNamed || (owner == null && name.length() == 1))) {
+                    continue;
+                }
+                int rank = (isNamed ? 16 : 0) + (found.getParameterCount() == count ? 8 : 0)
+                        + (type.getSimpleName().equals("Solution") ? 4 : 0) + (name.equals("f") ? 2 : 0)
+                        + (Modifier.isPublic(found.getModifiers()) ? 1 : 0);
+                if (rank > bestRank || (rank == bestRank && found.toString().compareTo(best.toString()) < 0)) {
+                    best = found;
+                    bestRank = rank;
+                }
+            }
+        }
+        if (best == null) {
+            throw mismatch("it has nothing named " + spellings.get(0));
+        }
+        if (best.getParameterCount() != count) {
+            throw mismatch("its " + best.getName() + " takes " + best.getParameterCount() + " parameters, not " + count);
+        }
+        best.setAccessible(true);
+        return best;
+    }
+
+    private static List<Class<?>> classes() throws ClassNotFoundException {
+        List<Class<?>> found = new ArrayList<>();
+        for (String name : new File(System.getProperty("java.class.path")).list()) {
+            if (name.endsWith(".class")) {
+                found.add(Class.forName(name.replace(".class", ""), false, UnderparHarness.class.getClassLoader()));
+            }
+        }
+        found.remove(UnderparHarness.class);
+        return found;
+    }
+
+    /** Made by its shortest constructor, from zeroes. */
+    private static Object blank(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> shortest = null;
+        for (Constructor<?> found : type.getDeclaredConstructors()) {
+            shortest = shortest == null || found.getParameterCount() < shortest.getParameterCount() ? found : shortest;
+        }
+        Object[] zeroes = new Object[shortest.getParameterCount()];
+        for (int at = 0; at < zeroes.length; at++) {
+            zeroes[at] = Array.get(Array.newInstance(shortest.getParameterTypes()[at], 1), 0);
+        }
+        shortest.setAccessible(true);
+        return shortest.newInstance(zeroes);
+    }
+
+    private static String next() {
+        int start = position;
+        while (input[position] > ' ') {
+            position++;
+        }
+        return new String(input, start, position++ - start, StandardCharsets.ISO_8859_1);
+    }
+
+    private static Class<?> raw(Type type) {
+        if (type instanceof GenericArrayType) {
+            return Array.newInstance(raw(((GenericArrayType) type).getGenericComponentType()), 0).getClass();
+        }
+        Type plain = type instanceof ParameterizedType ? ((ParameterizedType) type).getRawType() : type;
+        return plain instanceof Class ? (Class<?>) plain : Object.class;
+    }
+
+    /** Of an array's or a collection's items, or of a map's values. */
+    private static Type inner(Type type) {
+        if (type instanceof ParameterizedType) {
+            Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();
+            return arguments[arguments.length - 1];
+        }
+        return type instanceof GenericArrayType ? ((GenericArrayType) type).getGenericComponentType()
+                : raw(type).isArray() ? raw(type).getComponentType() : Object.class;
+    }
+
+    private static Object read(String token, Type type) throws ReflectiveOperationException {
+        Class<?> wanted = raw(type);
+        if (wanted == Optional.class) {
+            return Optional.ofNullable(read(token, inner(type)));
+        }
+        char kind = token.charAt(0);
+        String body = token.substring(1);
+        Object value = null;
+        if (kind == 'i' && (wanted == int.class || wanted.isAssignableFrom(Integer.class))) {
+            return Integer.valueOf(body);
+        } else if ((kind == 'i' || kind == 'l') && (wanted == long.class || wanted.isAssignableFrom(Long.class))) {
+            return Long.valueOf(body);
+        } else if ((kind == 'i' || kind == 'l') && wanted == BigInteger.class) {
+            return new BigInteger(body);
+        } else if ((kind == 'i' || kind == 'd') && (wanted == double.class || wanted.isAssignableFrom(Double.class))) {
+            return Double.valueOf(body);
+        } else if ((kind == 't' || kind == 'f') && (wanted == boolean.class || wanted.isAssignableFrom(Boolean.class))) {
+            return kind == 't';
+        } else if (kind == 's') {
+            byte[] bytes = new byte[body.length() / 2];
+            for (int at = 0; at < bytes.length; at++) {
+                bytes[at] = (byte) Integer.parseInt(body, 2 * at, 2 * at + 2, 16);
+            }
+            String text = new String(bytes, StandardCharsets.UTF_8);
+            if ((wanted == char.class || wanted == Character.class) && text.length() == 1) {
+                return text.charAt(0);
+            }
+            value = wanted == char[].class ? text.toCharArray() : text;
+        } else if (kind == 'a' || kind == 'm') {
+            value = kind == 'a' ? readItems(Integer.parseInt(body), type) : readMap(Integer.parseInt(body), type);
+        } else if ((kind == 'L' || kind == 'T') && field(wanted, kind == 'L' ? "next" : "left") != null) {
+            return readNodes(Integer.parseInt(body), wanted);
+        } else if (kind == 'n' && !wanted.isPrimitive()) {
+            return null;
+        }
+        if (!wanted.isInstance(value)) {
+            throw mismatch("its " + type.getTypeName() + " cannot hold what it is given");
+        }
+        return value;
+    }
+
+    private static Object readItems(int count, Type type) throws ReflectiveOperationException {
+        Class<?> wanted = raw(type);
+        Type item = inner(type);
+        if (wanted.isArray()) {
+            Object array = Array.newInstance(wanted.getComponentType(), count);
+            for (int at = 0; at < count; at++) {
+                Array.set(array, at, read(next(), item));
+            }
+            return array;
+        }
+        Collection<Object> items = wanted.isAssignableFrom(ArrayList.class) ? new ArrayList<>()
+                : wanted.isAssignableFrom(LinkedList.class) ? new LinkedList<>() : new LinkedHashSet<>();
+        for (int at = 0; at < count; at++) {
+            items.add(read(next(), item));
+        }
+        return items;
+    }
+
+    private static Object readMap(int count, Type type) throws ReflectiveOperationException {
+        Map<Object, Object> map = raw(type).isAssignableFrom(LinkedHashMap.class) ? new LinkedHashMap<>() : new TreeMap<>();
+        for (int at = 0; at < count; at++) {
+            map.put(read(next(), String.class), read(next(), inner(type)));
+        }
+        return map;
+    }
+
+    private static Field field(Class<?> type, String name) {
+        for (Field found : type.getModule().isNamed() ? new Field[0] : type.getDeclaredFields()) {
+            if (found.getName().equals(name)) {
+                found.setAccessible(true);
+                return found;
+            }
+        }
+        return null;
+    }
+
+    private static Field[] links(Class<?> type) {
+        Field left = field(type, "left");
+        return left == null ? new Field[] {field(type, "next")} : new Field[] {left, field(type, "right")};
+    }
+
+    private static Object readNodes(int count, Class<?> type) throws ReflectiveOperationException {
+        Field val = field(type, "val");
+        Field[] links = links(type);
+        Object[] nodes = new Object[count * 2 + 1];
+        for (int at = 0; at < count; at++) {
+            Object value = read(next(), Integer.class);
+            if (value != null) {
+                nodes[at] = blank(type);
+                val.set(nodes[at], value);
+            }
+        }
+        int child = 1;
+        for (Object node : nodes) {
+            for (int link = 0; node != null && link < links.length; link++) {
+                links[link].set(node, nodes[child++]);
+            }
+        }
+        return nodes[0];
+    }
+
+    private static void writeText(char kind, String text) {
+        OUT.append(kind);
+        for (byte part : text.getBytes(StandardCharsets.UTF_8)) {
+            OUT.append(Character.forDigit(part >> 4 & 15, 16)).append(Character.forDigit(part & 15, 16));
+        }
+    }
+
+    private static void write(Object value) throws IllegalAccessException {
+        OUT.append(' ');
+        if (value == null || value instanceof Boolean) {
+            OUT.append(value == null ? 'n' : (Boolean) value ? 't' : 'f');
+        } else if (value instanceof Number) {
+            OUT.append(value instanceof Integer || value instanceof Long || value instanceof BigInteger ? 'i' : 'd').append(value);
+        } else if (value instanceof CharSequence || value instanceof Character) {
+            writeText('s', value.toString());
+        } else if (value instanceof Optional) {
+            write(((Optional<?>) value).orElse(null));
+        } else if (value instanceof java.util.stream.BaseStream) {
+            List<Object> items = new ArrayList<>();
+            ((java.util.stream.BaseStream<?, ?>) value).iterator().forEachRemaining(items::add);
+            write(items);
+        } else if (value instanceof Collection) {
+            write(((Collection<?>) value).toArray());
+        } else if (value.getClass().isArray()) {
+            OUT.append('a').append(Array.getLength(value));
+            for (int at = 0; at < Array.getLength(value); at++) {
+                write(Array.get(value, at));
+            }
+        } else if (value instanceof Map) {
+            OUT.append('m').append(((Map<?, ?>) value).size());
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                write(entry.getKey());
+                write(entry.getValue());
+            }
+        } else if (field(value.getClass(), "val") != null && !Arrays.asList(links(value.getClass())).contains(null)) {
+            writeNodes(value);
+        } else {
+            writeText('x', "a " + value.getClass().getSimpleName());
+        }
+    }
+
+    private static void writeNodes(Object first) throws IllegalAccessException {
+        Field val = field(first.getClass(), "val");
+        Field[] links = links(first.getClass());
+        List<Object> nodes = new ArrayList<>(List.of(first));
+        for (int at = 0; at < nodes.size(); at++) {
+            if (nodes.size() > MOST_NODES * links.length + 1) {
+                OUT.append('o');
+                return;
+            }
+            for (int link = 0; nodes.get(at) != null && link < links.length; link++) {
+                nodes.add(links[link].get(nodes.get(at)));
+            }
+        }
+        OUT.append(links.length == 1 ? 'L' : 'T').append(nodes.size());
+        for (Object node : nodes) {
+            write(node == null ? null : val.get(node));
+        }
+    }
+}

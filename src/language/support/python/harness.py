@@ -1,0 +1,231 @@
+"""Calls a typed function. One file serves Python 2 and 3, hence the type comments."""
+
+import os
+import sys
+
+MYPY = False
+if MYPY:
+    from typing import Any, Iterator, NoReturn  # noqa: F401
+
+MISMATCH = 65
+MOST_NODES = 1000000
+TEXT = type(b"".decode())
+INTEGERS = (int, type(1 << 64))
+# Only those that an answer names are imported, since each module costs milliseconds.
+USUAL_NAMES = {
+    "array": "",
+    "bisect": "bisect_left bisect_right insort insort_left insort_right",
+    "collections": "ChainMap Counter OrderedDict defaultdict deque namedtuple",
+    "copy": "deepcopy",
+    "dataclasses": "dataclass field",
+    "functools": "cache cmp_to_key lru_cache partial reduce total_ordering",
+    "heapq": "heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest",
+    "itertools": "accumulate chain combinations combinations_with_replacement compress count cycle dropwhile groupby "
+    "islice pairwise permutations product repeat starmap takewhile zip_longest",
+    "json": "",
+    "math": "ceil comb exp factorial floor gcd hypot inf isclose isqrt lcm log log10 log2 perm pi prod sqrt",
+    "operator": "add and_ attrgetter itemgetter mul or_ sub xor",
+    "random": "choice randint randrange shuffle",
+    "re": "",
+    "statistics": "mean median",
+    "string": "ascii_letters ascii_lowercase ascii_uppercase digits",
+    "sys": "maxsize",
+    "typing": "Any Callable DefaultDict Deque Dict Generator Iterable Iterator List Mapping Optional Sequence Set "
+    "Tuple Union",
+}
+
+
+class ListNode(object):
+    def __init__(self, val=0, next=None):
+        # type: (int, Any) -> None
+        self.val = val
+        self.next = next
+
+
+class TreeNode(object):
+    def __init__(self, val=0, left=None, right=None):
+        # type: (int, Any, Any) -> None
+        self.val = val
+        self.left = left
+        self.right = right
+
+
+def mismatch(reason):
+    # type: (str) -> NoReturn
+    sys.stderr.write("underpar: %s\n" % reason)
+    sys.stderr.flush()
+    os._exit(MISMATCH)
+
+
+def read(tokens, names):
+    # type: (Iterator[str], dict[str, Any]) -> Any
+    token = next(tokens)
+    kind, body = token[0], token[1:]
+    if kind in "il":
+        return int(body)
+    if kind == "d":
+        return float(body)
+    if kind == "s":
+        data = bytearray.fromhex(body)
+        return str(data) if sys.version_info[0] == 2 else data.decode("utf-8")
+    if kind in "ntf":
+        return None if kind == "n" else kind == "t"
+    if kind == "m":
+        return dict((read(tokens, names), read(tokens, names)) for _ in range(int(body)))
+    items = [read(tokens, names) for _ in range(int(body))]
+    if kind == "a":
+        return items
+    make = names["ListNode" if kind == "L" else "TreeNode"]
+    nodes = [None if item is None else make(item) for item in items]
+    children = iter(nodes[1:])
+    for node in nodes:
+        if node is not None and kind == "L":
+            node.next = next(children, None)
+        elif node is not None:
+            node.left, node.right = next(children, None), next(children, None)
+    return nodes[0] if nodes else None
+
+
+def hexadecimal(text):
+    # type: (Any) -> str
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+    return str(data.hex() if hasattr(data, "hex") else "".join("%02x" % byte for byte in bytearray(data)))
+
+
+def write(value, out):
+    # type: (Any, list[str]) -> None
+    if value is None or isinstance(value, bool):
+        out.append("n" if value is None else "t" if value else "f")
+    elif isinstance(value, INTEGERS):
+        out.append("i%d" % value)
+    elif isinstance(value, float):
+        out.append("d%r" % float(value))
+    elif isinstance(value, (str, TEXT)):
+        out.append("s" + hexadecimal(value))
+    elif hasattr(value, "tolist"):
+        write(value.tolist(), out)
+    elif hasattr(value, "val"):
+        write_nodes(value, out)
+    elif isinstance(value, dict):
+        write_items("m%d" % len(value), [part for pair in value.items() for part in pair], out)
+    elif hasattr(value, "__iter__"):
+        items = list(value)
+        write_items("a%d" % len(items), items, out)
+    else:
+        out.append("x" + hexadecimal("a " + type(value).__name__))
+
+
+def write_items(head, items, out):
+    # type: (str, list[Any], list[str]) -> None
+    out.append(head)
+    for item in items:
+        write(item, out)
+
+
+def write_nodes(first, out):
+    # type: (Any, list[str]) -> None
+    is_tree = hasattr(first, "left")
+    nodes = [first]
+    for node in nodes:
+        if len(nodes) > MOST_NODES * (1 + is_tree) + 1:
+            out.append("o")
+            return
+        if node is not None:
+            nodes += (node.left, node.right) if is_tree else (node.next,)
+    write_items("LT"[is_tree] + str(len(nodes)), [None if node is None else node.val for node in nodes], out)
+
+
+def load(path, spellings):
+    # type: (str, list[str]) -> tuple[dict[str, Any], Any]
+    """Runs the answer, and gives its names and the function or class to call."""
+    with open(path, "rb") as file:
+        source = file.read()
+    words = set(
+        source.translate(bytearray(c if c == 95 or chr(c).isalnum() else 32 for c in range(256)))
+        .decode("latin-1")
+        .split()
+    )
+    module = sys.modules["solution"] = type(sys)("solution")
+    names = vars(module)
+    names.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
+    for library, members in USUAL_NAMES.items():
+        used = words.intersection(members.split())
+        if used or library in words:
+            try:
+                names[library] = __import__(library)
+            except ImportError:
+                continue
+            names.update((name, getattr(names[library], name)) for name in used if hasattr(names[library], name))
+    if words.isdisjoint(spellings):
+        return names, unnamed(path, module)
+    exec(compile(source, path, "exec"), names)
+    owners = [names["Solution"]()] if isinstance(names.get("Solution"), type) and "Solution" not in spellings else []
+    return names, member(owners + [module], spellings)
+
+
+def unnamed(path, module):
+    # type: (str, Any) -> Any
+    """A golfer's function has no name, or one letter."""
+    import call
+
+    try:
+        function = call.load(path, module)
+    except SystemExit as ending:
+        if ending.code != call.NO_FUNCTION:
+            raise
+        return None
+    name = getattr(function, "__name__", "")
+    is_their_own = getattr(function, "__module__", None) == module.__name__
+    return None if is_their_own and len(name) > 1 and name != "<lambda>" else function
+
+
+def member(owners, spellings):
+    # type: (list[Any], list[str]) -> Any
+    found = (getattr(owner, name, None) for owner in owners for name in spellings)
+    return next((function for function in found if callable(function)), None)
+
+
+def run(tokens, out):
+    # type: (Iterator[str], list[str]) -> None
+    methods = [argument.split(":") for argument in sys.argv[2:]]
+    spellings = [method[0].split(",") for method in methods]
+    names, first = load(sys.argv[1], spellings[0])
+    functions = [first]
+    for _ in range(int(next(tokens))):
+        index = int(next(tokens))
+        _, count, answer = methods[index]
+        if functions[index] is None:
+            mismatch("it has nothing named " + spellings[index][0])
+        arguments = [read(tokens, names) for _ in range(int(count))]
+        result = functions[index](*arguments)
+        if answer == "new":
+            functions += [member([result], own) for own in spellings[1:]]
+        write(arguments[int(answer)] if answer.isdigit() else result if answer == "result" else None, out)
+
+
+def show_crash(kind, error, trace):
+    # type: (Any, Any, Any) -> None
+    """Leaves the harness out of a traceback."""
+    import traceback
+
+    while trace and os.path.basename(trace.tb_frame.f_code.co_filename) in ("harness.py", "call.py"):
+        trace = trace.tb_next
+    if trace is None and kind is TypeError:
+        mismatch(str(error))
+    traceback.print_exception(kind, error, trace)
+
+
+def main():
+    # type: () -> None
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sys.excepthook = show_crash
+    sys.setrecursionlimit(MOST_NODES)
+    out = ["\0returned\0"]
+    run(iter(sys.stdin.read().split()), out)
+    output.write(" ".join(out).encode())
+    output.close()
+
+
+main()

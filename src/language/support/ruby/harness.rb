@@ -1,0 +1,169 @@
+# frozen_string_literal: true
+
+autoload :Set, 'set'
+
+# A node of a linked list.
+class ListNode
+  attr_accessor :val, :next
+
+  def initialize(val = 0, following = nil)
+    @val = val
+    @next = following
+  end
+end
+
+# A node of a binary tree.
+class TreeNode
+  attr_accessor :val, :left, :right
+
+  def initialize(val = 0, left = nil, right = nil)
+    @val = val
+    @left = left
+    @right = right
+  end
+end
+
+# How values come and go.
+module UnderparValues
+  MOST_NODES = 1_000_000
+  CONSTANTS = { 'n' => nil, 't' => true, 'f' => false }.freeze
+
+  module_function
+
+  def read(tokens)
+    token = tokens.shift
+    body = token[1..]
+    case token[0]
+    when 'i', 'l' then body.to_i
+    when 'd' then body.to_f
+    when 's' then [body].pack('H*').force_encoding('UTF-8')
+    else CONSTANTS.fetch(token) { read_items(token[0], body.to_i, tokens) }
+    end
+  end
+
+  def read_items(kind, count, tokens)
+    return Array.new(count) { [read(tokens), read(tokens)] }.to_h if kind == 'm'
+
+    items = Array.new(count) { read(tokens) }
+    return items if kind == 'a'
+
+    kind == 'L' ? link(items, ListNode, %i[next=]) : link(items, TreeNode, %i[left= right=])
+  end
+
+  def link(items, type, setters)
+    nodes = items.map { |item| item && type.new(item) }
+    children = nodes.drop(1)
+    nodes.compact.each { |node| setters.each { |setter| node.send(setter, children.shift) } }
+    nodes.first
+  end
+
+  def write(value, out)
+    case value
+    when Integer then out << "i#{value}"
+    when nil, true, false then out << CONSTANTS.key(value)
+    when Numeric then out << "d#{value.to_f}"
+    when String, Symbol then out << "s#{value.to_s.unpack1('H*')}"
+    else write_object(value, out)
+    end
+  end
+
+  def write_object(value, out)
+    case value
+    when Hash then write_items("m#{value.size}", value.to_a.flatten(1), out)
+    when ListNode then write_nodes('L', [value], %i[next], out)
+    when TreeNode then write_nodes('T', [value], %i[left right], out)
+    when Enumerable then value.to_a.then { |items| write_items("a#{items.size}", items, out) }
+    else out << "x#{"a #{value.class}".unpack1('H*')}"
+    end
+  end
+
+  def write_items(head, items, out)
+    out << head
+    items.each { |item| write(item, out) }
+  end
+
+  def write_nodes(kind, nodes, links, out)
+    most = (MOST_NODES * links.size) + 1
+    nodes.each do |node|
+      break if nodes.size > most
+
+      links.each { |link| nodes << node.send(link) } if node
+    end
+    nodes.size > most ? out << 'o' : write_items("#{kind}#{nodes.size}", nodes.map { |node| node&.val }, out)
+  end
+end
+
+# Calls a typed function.
+class UnderparHarness
+  MISMATCH = 65
+
+  def initialize(path, *methods)
+    @path = path
+    @methods = methods.map { |text| text.split(':').then { |names, *rest| [names.split(','), *rest] } }
+    @tokens = $stdin.read.split
+    @out = ["\0returned\0"]
+  end
+
+  def run
+    output = $stdout.dup.binmode
+    $stdout.reopen($stderr)
+    @functions = [load_answer(*@methods.first)]
+    @tokens.shift.to_i.times { call(@tokens.shift.to_i) }
+    output.write(@out.join(' '))
+    output.close
+  rescue StandardError, ScriptError, SystemStackError => e
+    e.set_backtrace(e.backtrace.grep_v(%r{/(?:harness|call)\.rb:}))
+    Kernel.abort(e.full_message(highlight: false, order: :top))
+  end
+
+  private
+
+  def call(index)
+    spellings, count, answer = @methods[index]
+    function = @functions[index] or mismatch("it has nothing named #{spellings.first}")
+    arguments = Array.new(count.to_i) { UnderparValues.read(@tokens) }
+    UnderparValues.write(answer_of(answer, function.call(*arguments), arguments), @out)
+  end
+
+  def answer_of(answer, result, arguments)
+    @functions.concat(@methods.drop(1).map { |own, *| member(result, own) }) if answer == 'new'
+    return result if answer == 'result'
+
+    arguments[answer.to_i] if answer.match?(/\d/)
+  end
+
+  def mismatch(reason)
+    $stderr.write("underpar: #{reason}\n")
+    Kernel.exit(MISMATCH)
+  end
+
+  def load_answer(spellings, _, answer)
+    return unnamed unless File.binread(@path).match?(/\b(?:#{spellings.join('|')})\b/)
+
+    Kernel.load(@path)
+    return constant(spellings)&.method(:new) if answer == 'new'
+
+    solution = constant(['Solution'])
+    owners = [(solution.new if solution.is_a?(Class)), solution, TOPLEVEL_BINDING.receiver].compact
+    owners.filter_map { |owner| member(owner, spellings) }.first
+  end
+
+  def constant(spellings)
+    name = spellings.grep(/\A[A-Z]/).find { |own| Object.const_defined?(own) }
+    Object.const_get(name) if name
+  end
+
+  def member(owner, spellings)
+    found = spellings.select { |name| owner.respond_to?(name, true) }.map { |name| owner.method(name) }
+    found.find(&:source_location)
+  end
+
+  # A golfer's function has no name, or one letter.
+  def unnamed
+    wrapper = File.join(__dir__, 'call.rb')
+    function = Object.new.instance_eval(File.read(wrapper), wrapper).function(@path)
+    function unless function.is_a?(Method) && function.source_location && function.name.size > 1
+  end
+end
+
+UnderparHarness.new(*ARGV.slice!(0..)).run

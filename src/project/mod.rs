@@ -1,0 +1,185 @@
+//! Makes one submission of a folder or an archive: a project, built as its own files say, or an entry point
+//! with the files beside it. docs/projects.md has the rules.
+
+pub mod archive;
+mod cargo;
+mod entry_point;
+pub mod fetch;
+pub mod files;
+mod go;
+mod make;
+mod maven;
+mod npm;
+mod plan;
+mod python;
+
+use crate::sandbox::File;
+use crate::style::Style;
+use crate::submission::Submission;
+use entry_point::Source;
+use plan::{Planner, Tree};
+use std::path::Path;
+
+pub use entry_point::Listing;
+pub use plan::{Commands, Terms};
+
+/// One kind of project.
+struct Kind {
+    /// A file or a folder that marks its top.
+    marks: &'static [&'static str],
+    /// The ids of the languages that it is written in. With none, any that is compiled.
+    languages: &'static [&'static str],
+    plan: Planner,
+}
+
+const KINDS: [Kind; 6] = [
+    Kind { marks: &["Cargo.toml"], languages: &["rust"], plan: cargo::plan },
+    Kind { marks: &["package.json"], languages: &["javascript", "typescript"], plan: npm::plan },
+    Kind { marks: &["go.mod"], languages: &["go"], plan: go::plan },
+    Kind { marks: &["pom.xml", "src/main/java"], languages: &["java"], plan: maven::plan },
+    Kind { marks: &["Makefile", "makefile", "GNUmakefile"], languages: &[], plan: make::plan },
+    Kind { marks: python::MARKS, languages: &["python"], plan: python::plan },
+];
+
+pub struct Answer {
+    pub submission: Submission,
+    /// The entry point first.
+    pub listings: Vec<Listing>,
+    /// Another program lies among its files, which may be an entry of its own.
+    pub has_rivals: bool,
+}
+
+/// Whether a folder looks like a project's top, without reading it.
+pub fn is_marked(folder: &Path, commands: &Commands) -> bool {
+    let inside = |folder: &Path| crate::files::sorted_entries(folder).unwrap_or_default();
+    let is_package = |folder: &Path| python::PACKAGE_MARKS.iter().any(|mark| folder.join(mark).is_file());
+    commands.run.is_some()
+        || KINDS.iter().flat_map(|kind| kind.marks).any(|mark| folder.join(mark).exists())
+        || inside(folder).iter().chain(&inside(&folder.join("src"))).any(|inner| is_package(inner))
+}
+
+/// The error says why there is nothing to run.
+pub fn assemble(author: &str, files: &[File], terms: Terms) -> Result<Answer, String> {
+    // Elsewhere, what is under vendor/ is compiled with the answer's own sources.
+    let has_vendoring_tool =
+        files.iter().any(|file| ["Cargo.toml", "go.mod", ".py"].iter().any(|end| file.name.ends_with(end)));
+    let is_own = |file: &&File| {
+        files::dependency_folder(&file.name).is_none_or(|folder| folder.ends_with("vendor/") && !has_vendoring_tool)
+    };
+    let own: Vec<File> = files.iter().filter(is_own).cloned().collect();
+    let sources = Source::all(own.iter(), terms.languages);
+    let entry = entry_point::find(&sources, &own, terms.challenge, terms.languages);
+    let project = find_project(files, &sources, entry.as_ref().ok().copied(), terms);
+    let is_a_program = project.as_ref().is_some_and(|(tree, _)| {
+        tree.has_manifest && tree.sources.iter().any(|source| source.reads_input && !source.is_aside())
+    });
+    let function = terms
+        .signature
+        .filter(|_| !is_a_program)
+        .and_then(|signature| entry_point::choose_function(&sources, signature, terms.challenge));
+    let (submission, entry) = match (function, project) {
+        (Some(entry), _) => {
+            entry.and_then(|entry| Ok((function_answer(author, entry, &sources, files)?, Some(entry))))?
+        }
+        (None, Some((tree, plan))) => (tree.submission(author, plan)?, entry.ok()),
+        (None, None) => {
+            let entry = entry?;
+            match entry.style.unwrap_or(Style::usual(terms.signature.is_some(), entry.language.harness.is_some())) {
+                Style::Fn if terms.signature.is_some() => {
+                    (function_answer(author, entry, &sources, files)?, Some(entry))
+                }
+                style => (entry_point::submission(author, entry, style, &sources, files)?, Some(entry)),
+            }
+        }
+    };
+    let mut listed: Vec<&Source> = sources.iter().filter(|source| !source.language.is_binary()).collect();
+    listed.sort_by_key(|source| entry.is_none_or(|entry| !source.is(entry)));
+    let unknown = own.iter().filter(|file| entry_point::in_other_language(file, terms.languages).is_some());
+    let unknown = unknown.map(|file| Listing {
+        name: file.name.clone(),
+        text: entry_point::listed_text(file),
+        comments: Default::default(),
+    });
+    let listings = listed.into_iter().map(Source::listing).chain(unknown).collect();
+    Ok(Answer { has_rivals: terms.commands.run.is_none() && has_rivals(&sources, terms), submission, listings })
+}
+
+fn find_project<'a>(
+    files: &'a [File],
+    sources: &[Source<'a>],
+    entry: Option<&Source>,
+    terms: Terms<'a>,
+) -> Option<(Tree<'a>, Planner)> {
+    let main_sources = sources.iter().filter(|source| !source.is_aside() && !source.is_build_script());
+    let common = entry_point::common_folder(main_sources.map(|source| &*source.file.name));
+    let is_in = |kind: &Kind, source: &Source| match kind.languages {
+        [] => !source.language.compile.is_empty(),
+        ids => ids.contains(&&*source.language.id),
+    };
+    let tree = |kind: &Kind, top: &'a str, has_manifest| {
+        let sources =
+            sources.iter().filter(|source| is_in(kind, source) && source.file.name.starts_with(top)).cloned().collect();
+        Tree { top, files, sources, has_manifest, terms }
+    };
+    let has = |path: String| files.iter().any(|file| Path::new(&file.name).starts_with(&path));
+    let marked = KINDS.iter().find_map(|kind| {
+        let above = entry_point::folders_above(if common.is_empty() {
+            entry_point::common_folder(files.iter().map(|file| &*file.name))
+        } else {
+            common
+        });
+        let top = above.filter(|top| kind.marks.iter().any(|mark| has(format!("{top}{mark}")))).last()?;
+        let tree = tree(kind, top, true);
+        // A manifest may only be a formatter's, beside an answer in another language.
+        let is_beside = entry.is_some_and(|entry| !is_in(kind, entry) && entry.reads_input)
+            && !tree.sources.iter().any(|source| source.reads_input);
+        (!is_beside && (!tree.sources.is_empty() || npm::has_start(&tree))).then_some((tree, kind.plan))
+    });
+    let is_wrapper = |folder: &&str| {
+        let last = folder.rsplit('/').nth(1).unwrap_or_default();
+        last != "src" && !sources.iter().any(|source| source.imported.contains(last))
+    };
+    let top = entry_point::folders_above(entry_point::common_folder(files.iter().map(|file| &*file.name)))
+        .find(is_wrapper)
+        .unwrap_or_default();
+    let is_python = entry
+        .is_some_and(|entry| entry.language.id == "python" && entry.style.is_none_or(|style| style == Style::Stdin));
+    let python =
+        (is_python && files.len() > 1).then(|| (tree(&KINDS[KINDS.len() - 1], top, false), python::plan as Planner));
+    let is_given = terms.commands.run.is_some() && files.len() > 1;
+    let given = is_given.then(|| {
+        (Tree { top, files, sources: sources.to_vec(), has_manifest: true, terms }, plan::without_manifest as Planner)
+    });
+    marked.or(given).or(python)
+}
+
+/// A harness lies beside the source, so that is the top.
+fn function_answer(author: &str, entry: &Source, sources: &[Source], files: &[File]) -> Result<Submission, String> {
+    let whole = entry_point::submission(author, entry, Style::Fn, sources, files)?;
+    let inside = |name: &String| name.strip_prefix(&whole.folder).map(String::from);
+    // That file could have Node read the harness as a module.
+    let companions = whole.companions.iter().filter_map(|file| {
+        Some(File { name: inside(&file.name).filter(|name| name != "package.json")?, ..file.clone() })
+    });
+    Ok(Submission {
+        folder: String::new(),
+        companions: companions.collect(),
+        other_sources: whole.other_sources.iter().filter_map(inside).collect(),
+        ..whole.clone()
+    })
+}
+
+/// Whether several of its sources are whole programs that no other uses.
+fn has_rivals(sources: &[Source], terms: Terms) -> bool {
+    let is_answer = |source: &Source| {
+        let is_program = source.reads_input && (source.has_main() || source.language.compile.is_empty());
+        is_program
+            || source.style.is_some()
+            || terms.signature.is_some_and(|signature| crate::signature::harness::is_named_in(signature, &source.code))
+    };
+    let is_used = |source: &Source| sources.iter().any(|other| !other.is_aside() && other.imports(source));
+    let is_a_tool = |source: &Source| {
+        source.is_aside() || source.is_build_script() || source.is_for_a_tool() || source.is_in_side_folder()
+    };
+    sources.iter().filter(|source| is_answer(source) && !is_used(source) && !is_a_tool(source)).count() > 1
+}

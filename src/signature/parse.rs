@@ -1,0 +1,129 @@
+//! Reads a signature's lines.
+
+use super::{Answer, Method, Parameter, Signature, Type};
+use crate::text::quote;
+use heck::ToSnakeCase;
+
+const MAX_LINE: usize = 1000;
+const MAX_METHODS: usize = 100;
+const MAX_DEPTH: usize = 8;
+const PLAIN: [Type; 8] =
+    [Type::Int, Type::Long, Type::Double, Type::Bool, Type::Char, Type::String, Type::ListNode, Type::TreeNode];
+
+impl Signature {
+    /// A mistake comes with the index of its line.
+    pub fn parse(lines: &[&str]) -> Result<Self, (usize, String)> {
+        let mut methods: Vec<Method> = Vec::new();
+        for (at, line) in lines.iter().enumerate() {
+            let mut method = method(line).map_err(|reason| (at, reason))?;
+            let flaw = match (at, &method.answer) {
+                (MAX_METHODS, _) => Some(format!("a class has at most {MAX_METHODS} methods")),
+                (0, Answer::Nothing) if lines.len() == 1 => {
+                    Some("a function needs `-> TYPE`, or `-> NAME` for a parameter that it changes in place".into())
+                }
+                (0, Answer::Nothing) => None,
+                (0, _) if lines.len() > 1 => {
+                    Some("the first of several lines is a class's constructor, which has no `->`".into())
+                }
+                _ => methods
+                    .iter()
+                    .any(|other| is_same_name(&other.name, &method.name))
+                    .then(|| format!("`{}` is there twice", method.name)),
+            };
+            if let Some(flaw) = flaw {
+                return Err((at, flaw));
+            }
+            if at == 0 && lines.len() > 1 {
+                method.answer = Answer::NewObject;
+            }
+            methods.push(method);
+        }
+        if methods.is_empty() { Err((0, "the signature is empty".into())) } else { Ok(Self { methods }) }
+    }
+}
+
+/// Each language spells a name in its own way.
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.to_snake_case() == b.to_snake_case()
+}
+
+fn method(line: &str) -> Result<Method, String> {
+    if line.len() > MAX_LINE {
+        return Err(format!("a line of a signature is at most {MAX_LINE} bytes"));
+    }
+    let form = || "a signature has the form `twoSum(nums: int[], target: int) -> int[]`".to_owned();
+    let (own_name, rest) = line.split_once('(').ok_or_else(form)?;
+    let (list, rest) = rest.split_once(')').ok_or_else(form)?;
+    let mut depth = 0;
+    let is_separator = |c: char| {
+        depth += i32::from("<[".contains(c)) - i32::from(">]".contains(c));
+        c == ',' && depth == 0
+    };
+    let mut parameters: Vec<Parameter> = Vec::new();
+    for written in list.split(is_separator).filter(|_| !list.trim().is_empty()) {
+        let (own_name, kind) = written
+            .split_once(':')
+            .ok_or_else(|| format!("{} is not `NAME: TYPE`", quote(written.trim().as_bytes())))?;
+        let parameter = Parameter { name: name(own_name)?, kind: parse_type(kind, 0)? };
+        if parameters.iter().any(|other| is_same_name(&other.name, &parameter.name)) {
+            return Err(format!("two parameters are named `{}`", parameter.name));
+        }
+        parameters.push(parameter);
+    }
+    let answer = match rest.trim().strip_prefix("->").map(str::trim) {
+        None if rest.trim().is_empty() => Answer::Nothing,
+        None => return Err(form()),
+        Some("void") => Answer::Nothing,
+        Some(written) => {
+            match (parse_type(written, 0), parameters.iter().position(|parameter| parameter.name == written)) {
+                (Err(_), Some(at)) => match parameters[at].kind {
+                    Type::Array(_) | Type::Map(_) | Type::ListNode | Type::TreeNode => Answer::Changed(at),
+                    _ => {
+                        return Err(format!(
+                            "`{written}` cannot be changed in place: only an array, a map, a list or a tree can"
+                        ));
+                    }
+                },
+                (kind, _) => Answer::Result(kind?),
+            }
+        }
+    };
+    Ok(Method { name: name(own_name)?, parameters, answer })
+}
+
+fn name(written: &str) -> Result<String, String> {
+    let name = written.trim();
+    if name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    {
+        return Ok(name.into());
+    }
+    Err(format!(
+        "{} is not a name in every language: use ASCII letters, digits and `_`, and start with a letter",
+        quote(name.as_bytes())
+    ))
+}
+
+fn parse_type(written: &str, depth: usize) -> Result<Type, String> {
+    let text: String = written.split_whitespace().collect();
+    let inner = |text: &str| parse_type(text, depth + 1).map(Box::new);
+    if depth > MAX_DEPTH {
+        Err(format!("a type nests at most {MAX_DEPTH} deep"))
+    } else if let Some(rest) = text.strip_suffix("[]") {
+        inner(rest).map(Type::Array)
+    } else if let Some(rest) = text.strip_suffix('?') {
+        match *inner(rest)? {
+            Type::Optional(_) | Type::ListNode | Type::TreeNode => {
+                Err(format!("`{rest}` may be empty already, so it takes no `?`"))
+            }
+            kind => Ok(Type::Optional(kind.into())),
+        }
+    } else if let Some(rest) = text.strip_prefix("map<string,").and_then(|rest| rest.strip_suffix('>')) {
+        inner(rest).map(Type::Map)
+    } else {
+        PLAIN.into_iter().find(|kind| kind.word() == text).ok_or_else(|| {
+            let plain = PLAIN.map(|kind| kind.word()).join(", ");
+            format!("there is no type {}; the types are {plain}, T[], T? and map<string,T>", quote(text.as_bytes()))
+        })
+    }
+}

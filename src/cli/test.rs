@@ -62,7 +62,9 @@ pub fn judge_and_show<'a>(
     let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
     let mut judged = Vec::new();
     for (submission, card) in entered.submissions.iter().zip(cards) {
-        console::print(&(cases::render(&redact(&card), &golf::tips(submission)) + "\n"))?;
+        let is_golf = submission.project.is_none() && entered.challenge.rank.iter().any(|key| !key.is_measured());
+        let tips = if is_golf { golf::tips(submission) } else { Vec::new() };
+        console::print(&(cases::render(&redact(&card), &tips) + "\n"))?;
         judged.push((submission, card));
     }
     console::print(&format!("seed {}, isolation {}\n", seed.value, judge.isolation))?;

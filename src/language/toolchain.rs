@@ -121,6 +121,8 @@ impl Toolchain {
                 |prefix: &&Path| ["lib", "libexec", "share", "pkg"].iter().any(|part| prefix.join(part).is_dir());
             shown.extend(prefix.filter(is_installation).map(Path::to_owned).filter(|prefix| !shared.contains(prefix)));
         }
+        // A program from npm needs the packages beside its own.
+        shown.extend(real.ancestors().filter(|folder| folder.ends_with("node_modules")).last().map(Path::to_owned));
         shown.push(self.program.clone());
         shown
     }

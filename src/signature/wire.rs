@@ -108,6 +108,17 @@ fn read(kind: &Type, token: &str, tokens: &mut Tokens) -> Result<Json, String> {
     let value = match (kind, head) {
         (Type::Optional(_), "n" | "e") => Some(Json::Null),
         (Type::Optional(inner), _) => return read(inner, token, tokens),
+        (Type::Bool, "u") => {
+            text().filter(|text| ["", "0", "1"].contains(&&**text)).map(|text| Json::Bool(text == "1"))
+        }
+        (Type::Int | Type::Long | Type::Double, "u") if text().is_some_and(|text| text.parse::<f64>().is_ok()) => {
+            let digits = text().unwrap_or_default();
+            return read(
+                kind,
+                &format!("{}{digits}", if digits.contains(['.', 'e', 'E']) { 'd' } else { 'i' }),
+                tokens,
+            );
+        }
         (Type::Int | Type::Long, "i" | "c") => is_integer().then(|| Json::Number(body.into())),
         (Type::Int | Type::Long, "d") => {
             double().filter(|value| value.fract() == 0.0).map(|value| Json::Number(format!("{:.0}", value + 0.0)))
@@ -115,7 +126,7 @@ fn read(kind: &Type, token: &str, tokens: &mut Tokens) -> Result<Json, String> {
         (Type::Double, "i" | "d") => double().map(Json::double),
         (Type::Bool, "t" | "f") => Some(Json::Bool(head == "t")),
         (Type::Char, "c") => body.parse().ok().and_then(char::from_u32).map(|c| Json::Text(c.into())),
-        (Type::Char | Type::String, "s") => text().map(Json::Text),
+        (Type::Char | Type::String, "s" | "u") => text().map(Json::Text),
         (Type::Array(inner), "a" | "e") => Some(Json::Array(items(inner)?)),
         (Type::ListNode, "L" | "n") | (Type::TreeNode, "T" | "n") => {
             let mut values = items(&Type::Optional(Type::Int.into()))?;
@@ -138,7 +149,7 @@ fn read(kind: &Type, token: &str, tokens: &mut Tokens) -> Result<Json, String> {
             "n" | "e" => "null".into(),
             "t" | "f" => (head == "t").to_string(),
             "i" | "c" | "d" => Json::Number(body.into()).brief(),
-            "s" => text()
+            "s" | "u" => text()
                 .map_or("a string that is not UTF-8".into(), |text| format!("the string {}", Json::Text(text).brief())),
             "a" => "an array".into(),
             "m" => "a map".into(),

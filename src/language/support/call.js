@@ -217,7 +217,7 @@ function lines(value) {
 if (require.main === module) {
   process.argv.splice(1, 1);
   const values = readFileSync(0, "utf8").split("\n").filter(Boolean).map(argument);
-  const answer = /** @type {Function | undefined} */ (load(process.argv[1])?.value);
+  const answer = /** @type {Function} */ (load(process.argv[1])?.value);
   if (!answer) {
     process.stderr.write("the answer must end with a function: an expression, an assignment or a declaration\n");
     process.exit(1);

@@ -125,6 +125,9 @@ sub lines {
     return join '', map { line($_) . "\n" } @items;
 }
 
+# The harness of typed functions only borrows from this file.
+return 1 if caller;
+
 local $0 = shift @ARGV;
 my @arguments = map { argument($_) } do { local $/ = "\n"; readline *STDIN };
 

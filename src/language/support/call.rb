@@ -2,6 +2,11 @@
 
 # Calls an answer's function. The answer shares the top level, so nothing is named there.
 Class.new do
+  # The harness of typed functions only borrows `function`.
+  def start
+    $PROGRAM_NAME == __FILE__ ? run(ARGV.shift) : self
+  end
+
   def run(path)
     arguments = $stdin.read.split.map { |line| argument(line) }
     # The answer may close or replace its stdout.
@@ -125,4 +130,4 @@ Class.new do
     digits, exponent = number.to_s.split('e')
     exponent ? "0.#{'0' * (-exponent.to_i - 1)}#{digits.delete_suffix('.0').delete('.')}" : digits
   end
-end.new.then { |wrapper| $PROGRAM_NAME == __FILE__ ? wrapper.run(ARGV.shift) : wrapper }
+end.new.start

@@ -23,7 +23,7 @@ fn customary_forms_pass_and_mistakes_are_explained(extension: &str) {
         })
         .collect();
     let board = course.board(&[]);
-    let on_line_3 = Regex::new(r#"main\.\w+(\\", line |:line |[:(])3\b"#).unwrap();
+    let on_line_3 = Regex::new(r#"main\.\w+(\\", line |[: ]line |[:(])3\b"#).unwrap();
     for name in names {
         let result = entry(&board, &format!("{name}.{extension}"));
         let said = result.to_string();

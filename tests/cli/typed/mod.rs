@@ -22,7 +22,7 @@ fn two_sum() -> Course {
 macro_rules! for_each_language {
     ($run:ident) => {
         $crate::typed::for_each_language!($run: c "c", rust "rs"; python "py", pypy "pypy", javascript "js", typescript "ts",
-            java "java", cpp "cpp", go "go", ruby "rb", csharp "cs");
+            java "java", cpp "cpp", go "go", ruby "rb", csharp "cs", perl "pl");
     };
     ($run:ident: $($always:ident $own:literal),*; $($name:ident $extension:literal),*) => {
         mod $run {

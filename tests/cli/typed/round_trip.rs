@@ -37,7 +37,7 @@ const TYPES: &[(&str, &[&str])] = &[
     ("TreeNode[]", &["[[],[1,null,2]]"]),
 ];
 const CHANGED: [&str; 5] = ["int[]", "char[][]", "map<string,int>", "ListNode", "TreeNode"];
-const STUBS: [&str; 5] = ["NotImplemented", "not implemented", "todo!()", "abort();", "NotImplementedException"];
+const STUBS: [&str; 4] = ["NotImplemented", "not implemented", "todo!()", "abort();"];
 
 /// What stands for a stub, in the method that `declaration` starts.
 fn body(extension: &str, declaration: &str) -> &'static str {
@@ -47,6 +47,8 @@ fn body(extension: &str, declaration: &str) -> &'static str {
             "*returnSize = valueSize; *returnColumnSizes = valueColSize; return value;"
         }
         ("c", true, _) if declaration.contains("returnsize") => "*returnSize = valueSize; return value;",
+        ("pl", true, _) => "return $value;",
+        ("pl", _, false) => "bless {}, $class;",
         (_, true, _) => "return value;",
         ("py" | "pypy" | "py2", ..) => "pass",
         ("c", _, false) => "return NULL;",
@@ -92,7 +94,7 @@ fn every_type_comes_back(extension: &str) {
     let filled = starter.lines().map(|line| match STUBS.iter().any(|stub| line.contains(stub)) {
         true => format!("{}{}\n", &line[..line.len() - line.trim_start().len()], body(extension, declaration)),
         false => {
-            declaration = if line.contains("in place") { declaration } else { line };
+            declaration = if line.contains("in place") || line.contains("@_") { declaration } else { line };
             format!("{line}\n")
         }
     });

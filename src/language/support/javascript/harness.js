@@ -4,7 +4,7 @@
 const { readFileSync, writeSync } = require("fs");
 const { SourceMap } = require("module");
 const { Script } = require("vm");
-const golf = require("./call.js");
+const golf = require(require.resolve("./call.js"));
 // The answer shares the global object, and may assign to any of these.
 const { Array, BigInt, Buffer, JSON, Map, Number, Object, RegExp, String, Symbol, process } = globalThis;
 

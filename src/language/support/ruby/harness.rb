@@ -84,12 +84,12 @@ module UnderparValues
 
   def write_nodes(kind, nodes, links, out)
     most = (MOST_NODES * links.size) + 1
-    nodes.each do |node|
-      break if nodes.size > most
+    nodes.each { |node| nodes.concat(links.map { |link| node.send(link) }) if node && nodes.size <= most }
+    nodes.size > most ? out << 'o' : write_items("#{kind}#{nodes.size}", values(nodes), out)
+  end
 
-      links.each { |link| nodes << node.send(link) } if node
-    end
-    nodes.size > most ? out << 'o' : write_items("#{kind}#{nodes.size}", nodes.map { |node| node&.val }, out)
+  def values(nodes)
+    nodes.map { |node| node&.val }
   end
 end
 

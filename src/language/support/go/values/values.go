@@ -167,8 +167,10 @@ func write(value reflect.Value) {
 		write(value.Elem())
 	case form == reflect.Uint8 || form == reflect.Int32:
 		fmt.Fprintf(out, " c%d", value.Convert(reflect.TypeOf(0)).Int())
-	case value.CanInt() || value.CanUint():
-		fmt.Fprintf(out, " i%d", value)
+	case value.CanInt():
+		fmt.Fprintf(out, " i%d", value.Int())
+	case value.CanUint():
+		fmt.Fprintf(out, " i%d", value.Uint())
 	case value.CanFloat():
 		fmt.Fprintf(out, " d%v", value.Float())
 	case form == reflect.Bool:

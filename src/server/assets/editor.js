@@ -148,12 +148,10 @@ export function setUpEditor(form) {
       });
     });
   });
-  for (const select of [language, style]) {
-    select.addEventListener("input", () => {
-      if (select === language && "starter" in language.selectedOptions[0].dataset && !source.value) choose(style, (option) => option.value === "fn");
-      offerStarter();
-    });
-  }
+  language.addEventListener("change", () => {
+    if ("starter" in language.selectedOptions[0].dataset && !source.value) choose(style, (option) => option.value === "fn");
+  });
+  for (const select of [language, style]) select.addEventListener("change", () => (offerStarter(), save()));
   form.addEventListener("input", save);
   find("#try").addEventListener("click", () => tryOut());
   find("#run").addEventListener("click", () => tryOut({ input: input.value }));

@@ -94,3 +94,18 @@ fn a_corrected_statement_reaches_an_open_page_and_keeps_the_draft() {
     player.await_text(".statement", "Every line");
     player.await_text("#count", "3 bytes");
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn starter_code_follows_the_language_until_it_is_edited() {
+    let site = Site::start(crate::course::Course::trial("signature = 'twice(n: int) -> int'", &[("2", "4")]), &[]);
+    let player = at_the_editor(&site);
+    let source = || player.evaluate("document.querySelector('[name=source]').value");
+    assert_eq!(source(), "");
+    player.click("option[value=rust]");
+    assert_eq!(source(), site.course.run(&["starter", "trial", "rust"]).stdout);
+    player.type_in(SOURCE, "// mine");
+    player.click("option[value=c]");
+    assert!(source().as_str().unwrap().contains("// mine"));
+    assert_eq!(player.complaints(), json!([]));
+}

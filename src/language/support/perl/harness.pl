@@ -50,7 +50,7 @@ sub written {
     }
 
     # Perl prints 15 digits of a double. `&` gives a number, rather than an empty string, only if one side is a number.
-    my $text = !ref $value && length( $value & '' ) && "$value" != $value ? sprintf '%.17g', $value : "$value";
+    my $text = !ref $value && !utf8::is_utf8($value) && length( $value & '' ) && "$value" != $value ? sprintf '%.17g', $value : "$value";
     utf8::encode($text) if utf8::is_utf8($text) || !utf8::decode( my $copy = $text );
     return 'u' . unpack 'H*', $text;
 }

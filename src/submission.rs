@@ -26,6 +26,8 @@ pub struct Submission<L = Arc<Language>> {
     pub companions: Vec<File>,
     /// The companions that are compiled with it.
     pub other_sources: Vec<String>,
+    /// The text of those that may declare what a harness looks for.
+    pub other_code: String,
     /// It is the course's own, so a challenge's rules for sources are not for it.
     pub is_trusted: bool,
     pub defect: Option<Defect>,
@@ -67,6 +69,7 @@ impl<L> Submission<L> {
             folder,
             companions,
             other_sources,
+            other_code,
             is_trusted,
             defect,
             project,
@@ -82,6 +85,7 @@ impl<L> Submission<L> {
             folder,
             companions,
             other_sources,
+            other_code,
             is_trusted,
             defect,
             project,
@@ -103,6 +107,7 @@ impl Submission {
             folder: String::new(),
             companions: Vec::new(),
             other_sources: Vec::new(),
+            other_code: String::new(),
             is_trusted: false,
             project: None,
             defect,
@@ -151,8 +156,13 @@ impl Submission {
         Some(submission)
     }
 
+    /// It is a project, or a function that came in one.
+    pub fn is_from_project(&self) -> bool {
+        self.project.is_some() || (self.style == Style::Fn && !self.is_trusted && !self.companions.is_empty())
+    }
+
     pub fn chars(&self) -> u64 {
-        if self.language.is_binary() || self.source.is_empty() || self.project.is_some() {
+        if self.language.is_binary() || self.source.is_empty() || self.is_from_project() {
             self.bytes
         } else {
             text::count_chars(&self.source) as u64
@@ -171,5 +181,5 @@ impl Submission {
 
 /// Why an answer that lacks a dependency is not judged.
 pub fn needing(dependencies: &str) -> String {
-    format!("it needs {dependencies}, which did not come with it")
+    format!("it needs {dependencies}, which did not come with it, or with its toolchain here")
 }

@@ -112,6 +112,21 @@ impl Rules {
         if let Some(most) = self.max_bytes.filter(|&most| submission.bytes > most) {
             return Some(format!("the source is {} bytes, and this challenge takes at most {most}", submission.bytes));
         }
+        let limits_characters =
+            self.allowed_chars.is_some() || !self.forbidden_chars.is_empty() || self.allowed_pattern.is_some();
+        if limits_characters && submission.is_from_project() {
+            return Some("this challenge limits the characters of a source, so it takes one file".into());
+        }
+        let extensions = || submission.language.extensions.iter().map(String::as_str).chain(["h", "hpp"]);
+        for file in submission
+            .companions
+            .iter()
+            .filter(|file| extensions().any(|own| file.name.rsplit('.').next() == Some(own)))
+        {
+            if let Some((_, piece)) = self.forbidden_patterns.iter().find_map(|pattern| pattern.find(&file.content)) {
+                return Some(format!("{} has {}, which this challenge forbids", file.name, quote(piece)));
+            }
+        }
         if let Some((at, piece)) = self.first_bad_character(source) {
             return Some(found(at, piece));
         }

@@ -153,10 +153,10 @@ impl TaskInfo {
         (self.id, self.is_proposal, self.kind)
     }
 
-    /// A recheck can last as long as a sleeper likes, so it takes one of its player's slots too.
+    /// A follow-up can last as long as a sleeper likes, so it takes one of its player's slots too.
     fn counts_against(&self, owner: Owner) -> bool {
         match owner {
-            Owner::Player(user) => self.owner == owner || (self.kind == TaskKind::Recheck && self.user == user),
+            Owner::Player(user) => self.owner == owner || (self.owner == Owner::FollowUps && self.user == user),
             Owner::FollowUps | Owner::Rejudge => !self.owner.is_player(),
         }
     }
@@ -208,12 +208,17 @@ impl Queue {
         let load = |owner| self.running().filter(|info| info.counts_against(owner)).count();
         let mut owners: Vec<_> =
             self.waiting.keys().map(|&owner| (load(owner), self.last_turn.get(&owner), owner)).collect();
-        owners.retain(|(load, ..)| *load < slots.saturating_sub(1).max(1));
+        let most = slots.saturating_sub(1).max(1);
+        owners.retain(|(load, ..)| *load < most);
+        let may_start = |task: &Task, now| {
+            task.not_before <= now
+                && (task.info.owner != Owner::FollowUps || load(Owner::Player(task.info.user)) < most)
+        };
         owners.sort();
         let now = Instant::now();
         let mut unplaceable = HashSet::new();
         let (owner, at, place) = owners.into_iter().find_map(|(.., owner)| {
-            self.waiting[&owner].iter().enumerate().filter(|(_, task)| task.not_before <= now).find_map(|(at, task)| {
+            self.waiting[&owner].iter().enumerate().filter(|(_, task)| may_start(task, now)).find_map(|(at, task)| {
                 let sort = (task.info.kind, task.info.is_brief, &task.info.needs);
                 let found = (!unplaceable.contains(&sort)).then(|| place(self, &task.info)).flatten();
                 unplaceable.extend(found.is_none().then_some(sort));

@@ -2,7 +2,7 @@
 
 use super::boards::Boards;
 use super::export;
-use super::queue::{Class, Place, Task, Trial, Work};
+use super::queue::{Class, Place, Task, TaskKind, Trial, Work};
 use super::scheduler::{Retry, Scheduler, Slot};
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::evaluate::pool::{JobError, MOST_DEATHS, Routing};
@@ -162,8 +162,10 @@ impl TaskRunner {
         };
         version.renew_judge();
         task.faults += 1;
+        // A rejudge must come to an end, whichever of its steps fails.
+        let retried = if task.info.kind == TaskKind::Rejudge { Step::Judge } else { step };
         if let Some(pause) =
-            evaluator.policy.retry_after(step, fault.verdict, task.faults).filter(|_| task.deaths < MOST_DEATHS)
+            evaluator.policy.retry_after(retried, fault.verdict, task.faults).filter(|_| task.deaths < MOST_DEATHS)
         {
             return Err(Retry { pause, fault: fault.message });
         }

@@ -146,10 +146,7 @@ impl Course {
         let author = author.or(stem).unwrap_or(&name);
         let answer = project::files::read(path, &self.languages)
             .and_then(|(files, _)| project::assemble(author, &files, challenge.terms(&self.languages)));
-        let is_one = |answer: &project::Answer| {
-            !answer.has_rivals && (answer.submission.project.is_some() || challenge.signature.is_some())
-        };
-        (!is_folder || answer.as_ref().is_ok_and(is_one))
+        (!is_folder || answer.as_ref().is_ok_and(|answer| !answer.is_plain_folder))
             .then(|| answer.map(|answer| Submission { path: shown, ..answer.submission }))
     }
 

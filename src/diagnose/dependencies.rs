@@ -14,22 +14,33 @@ static NO_TOOL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)(?:^make.*: |: (?:line )?\d+: )([\w+-]+): (?:(?:[Cc]ommand )?not found|No such file or directory)$|: No module named (\w+)$").expect("the pattern is valid")
 });
 
+/// No library would mend one.
+static SYNTAX_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"SyntaxError|error TS1[01]\d\d:|error: (?:.* expected|illegal start)").expect("the pattern is valid")
+});
+
 /// Why the run says nothing of the answer, if it does not.
 pub fn missing(submission: &Submission, run: &RunResult) -> Option<String> {
     if let Some(said) = run.message.as_ref().filter(|_| run.verdict == Verdict::CompileError) {
-        let lacks =
-            submission.project.as_ref().map(|project| project.lacks.join(", ")).filter(|lacks| !lacks.is_empty());
+        let lacks = submission
+            .project
+            .as_ref()
+            .map(|project| project.lacks.join(", "))
+            .filter(|lacks| !lacks.is_empty() && !SYNTAX_ERROR.is_match(said));
         let unclear = said.find(UNCLEAR).map(|at| said[at..].trim_start_matches("underpar: ").to_owned());
         let reason = lacks.map(|lacks| format!("it does not build without {lacks}, which did not come with it"));
         let reason = reason.or_else(|| named_in(said, submission).map(|name| needing(&name)));
         return unclear.or(reason.map(|reason| format!("{reason}\n{said}")));
     }
-    let failures = run.cases.iter().filter(|case| !case.is_accepted());
-    let named = failures.filter_map(|case| Some((case.hidden, named_in(&case.evidence.as_ref()?.stderr, submission)?)));
+    let mut crashes =
+        run.cases.iter().filter(|case| !case.is_accepted() && case.verdict != Verdict::Skipped).peekable();
+    if crashes.peek().is_none() || crashes.clone().any(|case| case.verdict != Verdict::RuntimeError) {
+        return None;
+    }
+    let named = crashes.filter_map(|case| Some((case.hidden, named_in(&case.evidence.as_ref()?.stderr, submission)?)));
     let (is_hidden, name) = named.min()?;
     // On a hidden case, the program could have made the name of its input.
-    let is_in_source = || String::from_utf8_lossy(&submission.source).contains(&name) && run.passed == 0;
-    Some(needing(if is_hidden && !is_in_source() { "a library" } else { &name }))
+    Some(needing(if is_hidden { "a library" } else { &name }))
 }
 
 /// The library or tool that `said` misses, unless that is a part of the answer.
@@ -48,6 +59,10 @@ pub fn named_in(said: &str, submission: &Submission) -> Option<String> {
     let own_files =
         submission.companions.iter().filter(|file| crate::project::files::dependency_folder(&file.name).is_none());
     let first = name.split('.').next().filter(|_| submission.language.compile.is_empty()).unwrap_or(&name);
-    let is_own = own_files.flat_map(|file| file.name.split(['/', '.'])).any(|part| part == first);
+    let is_module = |part: &str| match part.split_once('.') {
+        Some((stem, extension)) => stem == first && submission.language.extensions.iter().any(|own| own == extension),
+        None => part == first,
+    };
+    let is_own = own_files.flat_map(|file| file.name.split('/')).any(is_module);
     (!is_own).then(|| excerpt(name.as_bytes(), 100))
 }

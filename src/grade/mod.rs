@@ -20,8 +20,17 @@ pub use crate::project::Listing;
 pub use anonymous::hide_names;
 
 /// A project with one of these may build by it, so failing to build without it is no zero.
-const BUILD_FILES: [&str; 7] =
-    ["Cargo.toml", "go.mod", "CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts", "stack.yaml"];
+const BUILD_FILES: [&str; 9] = [
+    "Makefile",
+    "tsconfig.json",
+    "Cargo.toml",
+    "go.mod",
+    "CMakeLists.txt",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "stack.yaml",
+];
 
 pub struct Grades {
     pub challenge: std::sync::Arc<Challenge>,
@@ -57,13 +66,17 @@ pub fn grade(
     let mut grades = Vec::new();
     let mut entered = Vec::new();
     let mut submissions = Vec::new();
+    let mut projects = Vec::new();
     for Candidate { name, files } in candidates {
         let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
         let build_file = files.iter().flatten().map(|file| &file.name).find(is_build_file).cloned();
         match files.and_then(|files| project::assemble(&name, &files, Terms { fetcher, ..challenge.terms(languages) }))
         {
-            Ok(Answer { submission, listings, .. }) => {
-                let build_file = build_file.filter(|_| submission.project.is_none() && !submission.style.is_function());
+            Ok(Answer { submission, whole, listings, .. }) => {
+                // A function is built apart from its project, which can fail where the project's own build would not.
+                let is_built_apart = !submission.style.is_function() || listings.len() > 1;
+                let build_file = build_file.filter(|_| submission.project.is_none() && is_built_apart);
+                projects.push(whole.unwrap_or_else(|| submission.clone()));
                 submissions.push(submission);
                 entered.push((name, listings, build_file));
             }
@@ -73,7 +86,7 @@ pub fn grade(
     let entries = ChallengeEntries::new(challenge, submissions, Vec::new());
     let cards = evaluate::scorecards(executor, std::slice::from_ref(&entries), seed, policy)?.remove(0);
     let growths = growth::climb_all(executor, &entries, &cards, seed.value)?;
-    let own_tests = own_tests::run_all(executor, &entries, &cards);
+    let own_tests = own_tests::run_all(executor, &entries.challenge, &projects, &cards);
     let results = cards.into_iter().zip(growths).zip(own_tests);
     for (((name, listings, build_file), submission), ((card, growth), own_tests)) in
         entered.into_iter().zip(&entries.submissions).zip(results)
@@ -87,7 +100,7 @@ pub fn grade(
             .run
             .message
             .clone()
-            .filter(|_| card.run.verdict == Verdict::Unavailable && submission.project.is_some());
+            .filter(|_| card.run.verdict == Verdict::Unavailable && submission.is_from_project());
         let reason = incomplete.or_else(|| dependencies::missing(submission, &card.run)).or(unread);
         let work = reason.map_or(Ok(GradedAnswer { card, growth, own_tests, listings }), Err);
         grades.push(Grade { name, work });

@@ -1,8 +1,8 @@
 //! Runs the tests that came with a project. They are shown beside its grade, and are no part of it.
 
-use crate::challenge::Case;
+use crate::challenge::{Case, Challenge};
 use crate::diagnose::dependencies;
-use crate::evaluate::{ChallengeEntries, Executor};
+use crate::evaluate::Executor;
 use crate::judge::{Job, PROJECT_LIMITS};
 use crate::result::{RunResult, Scorecard};
 use crate::submission::{Project, Submission, needing};
@@ -22,7 +22,12 @@ pub enum Outcome {
 }
 
 /// One for each card, where that is of a project that has tests and was built.
-pub fn run_all(executor: &dyn Executor, entered: &ChallengeEntries, cards: &[Scorecard]) -> Vec<Option<OwnTests>> {
+pub fn run_all(
+    executor: &dyn Executor,
+    challenge: &Challenge,
+    projects: &[Submission],
+    cards: &[Scorecard],
+) -> Vec<Option<OwnTests>> {
     let as_tests = |(submission, card): (&Submission, &Scorecard)| {
         let was_built = card.run.verdict.is_earned() && card.run.verdict != Verdict::CompileError;
         let project = submission.project.as_ref().filter(|project| was_built && !project.test.is_empty())?;
@@ -31,13 +36,13 @@ pub fn run_all(executor: &dyn Executor, entered: &ChallengeEntries, cards: &[Sco
             ..submission.clone()
         })
     };
-    let all: Vec<Option<Submission>> = entered.submissions.iter().zip(cards).map(as_tests).collect();
+    let all: Vec<Option<Submission>> = projects.iter().zip(cards).map(as_tests).collect();
     let cases = [Case {
         hidden: false,
         is_only_run: true,
         ..Case::drawn("its own tests".into(), Vec::new(), Vec::new(), None)
     }];
-    let job = |tests| Job { limits: PROJECT_LIMITS, ..Job::new(&entered.challenge, &cases, tests) };
+    let job = |tests| Job { limits: PROJECT_LIMITS, ..Job::new(challenge, &cases, tests) };
     let mut runs =
         executor.run("running their own tests", &all.iter().flatten().map(job).collect::<Vec<_>>(), false).into_iter();
     all.iter().map(|tests| tests.as_ref().and_then(|tests| Some(OwnTests::of(tests, &runs.next()?)))).collect()

@@ -92,12 +92,13 @@ impl<'a> Attempt<'a> {
             self.program().as_ref().map(|program| program.toolchain.clone()).or_else(|_| judge.toolchain(language));
         let version = toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty());
         let mut run = RunResult::of(log.results, Machine { toolchain: version, ..Machine::new(judge.isolation) });
-        run.maybe_starved = log.starved > 0 && log.starved == log.failures;
+        run.maybe_starved = log.starved > 0 && (log.starved == log.failures || !job.stops_at_failure);
         if let Some(refusal) = self.program().as_ref().err().cloned().or_else(|| fault_in(&run, job.challenge)) {
             run.verdict = refusal.verdict;
             run.message = Some(refusal.message);
         }
-        if let Some(reason) = job.submission.project.as_ref().and_then(|_| dependencies::missing(job.submission, &run))
+        if let Some(reason) =
+            dependencies::missing(job.submission, &run).filter(|_| job.submission.is_from_project() && run.passed == 0)
         {
             return RunResult {
                 machine: run.machine,

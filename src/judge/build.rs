@@ -92,7 +92,7 @@ impl Judge {
         let source = File { name: source_name.clone(), content: submission.runnable_source(&runs_as.0) };
         let mut files = Vec::new();
         match signature.zip(wrapper) {
-            Some((signature, harness)) => add_files(&mut files, &harnessed(signature, language, harness, source)?),
+            Some((signature, harness)) => add_files(&mut files, &harnessed(signature, submission, harness, source)?),
             None => add_files(&mut files, [&source].into_iter().chain(support)),
         }
         add_files(&mut files, &submission.companions);
@@ -219,11 +219,12 @@ impl Judge {
 
 fn harnessed(
     signature: &Signature,
-    language: &Language,
+    submission: &Submission,
     wrapper: &Wrapper,
     source: File,
 ) -> Result<Vec<File>, Refusal> {
-    harness::files(signature, language, wrapper, source).map_err(|failure| match failure {
+    let language = &submission.language;
+    harness::files(signature, language, wrapper, source, &submission.other_code).map_err(|failure| match failure {
         Failure::Missing(name) => expecting(signature, language, &format!("error: it has nothing named {name}")),
         Failure::Template(reason) => unavailable(format!("the harness of {} is broken: {reason}", language.name)),
     })

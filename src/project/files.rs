@@ -17,9 +17,11 @@ const MAX_NAME: usize = 1000;
 /// What systems and tools leave anywhere.
 const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 /// What tools leave in a project. A candidate may go by such a name.
-const PRODUCTS: [&str; 4] = ["target", "htmlcov", "lcov-report", "CMakeFiles"];
+const PRODUCTS: [&str; 3] = ["htmlcov", "lcov-report", "CMakeFiles"];
+/// What Cargo and Maven make in `target`, besides names with a dash. A source folder may have that name too.
+const TARGET_PRODUCTS: [&str; 7] = ["debug", "release", "doc", "tmp", "classes", "site", "CACHEDIR.TAG"];
 /// The hidden files that a build reads.
-const SETTINGS: [&str; 4] = [".cargo", ".babelrc", ".swcrc", ".mocharc.json"];
+const SETTINGS: [&str; 7] = [".cargo", ".babelrc", ".swcrc", ".mocharc.json", ".env", ".gitkeep", ".keep"];
 /// Where other people's code lies.
 const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "vendor"];
 /// A virtual environment has any name, and may share its folder with the answer.
@@ -81,7 +83,9 @@ fn is_left_out(name: &str) -> bool {
     let is_installer =
         own.ends_with("site-packages/") && inside.split('/').next().is_some_and(|first| INSTALLERS.contains(&first));
     let may_hold_packages = |part: &str| ENVIRONMENT_NAMES.contains(&part) && own.ends_with('/');
-    own.split('/').any(|part| is_clutter(part) && !may_hold_packages(part))
+    let mut in_target = own.split('/').skip_while(|part| *part != "target").skip(1).take(1);
+    in_target.any(|part| TARGET_PRODUCTS.contains(&part) || part.contains('-') || part.ends_with(".jar"))
+        || own.split('/').any(|part| is_clutter(part) && !may_hold_packages(part))
         || is_installer
         || inside.split('/').any(|part| LITTER.contains(&part) || part == ".bin")
 }

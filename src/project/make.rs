@@ -6,7 +6,8 @@ use super::plan::{self, Plan, Tree};
 const BUILD: &str = r#"find . -type f -exec chmod a-x {} +
 find . -name '*.sh' -exec chmod u+x {} +
 make -B >&2
-programs=$(find . -type f -perm -u+x ! -name '*.sh' ! -name '*.o' ! -name '*.so' ! -ipath '*test*' ! -ipath '*bench*')
+programs=$(find . -type f -perm -u+x ! -name '*.sh' ! -name '*.o' ! -name '*.so' |
+    grep -viE '[/_.-](unit|run)?(test|bench)' || true)
 if [ -n "$programs" ] && [ "$(echo "$programs" | wc -l)" = 1 ]; then
     cp "$programs" .program
 elif command=$(make -sn run); then
@@ -28,6 +29,8 @@ pub fn plan(tree: &Tree) -> Result<Plan, String> {
         .files()
         .filter(|(_, file)| crate::language::Content::of(&file.content) == Some(crate::language::Content::Executable));
     plan.build = format!("rm -f -- {}\n{BUILD}", plan::words(built.map(|(name, _)| name)));
+    // LeakSanitizer cannot work under a tracer.
+    plan.exports = "export ASAN_OPTIONS=detect_leaks=0".into();
     plan.run = Ok(vec!["{dir}/.program".into()]);
     plan.test = ["test", "check", "tests"].into_iter().find(has_target).map(|target| format!("make {target}"));
     Ok(plan)

@@ -6,6 +6,7 @@ mod cargo;
 mod entry_point;
 pub mod fetch;
 pub mod files;
+mod function;
 mod go;
 mod make;
 mod maven;
@@ -43,10 +44,12 @@ const KINDS: [Kind; 6] = [
 
 pub struct Answer {
     pub submission: Submission,
+    /// The project that a function answer came in, for its own tests.
+    pub whole: Option<Submission>,
     /// The entry point first.
     pub listings: Vec<Listing>,
-    /// Another program lies among its files, which may be an entry of its own.
-    pub has_rivals: bool,
+    /// Outside `grade`, its files are entries of their own.
+    pub is_plain_folder: bool,
 }
 
 /// Whether a folder looks like a project's top, without reading it.
@@ -70,26 +73,32 @@ pub fn assemble(author: &str, files: &[File], terms: Terms) -> Result<Answer, St
     let sources = Source::all(own.iter(), terms.languages);
     let entry = entry_point::find(&sources, &own, terms.challenge, terms.languages);
     let project = find_project(files, &sources, entry.as_ref().ok().copied(), terms);
-    let is_a_program = project.as_ref().is_some_and(|(tree, _)| {
-        tree.has_manifest && tree.sources.iter().any(|source| source.reads_input && !source.is_aside())
-    });
     let function = terms
         .signature
-        .filter(|_| !is_a_program)
+        .filter(|_| terms.commands.run.is_none() || files.len() == 1)
         .and_then(|signature| entry_point::choose_function(&sources, signature, terms.challenge));
-    let (submission, entry) = match (function, project) {
+    let style_of = |entry: &Source| {
+        entry.style.unwrap_or(Style::usual(terms.signature.is_some(), entry.language.harness.is_some()))
+    };
+    let unnamed = || {
+        entry
+            .clone()
+            .ok()
+            .filter(|entry| project.is_none() && terms.signature.is_some() && style_of(entry) == Style::Fn)
+    };
+    let mut whole = None;
+    let (submission, entry) = match (function.transpose()?.or_else(unnamed), &project) {
         (Some(entry), _) => {
-            entry.and_then(|entry| Ok((function_answer(author, entry, &sources, files)?, Some(entry))))?
+            whole = project.as_ref().and_then(|(tree, plan)| tree.submission(author, *plan, false).ok());
+            let top = project.as_ref().map(|(tree, _)| tree.top).filter(|top| entry.file.name.starts_with(top));
+            let sources = sources.iter().filter(|source| source.language.id == entry.language.id).cloned().collect();
+            let tree = Tree { top: top.unwrap_or_default(), files, sources, terms };
+            (function::answer(author, entry, &tree, whole.as_ref())?, Some(entry))
         }
-        (None, Some((tree, plan))) => (tree.submission(author, plan)?, entry.ok()),
+        (None, Some((tree, plan))) => (tree.submission(author, *plan, true)?, entry.ok()),
         (None, None) => {
             let entry = entry?;
-            match entry.style.unwrap_or(Style::usual(terms.signature.is_some(), entry.language.harness.is_some())) {
-                Style::Fn if terms.signature.is_some() => {
-                    (function_answer(author, entry, &sources, files)?, Some(entry))
-                }
-                style => (entry_point::submission(author, entry, style, &sources, files)?, Some(entry)),
-            }
+            (entry_point::submission(author, entry, style_of(entry), &sources, files)?, Some(entry))
         }
     };
     let mut listed: Vec<&Source> = sources.iter().filter(|source| !source.language.is_binary()).collect();
@@ -101,7 +110,10 @@ pub fn assemble(author: &str, files: &[File], terms: Terms) -> Result<Answer, St
         comments: Default::default(),
     });
     let listings = listed.into_iter().map(Source::listing).chain(unknown).collect();
-    Ok(Answer { has_rivals: terms.commands.run.is_none() && has_rivals(&sources, terms), submission, listings })
+    let may_be_plain = terms.commands.run.is_none() && terms.signature.is_none();
+    let is_plain_folder = may_be_plain
+        && (submission.project.is_none() || has_rivals(&sources) || is_lone_file(&sources, files, &submission));
+    Ok(Answer { is_plain_folder, submission, whole, listings })
 }
 
 fn find_project<'a>(
@@ -116,10 +128,10 @@ fn find_project<'a>(
         [] => !source.language.compile.is_empty(),
         ids => ids.contains(&&*source.language.id),
     };
-    let tree = |kind: &Kind, top: &'a str, has_manifest| {
+    let tree = |kind: &Kind, top: &'a str| {
         let sources =
             sources.iter().filter(|source| is_in(kind, source) && source.file.name.starts_with(top)).cloned().collect();
-        Tree { top, files, sources, has_manifest, terms }
+        Tree { top, files, sources, terms }
     };
     let has = |path: String| files.iter().any(|file| Path::new(&file.name).starts_with(&path));
     let marked = KINDS.iter().find_map(|kind| {
@@ -129,7 +141,7 @@ fn find_project<'a>(
             common
         });
         let top = above.filter(|top| kind.marks.iter().any(|mark| has(format!("{top}{mark}")))).last()?;
-        let tree = tree(kind, top, true);
+        let tree = tree(kind, top);
         // A manifest may only be a formatter's, beside an answer in another language.
         let is_beside = entry.is_some_and(|entry| !is_in(kind, entry) && entry.reads_input)
             && !tree.sources.iter().any(|source| source.reads_input);
@@ -144,42 +156,44 @@ fn find_project<'a>(
         .unwrap_or_default();
     let is_python = entry
         .is_some_and(|entry| entry.language.id == "python" && entry.style.is_none_or(|style| style == Style::Stdin));
-    let python =
-        (is_python && files.len() > 1).then(|| (tree(&KINDS[KINDS.len() - 1], top, false), python::plan as Planner));
+    let python = (is_python && files.len() > 1).then(|| (tree(&KINDS[KINDS.len() - 1], top), python::plan as Planner));
     let is_given = terms.commands.run.is_some() && files.len() > 1;
-    let given = is_given.then(|| {
-        (Tree { top, files, sources: sources.to_vec(), has_manifest: true, terms }, plan::without_manifest as Planner)
-    });
+    let given =
+        is_given.then(|| (Tree { top, files, sources: sources.to_vec(), terms }, plan::without_manifest as Planner));
     marked.or(given).or(python)
 }
 
-/// A harness lies beside the source, so that is the top.
-fn function_answer(author: &str, entry: &Source, sources: &[Source], files: &[File]) -> Result<Submission, String> {
-    let whole = entry_point::submission(author, entry, Style::Fn, sources, files)?;
-    let inside = |name: &String| name.strip_prefix(&whole.folder).map(String::from);
-    // That file could have Node read the harness as a module.
-    let companions = whole.companions.iter().filter_map(|file| {
-        Some(File { name: inside(&file.name).filter(|name| name != "package.json")?, ..file.clone() })
-    });
-    Ok(Submission {
-        folder: String::new(),
-        companions: companions.collect(),
-        other_sources: whole.other_sources.iter().filter_map(inside).collect(),
-        ..whole.clone()
-    })
-}
-
 /// Whether several of its sources are whole programs that no other uses.
-fn has_rivals(sources: &[Source], terms: Terms) -> bool {
-    let is_answer = |source: &Source| {
-        let is_program = source.reads_input && (source.has_main() || source.language.compile.is_empty());
-        is_program
-            || source.style.is_some()
-            || terms.signature.is_some_and(|signature| crate::signature::harness::is_named_in(signature, &source.code))
+fn has_rivals(sources: &[Source]) -> bool {
+    let is_program = |source: &Source| {
+        let starts = source.has_main() || source.language.compile.is_empty();
+        !source.language.is_binary() && starts && (source.reads_input || source.prints())
     };
     let is_used = |source: &Source| sources.iter().any(|other| !other.is_aside() && other.imports(source));
     let is_a_tool = |source: &Source| {
-        source.is_aside() || source.is_build_script() || source.is_for_a_tool() || source.is_in_side_folder()
+        let is_only_named_a_test = source.is_test && source.folders().count() == 0 && !source.asserts();
+        (source.is_aside() && !is_only_named_a_test)
+            || source.is_build_script()
+            || source.is_for_a_tool()
+            || source.is_in_side_folder()
     };
-    sources.iter().filter(|source| is_answer(source) && !is_used(source) && !is_a_tool(source)).count() > 1
+    let is_answer =
+        |source: &&Source| (is_program(source) || source.style.is_some()) && !is_used(source) && !is_a_tool(source);
+    sources.iter().filter(is_answer).count() > 1
+}
+
+/// Whether it is one source, beside a mark that says nothing of it.
+fn is_lone_file(sources: &[Source], files: &[File], submission: &Submission) -> bool {
+    let [only] = sources else { return false };
+    let says_nothing = |file: &File| match &*file.name.to_lowercase() {
+        "requirements.txt" => submission.defect.is_none(),
+        "makefile" => {
+            let text = String::from_utf8_lossy(&file.content);
+            !text.contains(['%', '$'])
+                && !text.contains(&only.file.name)
+                && !text.lines().any(|line| line.starts_with("all"))
+        }
+        name => name.ends_with(".md"),
+    };
+    only.folder().is_empty() && files.iter().all(|file| file.name == only.file.name || says_nothing(file))
 }

@@ -4,9 +4,12 @@ use super::entry_point::{self, Source};
 use super::fetch::Wanted;
 use super::plan::{self, Plan, Tree};
 use crate::text::shell_word;
+use regex::Regex;
 use serde_json::Value;
 
 const TOOLS: &str = ".underpar";
+/// Of scripts that run scripts.
+const MAX_NESTING: usize = 3;
 /// What `npm init` writes.
 const NO_TESTS: &str = "no test specified";
 /// They run TypeScript as it stands. Here it is compiled first.
@@ -36,16 +39,25 @@ pub fn plan(tree: &Tree) -> Result<Plan, String> {
     plan.exports = format!(
         "export PATH=\"$PROJECT/node_modules/.bin:$PROJECT/{TOOLS}:$PATH\" PROJECT TOOLCHAIN npm_config_update_notifier=false"
     );
-    let script = |name: &str| package["scripts"][name].as_str();
+    let scripts = &package["scripts"];
+    let script = |name: &str| scripts[name].as_str().map(|script| inlined(script, scripts, MAX_NESTING));
     let mut steps: Vec<String> =
-        ["prebuild", "build", "postbuild", "prestart"].into_iter().filter_map(script).map(String::from).collect();
-    let start = script("start").map(|start| {
-        start.rsplit_once("&&").map_or(start, |(before, last)| {
-            steps.push(before.into());
+        ["prebuild", "build", "postbuild", "prestart"].into_iter().filter_map(script).collect();
+    let start = script("start");
+    // What comes before its last command builds it, unless that sets the shell up.
+    let sets_up = |steps: &str| {
+        steps
+            .split("&&")
+            .any(|step| ["cd ", "export ", ". ", "source "].iter().any(|word| step.trim().starts_with(word)))
+    };
+    let start = start.as_deref().map(|start| match start.rsplit_once("&&").filter(|(before, _)| !sets_up(before)) {
+        Some((before, last)) => {
+            steps.push(before.trim().into());
             last
-        })
+        }
+        None => start,
     });
-    steps.retain(|step| step.trim() != "npm run build");
+    steps.dedup();
     let words: Vec<String> = match start {
         Some(start) => start.split_whitespace().skip_while(|word| *word == "npx").map(String::from).collect(),
         None => match entry(tree, &package, !steps.is_empty()) {
@@ -89,8 +101,23 @@ pub fn plan(tree: &Tree) -> Result<Plan, String> {
         steps.push("tsc".into());
     }
     plan.build = steps.iter().map(|step| format!("sh -c {}\n", shell_word(step))).collect();
-    plan.test = script("test").filter(|test| !test.contains(NO_TESTS)).map(String::from);
+    plan.test = script("test").filter(|test| !test.contains(NO_TESTS));
     Ok(plan)
+}
+
+/// With the scripts that it has npm run in their places, since npm would print a banner.
+fn inlined(script: &str, scripts: &Value, depth: usize) -> String {
+    let call = Regex::new(
+        r"\b(?:npm run(?:-script)?(?: -s| --silent)?|yarn(?: run)?|pnpm(?: run)?) ([\w:.-]+)(?: -s\b| --silent| --)?",
+    )
+    .expect("the pattern is valid");
+    let called = |found: &regex::Captures| {
+        scripts[&found[1]]
+            .as_str()
+            .filter(|_| depth > 0)
+            .map_or(found[0].into(), |inner| inlined(inner, scripts, depth - 1))
+    };
+    call.replace_all(script, called).into_owned()
 }
 
 /// Its one `bin`, or else its `main` unless that is only a library, or else the likeliest source.
@@ -139,13 +166,9 @@ fn add_dependencies(plan: &mut Plan, tree: &Tree, package: &Value) {
         plan.fetch(tree, Wanted::Npm(all().map(locked).collect()));
     }
     let is_imported = |name: &String| {
-        let mut quoted =
-            ["'", "\""].into_iter().flat_map(|mark| [format!("{mark}{name}{mark}"), format!("{mark}{name}/")]);
-        quoted.any(|quoted| {
-            tree.sources
-                .iter()
-                .any(|source| !source.is_aside() && !source.is_for_a_tool() && source.code.contains(&quoted))
-        })
+        let import = Regex::new(&format!(r#"\b(?:require|import|from)[\s(]*["']{}["'/]"#, regex::escape(name)));
+        let mut used = tree.sources.iter().filter(|source| !source.is_aside() && !source.is_for_a_tool());
+        import.is_ok_and(|import| used.any(|source| import.is_match(&source.code)))
     };
     (plan.needs, plan.lacks) = all().map(|(name, _)| name).filter(|name| !is_here(plan, name)).partition(is_imported);
 }

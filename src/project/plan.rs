@@ -39,7 +39,6 @@ pub struct Tree<'a> {
     pub files: &'a [File],
     /// Those in its kind's languages.
     pub sources: Vec<Source<'a>>,
-    pub has_manifest: bool,
     pub terms: Terms<'a>,
 }
 
@@ -156,10 +155,12 @@ impl<'a> Tree<'a> {
         self.terms.languages.get(id).ok_or_else(|| format!("there is no language {id}"))
     }
 
-    pub fn submission(&self, author: &str, planner: Planner) -> Result<Submission, String> {
+    /// Without `must_run`, it may be a library.
+    pub fn submission(&self, author: &str, planner: Planner, must_run: bool) -> Result<Submission, String> {
         let plan = planner(self)?;
         let given = self.terms.commands;
-        let run = given.run.as_deref().map_or(plan.run.clone(), |run| Ok(shell(run)))?;
+        let run = given.run.as_deref().map_or(plan.run.clone(), |run| Ok(shell(run)));
+        let run = if must_run { run? } else { run.unwrap_or_default() };
         let build = given.build.as_ref().unwrap_or(&plan.build);
         let linked = plan.linked.unwrap_or_default();
         let script = |body: String| {
@@ -183,7 +184,7 @@ impl<'a> Tree<'a> {
             toolchain: plan.toolchain.map_or(plan.language.id.clone(), String::from),
             build: if build.is_empty() { Vec::new() } else { script(format!("cd {{out}}; {}", in_copy(build))) },
             // It starts among links to its files, so that it can both read those and write new ones.
-            run: [script("ln -s \"$PROJECT\"/* . && exec \"$@\"".into()), run].concat(),
+            run: [script("ln -s \"$PROJECT\"/* \"$PROJECT\"/.env . && exec \"$@\"".into()), run].concat(),
             test: test.unwrap_or_default(),
             lacks: plan.lacks.clone(),
         };

@@ -6,12 +6,17 @@ use super::files::dependency_folder;
 use super::plan::{self, Plan, Tree};
 use crate::json::quoted;
 use crate::text::shell_word;
+use crate::{sandbox::File, submission::Submission};
+use regex::Regex;
 use toml::Value;
 
 pub const MARKS: &[&str] = &["pyproject.toml", "requirements.txt", "setup.py", "__main__.py"];
 pub const PACKAGE_MARKS: [&str; 2] = ["__init__.py", "__main__.py"];
 /// For a folder that is itself the package.
 const PACKAGE: &str = "solution/";
+const PROJECT_FOLDER: &str = "project/";
+/// For harness.py: the entry's package, whether this machine's packages are hidden, and the folders to import from.
+const IMPORT_NOTE: &str = "imports.txt";
 
 pub fn plan(tree: &Tree) -> Result<Plan, String> {
     let language = tree.language("python")?;
@@ -33,8 +38,9 @@ pub fn plan(tree: &Tree) -> Result<Plan, String> {
         };
         plan.needs = names.into_iter().filter(|name| is_missing(&plan, name) && is_imported(name)).collect();
     }
+    add_metadata(&mut plan, &settings);
     let mut roots = Vec::new();
-    let start = match script(&settings) {
+    let start = match script(tree, &settings) {
         Some((module, function)) => Ok(format!("import {module} as m; sys.exit(m.{function}())")),
         None => tree
             .entry()
@@ -96,10 +102,54 @@ fn only_main<'a, 'b>(tree: &'b Tree<'a>) -> Option<&'b Source<'a>> {
 }
 
 /// The module and the function of its one script.
-fn script(settings: &Value) -> Option<(&str, &str)> {
-    let scripts =
-        [settings.get("project"), poetry(settings)].into_iter().find_map(|table| table?.get("scripts")?.as_table())?;
-    scripts.values().next().filter(|_| scripts.len() == 1)?.as_str()?.split_once(':')
+fn script(tree: &Tree, settings: &Value) -> Option<(String, String)> {
+    let declared =
+        [settings.get("project"), poetry(settings)].into_iter().find_map(|table| table?.get("scripts")?.as_table());
+    let mut scripts: Vec<String> =
+        declared.into_iter().flatten().filter_map(|(_, script)| Some(script.as_str()?.into())).collect();
+    let listed = Regex::new(r"[\w-]+\s*=\s*([\w.]+:\w+)").expect("the pattern is valid");
+    for text in ["setup.py", "setup.cfg"].into_iter().filter_map(|name| tree.text(name)) {
+        let after = text.split_once("console_scripts").map_or("", |(_, after)| after);
+        scripts.extend(listed.captures_iter(after).map(|found| found[1].into()));
+    }
+    scripts.dedup();
+    let [script] = &scripts[..] else { return None };
+    script.split_once(':').map(|(module, function)| (module.into(), function.into()))
+}
+
+/// A package may ask for its own version, which only installing it would have recorded.
+fn add_metadata(plan: &mut Plan, settings: &Value) {
+    let key = |key| [settings.get("project"), poetry(settings)].into_iter().find_map(|table| table?.get(key)?.as_str());
+    if let Some(name) = key("name") {
+        let text = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {}\n", key("version").unwrap_or("0"));
+        plan.add(&format!("{}-0.dist-info/METADATA", plain_name(name)), text);
+    }
+}
+
+/// The files for a harness that runs `entry`: the project, and a note of where the entry's imports start from.
+pub fn around_function(entry: &Source, tree: &Tree, whole: Option<&Submission>) -> Vec<File> {
+    let placed = |name: &str| format!("{PROJECT_FOLDER}{name}");
+    let own = tree.files();
+    let added = whole.iter().flat_map(|whole| &whole.companions).map(|file| (&*file.name, file));
+    let mut files: Vec<File> =
+        own.chain(added).map(|(name, file)| File { name: placed(name), ..file.clone() }).collect();
+    let path = placed(tree.path_of(entry));
+    let has = |name: String| files.iter().any(|file| file.name == name);
+    let is_package = |(depth, folder): &(usize, &str)| {
+        has(format!("{folder}__init__.py")) || (*depth == 0 && entry.needs_its_package())
+    };
+    let root = folders_above(&path).enumerate().find(|folder| !is_package(folder)).map_or("", |(_, folder)| folder);
+    let package = folder_of(&path)[root.len()..].trim_end_matches('/').replace('/', ".");
+    let holders = files
+        .iter()
+        .filter_map(|file| dependency_folder(&file.name).or(file.name.ends_with(".whl").then_some(&file.name)));
+    let mut roots: Vec<&str> =
+        folders_above(&path).filter(|folder| folder.len() <= root.len()).chain(holders).collect();
+    roots.dedup();
+    let is_isolated = if entry.language.is_built_in { "isolated" } else { "" };
+    let note = [&[&*package, is_isolated], &roots[..]].concat().join("\n");
+    files.push(File { name: IMPORT_NOTE.into(), content: note.into_bytes().into() });
+    files
 }
 
 fn poetry(settings: &Value) -> Option<&Value> {
@@ -119,10 +169,34 @@ fn requirements(tree: &Tree, settings: &Value) -> Vec<String> {
     let of_poetry = poetry(settings)
         .and_then(|poetry| poetry.get("dependencies")?.as_table())
         .into_iter()
-        .flat_map(|table| table.keys())
-        .filter(|name| *name != "python");
-    let all = lines.chain(listed).chain(of_poetry.map(String::as_str)).map(str::trim);
-    all.filter(|line| line.starts_with(char::is_alphanumeric)).map(String::from).collect()
+        .flatten()
+        .filter(|(name, _)| *name != "python")
+        .map(|(name, given)| {
+            format!("{name}{}", poetry_range(given.get("version").unwrap_or(given).as_str().unwrap_or_default()))
+        });
+    let all = lines.chain(listed).map(|line| line.trim().to_owned()).chain(of_poetry);
+    let without_brackets = |line: String| {
+        if line.split(';').next().is_some_and(|name| name.contains('(')) {
+            line.replacen(['(', ')'], "", 2)
+        } else {
+            line
+        }
+    };
+    all.filter(|line| line.starts_with(char::is_alphanumeric)).map(without_brackets).collect()
+}
+
+/// As pip writes it.
+fn poetry_range(range: &str) -> String {
+    let keeping = |version: &str, parts: usize| {
+        format!(">={version},=={}.*", version.split('.').take(parts).collect::<Vec<_>>().join("."))
+    };
+    match range.split_at_checked(1).unwrap_or_default() {
+        ("^", version) => keeping(version, 1 + version.split('.').take_while(|part| *part == "0").count()),
+        ("~", version) if !version.starts_with('=') => keeping(version, 2),
+        ("*" | "", _) => String::new(),
+        _ if range.starts_with(|c: char| c.is_ascii_digit()) => format!("=={range}"),
+        _ => range.into(),
+    }
 }
 
 /// Of a requirement, or of a package's file or folder, as an import would have it.
@@ -138,4 +212,13 @@ fn plain_name(text: &str) -> String {
 fn imports(source: &Source, name: &str) -> bool {
     let mut lines = source.code.lines().map(|line| super::entry_point::words(line).take(2).collect::<Vec<_>>());
     lines.any(|words| matches!(words[..], ["import" | "from", module] if module.eq_ignore_ascii_case(name)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn poetrys_ranges_keep_their_meaning() {
+        let ranges = ["^8.1", "^0.3.2", "~1.2.3", "1.4", "*", ">=2,<3"].map(super::poetry_range);
+        assert_eq!(ranges, [">=8.1,==8.*", ">=0.3.2,==0.3.*", ">=1.2.3,==1.2.*", "==1.4", "", ">=2,<3"]);
+    }
 }

@@ -19,7 +19,7 @@ pub struct RunResult {
     /// A board reads a stored result without these.
     pub cases: Vec<CaseResult>,
     pub machine: Machine,
-    /// It failed only by wall time, which a busy machine may have cost it.
+    /// A busy machine may have cost it a case, by wall time.
     pub maybe_starved: bool,
 }
 

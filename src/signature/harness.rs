@@ -58,10 +58,11 @@ pub fn files(
     language: &Language,
     harness: &Wrapper,
     source: File,
+    other_code: &str,
 ) -> Result<Vec<File>, Failure> {
     let missing = Arc::new(OnceLock::new());
     let text = String::from_utf8_lossy(&source.content);
-    let code = without_comments(&text, &language.comments);
+    let code = without_comments(&[other_code, &text].concat(), &language.comments);
     let mut context = context(signature);
     context["source"] = json!(text);
     context["code"] = json!(code);

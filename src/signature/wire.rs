@@ -155,6 +155,7 @@ fn read(kind: &Type, token: &str, tokens: &mut Tokens) -> Result<Json, String> {
             "m" => "a map".into(),
             "L" => "a ListNode".into(),
             "T" => "a TreeNode".into(),
+            "v" => "a node without a value".into(),
             "o" => "nodes that form a cycle, or are more than a million".into(),
             _ => text()
                 .filter(|_| head == "x")

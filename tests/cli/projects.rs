@@ -1,6 +1,6 @@
 //! Folders and archives that are one submission.
 
-use crate::course::{Course, Outcome, assert_verdict, column, write};
+use crate::course::{Course, Outcome, assert_verdict, column, entry, write};
 use crate::grading::{grade, page};
 use std::process::Command;
 
@@ -204,6 +204,141 @@ fn a_project_with_a_signatures_function_is_called() {
     accepted_everywhere(&course, &CARGO[..2]);
 }
 
+const TYPED: &str = "signature = 'twice(n: int) -> int'";
+
+#[test]
+fn a_function_in_a_module_is_called_whatever_else_its_project_has() {
+    let files = [
+        CARGO[0],
+        ("src/lib.rs", "pub mod factor;\npub mod solution;"),
+        ("src/factor.rs", "pub const FACTOR: i32 = 2;"),
+        (
+            "src/solution.rs",
+            "pub fn twice(n: i32) -> i32 { n * crate::factor::FACTOR }\n#[test]\nfn wrong() { assert_eq!(twice(1), 3) }",
+        ),
+        (
+            "src/main.rs",
+            "fn main() { std::io::stdin().read_line(&mut String::new()).unwrap(); twice::solution::twice(1); }",
+        ),
+    ];
+    let course = doubling(TYPED);
+    assert_eq!(accepted_everywhere(&course, &files), "failed");
+    assert_eq!(course.board(&[])[0]["bytes"], files.iter().map(|(_, text)| text.len()).sum::<usize>());
+    for rule in ["forbidden_patterns = 'const'", "forbidden_chars = '@'"] {
+        course.write(
+            "challenges/trial.toml",
+            format!("rules = {{ {rule} }}\n{}", course.read("challenges/trial.toml").replace("rules", "# rules")),
+        );
+        assert_verdict(&course.board(&[])[0], "compile-error");
+    }
+}
+
+#[test]
+#[ignore = "needs Python, Node, Go, Java, g++ and make"]
+fn a_function_is_called_among_packages_and_headers() {
+    let projects: [Files; 5] = [
+        &[
+            ("pyproject.toml", "[project]\nname = 'pkg'\nversion = '1.0'"),
+            ("src/pkg/__init__.py", "import importlib.metadata\nassert importlib.metadata.version('pkg') == '1.0'"),
+            ("src/pkg/target/factor.py", "FACTOR = 2"),
+            ("src/pkg/core.py", "from .target.factor import FACTOR\ndef twice(n): return n * FACTOR"),
+            ("src/pkg/__main__.py", "from .core import twice\nprint(twice(int(input('n? '))))"),
+        ],
+        &[
+            ("package.json", "{}"),
+            ("factor.js", "exports.factor = 2"),
+            ("core.js", "import { factor } from './factor.js'; export const twice = n => n * factor;\nprocess.exit(0)"),
+        ],
+        &[
+            ("go.mod", "module example.com/a\n"),
+            ("core/core.go", "package core\nfunc Twice(n int) int { return n * factor() }"),
+            (
+                "core/factor.go",
+                "package core\nimport \"example.com/a/internal/two\"\nfunc factor() int { return two.Two }",
+            ),
+            ("internal/two/two.go", "package two\nconst Two = 2"),
+        ],
+        &[
+            ("pom.xml", "<project/>"),
+            ("src/main/java/a/Doubler.java", "package a;\npublic interface Doubler { int twice(int n); }"),
+            (
+                "src/main/java/a/Fast.java",
+                "package a;\nimport a.b.Two;\npublic class Fast implements Doubler { java.util.List<Integer> all = new java.util.ArrayList<>(); public int twice(int n) { return n * Two.TWO; } }",
+            ),
+            ("src/main/java/a/b/Two.java", "package a.b;\npublic class Two { public static final int TWO = 2; }"),
+        ],
+        &[
+            ("Makefile", "demo: src/*.cpp\n\t$(CXX) -Iinclude -o $@ $^"),
+            ("include/core.h", "#pragma once\nclass Solution { public: int twice(int n); };"),
+            ("src/core.cpp", "#include \"core.h\"\nint Solution::twice(int n) { return n * 2; }"),
+            ("src/main.cpp", "#include \"core.h\"\nint main() { return Solution().twice(0); }"),
+        ],
+    ];
+    projects.iter().for_each(|files| _ = accepted_everywhere(&doubling(TYPED), files));
+}
+
+#[test]
+#[ignore = "needs Python, Node and make"]
+fn a_project_starts_as_its_scripts_say() {
+    let index =
+        ("src/index.js", "const unused = {'config': 1}; console.log(2 * require('fs').readFileSync(0, 'utf8'))");
+    let projects: [Files; 4] = [
+        &[
+            index,
+            ("package.json", r#"{"scripts": {"start": "cd src && node index.js"}, "dependencies": {"config": "3"}}"#),
+        ],
+        &[
+            index,
+            (".env", "A=1"),
+            ("package.json", r#"{"scripts": {"start": "npm run solve", "solve": "cat .env >&2; node src/index.js"}}"#),
+        ],
+        &[
+            ("setup.py", "setup(entry_points={'console_scripts': ['twice = twice.cli:main']})"),
+            ("twice/__init__.py", ""),
+            ("twice/cli.py", "def main(): print(int(input()) * 2)"),
+        ],
+        &[
+            ("Makefile", "bin/shortest_path: src/*.c\n\t$(CC) -DFACTOR=2 -o $@ $^"),
+            ("bin/.gitkeep", ""),
+            MAKE[1],
+            MAKE[2],
+        ],
+    ];
+    for files in projects {
+        let course = doubling("");
+        hand_in(&course, "ann", files);
+        assert_eq!(grade(&course, &[])["ann"]["score"], "100", "{files:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_mark_hides_no_entry_and_a_missing_library_no_wrong_answer() {
+    let course = doubling("");
+    course.write("underpar.toml", "allow_unavailable = true");
+    let right = "print(int(input()) * 2)";
+    for (name, source) in [
+        ("ann/a.py", right),
+        ("bob/main.py", right),
+        ("bob/b.py", "print(42)"),
+        ("cy/main.py", right),
+        ("cy/test.py", "print(42)"),
+        (
+            "di/main.py",
+            "import traceback, two\ntry: import absent\nexcept ImportError: traceback.print_exc()\nprint(input())",
+        ),
+        ("di/two.py", ""),
+        ("ed/main.py", "import two # m5\nn = input()\nif n == '5': __import__('m' + n)\nprint(42)"),
+        ("ed/two.py", ""),
+    ] {
+        course.submit(name, source).submit(&format!("{}/requirements.txt", name.split('/').next().unwrap()), "# none");
+    }
+    let board = course.board(&[]);
+    let verdicts = ["a.py", "b.py", "test.py", "di", "ed"].map(|name| &entry(&board, name)["verdict"]);
+    assert_eq!(verdicts, ["accepted", "wrong-answer", "wrong-answer", "wrong-answer", "runtime-error"]);
+    assert_eq!(entry(&board, "a.py")["bytes"], right.len());
+}
+
 fn with_dependencies(course: &Course) {
     let main = "fn main() { let n: i64 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap(); println!(\"{}\", itoa::Buffer::new().format(n * 2)) }";
     let escape = format!("touch {}", course.outside("escaped").display());
@@ -256,7 +391,13 @@ fn a_missing_dependency_is_named_and_is_never_a_zero() {
         )],
     );
     hand_in(&course, "typo", &[("main.py", "import pkg.nothing\ninput()"), ("pkg/__init__.py", "")]);
+    hand_in(
+        &course,
+        "data",
+        &[("main.py", "import absent\ninput()"), ("config.absent", ""), ("requirements.txt", "PyAbsent")],
+    );
     let needs = [
+        ("data", "absent"),
         ("cargo", "itoa"),
         ("npm", "lodash"),
         ("pypi", "six"),

@@ -4,10 +4,11 @@ use super::batch::Batch;
 use super::{CaseOutcome, RunKind};
 use crate::challenge::Case;
 use crate::diagnostic::Diagnostic;
+use crate::json::Json;
 use crate::judge::runner::Program;
 use crate::judge::{Error, Job, Judge};
 use crate::sandbox::{Ending, Invocation, Limits};
-use crate::signature::{Signature, wire};
+use crate::signature::{Answer, Signature, wire};
 use crate::text::{excerpt, shell_word, visible};
 
 /// A harness spells a value with up to so many times the bytes of its JSON.
@@ -55,6 +56,15 @@ impl RunKind for TypedCall<'_> {
             let reason = excerpt(reason.as_bytes(), 200);
             outcome.result.message =
                 Some(visible(format!("{reason}; the challenge calls {signature}, as `{starter}` shows")));
+        }
+        let is_in_place = matches!(signature.methods[0].answer, Answer::Changed(_)) && !signature.is_class();
+        let is_unchanged = || {
+            input
+                .split(|&byte| byte == b'\n')
+                .any(|line| Json::parse(line).is_ok_and(|value| format!("{value}\n").as_bytes() == run.stdout))
+        };
+        if let Some(message) = outcome.result.message.as_mut().filter(|_| is_in_place && is_unchanged()) {
+            *message += "; it must be changed in place, and what is returned is ignored";
         }
         Ok(outcome)
     }

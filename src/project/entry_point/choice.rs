@@ -63,7 +63,10 @@ pub fn choose_function<'a, 'b>(
     narrow(&mut field, |source| !source.is_aside());
     let all = field.clone();
     narrow(&mut field, |source| !all.iter().any(|other| source.imports(other) && other.stem != source.stem));
-    narrow(&mut field, |source| !source.has_main() && !source.reads_input);
+    narrow(&mut field, |source| !source.has_main());
+    narrow(&mut field, |source| !source.code.contains(&format!("interface {}", source.stem)));
+    // Of two that have it, the one that the rest of the project uses.
+    narrow(&mut field, |source| all.iter().any(|other| other.imports(source)));
     narrow(&mut field, |source| is_usual_name(source.stem, challenge));
     match field[..] {
         [] => None,

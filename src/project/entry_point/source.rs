@@ -17,6 +17,8 @@ const IMPORTING_WORDS: [&str; 8] = ["import", "from", "require", "include", "mod
 /// What marks code that runs only when its file is not imported.
 const GUARDS: [&str; 6] = ["__main__", "require.main", "$PROGRAM_NAME", "__FILE__ ==", "== __FILE__", "unless caller"];
 const TEST_WORDS: &str = "test tests unittest unittests spec specs conftest bench benches benchmark benchmarks";
+const TESTING_WORDS: &str = "unittest pytest expect describe testing subprocess";
+const PRINTING_WORDS: &str = "print println printf puts echo say cout stdout console";
 const SIDE_FOLDERS: &str = "doc docs example examples coverage vendor third_party";
 const SCRIPT_FOLDERS: &str = "scripts tools";
 const BUILT_FOLDERS: &str = "dist build out";
@@ -26,7 +28,7 @@ const TOOL_FILES: &str = "gradlew mvnw gulpfile gruntfile noxfile";
 const TOOL_SUFFIXES: &str = "config conf setup";
 /// Of languages that people answer in, and that a course may well lack.
 const OTHER_LANGUAGES: &str =
-    "ts tsx mts cts mjs jsx cs fs vb kt scala groovy clj swift dart ex exs erl ml jl r nim zig ipynb";
+    "ts tsx mts cts jsx cs fs vb kt scala groovy clj swift dart ex exs erl ml jl r nim zig ipynb";
 
 static READING: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"\b(?:(?:raw_|file)?input|argv|args|cin|f?gets|getc|getchar|getline|getcontents|interact|f?read\w*)\b";
@@ -138,6 +140,14 @@ impl<'a> Source<'a> {
             !self.code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
                 && self.code[at + word.len()..].trim_start_matches(' ').starts_with(['(', '=', ':'])
         })
+    }
+
+    pub fn prints(&self) -> bool {
+        words(&self.code).any(|word| is_among(word, PRINTING_WORDS))
+    }
+
+    pub fn asserts(&self) -> bool {
+        words(&self.code).any(|word| word.to_lowercase().contains("assert") || is_among(word, TESTING_WORDS))
     }
 
     /// Run by itself it takes input, where a library would at most test itself.

@@ -49,7 +49,8 @@ fn step<T>(what: &str, result: Result<T, impl Into<io::Error>>) -> io::Result<T>
 }
 
 /// The session's variables, and those that point at the scratch folder.
-fn environment(setup: &Setup, scratch: &str) -> Vec<(String, String)> {
-    let given = setup.env.iter().map(|(name, value)| (name.clone(), value.replace("{scratch}", scratch)));
+fn environment(setup: &Setup, scratch: &str, program_dir: &str) -> Vec<(String, String)> {
+    let filled = |value: &String| value.replace("{scratch}", scratch).replace("{dir}", program_dir);
+    let given = setup.env.iter().map(|(name, value)| (name.clone(), filled(value)));
     given.chain(["HOME", "TMPDIR"].map(|name| (name.into(), scratch.into()))).collect()
 }

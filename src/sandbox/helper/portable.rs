@@ -30,7 +30,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     pass_on_limits(&setup.limits)?;
     let spawned = Command::new(OsStr::from_bytes(&request.argv[0]))
         .args(request.argv[1..].iter().map(|word| OsStr::from_bytes(word)))
-        .envs(environment(setup, &scratch.display().to_string()))
+        .envs(environment(setup, &scratch.display().to_string(), &workspace.program_dir().display().to_string()))
         .current_dir(&scratch)
         .stdin(ends.stdin)
         .stdout(ends.stdout)

@@ -140,3 +140,22 @@ fn the_interview_course_agrees_with_itself_and_catches_its_pitfalls() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Python, Node, Ruby and Perl"]
+fn a_leftover_dummy_node_is_no_right_answer() {
+    let course = Course::trial("signature = 'same(head: ListNode) -> ListNode'\nlimits.time = '9s'", &[("[1]", "[1]")]);
+    course.assert_verdicts(&[
+        ("a.py", "def same(head):\n head.next = ListNode(None)\n return head", "wrong-answer"),
+        ("a.js", "const same = head => (head.next = new ListNode(null), head)", "wrong-answer"),
+        ("a.rb", "def same(head) = head.tap { head.next = ListNode.new(nil) }", "wrong-answer"),
+        ("a.pl", "sub same { $_[0]{next} = { val => undef, next => undef }; $_[0] }", "wrong-answer"),
+        ("own.py", "class ListNode:\n def __init__(self, val, next): self.val, self.next = val, next\ndef same(head): return head\nprint(input())", "accepted"),
+    ]);
+}
+
+#[test]
+fn c_does_not_round_a_floating_point_result() {
+    let course = Course::trial("signature = 'half(n: int) -> int'", &[("5", "2")]);
+    course.assert_verdicts(&[("a.c", "double half(int n) { return n / 2.0; }", "compile-error")]);
+}

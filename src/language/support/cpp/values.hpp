@@ -82,7 +82,9 @@ template <class Node> Node* read_nodes(std::size_t count) {
         const std::string token = next();
         if (token == "n") continue;
         if constexpr (std::is_default_constructible_v<Node>) nodes[at] = new Node();
-        else nodes[at] = new Node(0);
+        else if constexpr (requires { Node{0}; }) nodes[at] = new Node{0};
+        else if constexpr (Tree<Node*>) nodes[at] = new Node{0, nullptr, nullptr};
+        else nodes[at] = new Node{0, nullptr};
         nodes[at]->val = std::atoi(token.c_str() + 1);
     }
     std::size_t child = 1;

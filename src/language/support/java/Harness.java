@@ -129,6 +129,8 @@ final class UnderparHarness {
                 found.add(Class.forName(name.replace(".class", ""), false, UnderparHarness.class.getClassLoader()));
             }
         }
+        found.removeIf(type -> Modifier.isAbstract(type.getModifiers()) && found.stream().anyMatch(
+                other -> other != type && type.isAssignableFrom(other)));
         found.remove(UnderparHarness.class);
         return found;
     }

@@ -70,6 +70,7 @@ function writeNodes(first) {
   const all = [first];
   for (const node of all) {
     if (all.length > MOST_NODES * (isTree ? 2 : 1) + 1) return void out.push("o");
+    if (node && (node.val ?? null) === null) return void out.push("v");
     if (node) all.push(...(isTree ? [node.left, node.right] : [node.next]));
   }
   const values = all.map((node) => node?.val);
@@ -107,16 +108,36 @@ function load(spellings) {
   const module = golf.provideModule(path);
   // A script has no `import` or `export`, so those are put as CommonJS has them.
   const script = source
-    .replace(/^export\s*\{[^}]*\};?|^export\s+(?:default\s+)?/gm, (text) => text.replace(/./g, " "))
-    .replace(/^import\s+(?:\*\s*as\s+)?(\w+|\{[^}]*\})\s*from\s*(["'].*["'])/gm, (_, names, from) => {
+    .replace(/(?<=^|; *)export(?:\s*\{[^}]*\};?|\s+(?:default\s+)?)/gm, (text) => text.replace(/./g, " "))
+    .replace(/^import\s+(?:\*\s*as\s+)?(\w+|\{[^}]*\})\s*from\s*(["'].*?["'])/gm, (_, names, from) => {
       return `const ${names.replace(/\bas\b/g, ":")} = require(${from})`;
     });
-  new Script(script, { filename: path }).runInThisContext();
+  const failure = runTopLevel(new Script(script, { filename: path }));
   const exported = /** @type {any} */ (module.exports);
   const Solution = declared("Solution") ?? exported.Solution;
   const owner = typeof Solution === "function" ? new Solution() : Solution;
   const free = spellings.map(declared).find((value) => typeof value === "function");
-  return member(owner, spellings) ?? member(Solution, spellings) ?? free ?? member(exported, spellings);
+  const found = member(owner, spellings) ?? member(Solution, spellings) ?? free ?? member(exported, spellings);
+  if (failure && !found) throw failure;
+  if (failure) writeSync(2, `${describe(failure)}\n`);
+  return found;
+}
+
+/** A driver after the function may exit, or find no input. Gives what it threw. @param {Script} script */
+function runTopLevel(script) {
+  const { exit } = process;
+  const exited = Symbol();
+  process.exit = () => {
+    throw exited;
+  };
+  try {
+    script.runInThisContext();
+  } catch (error) {
+    if (error !== exited) return error;
+  } finally {
+    process.exit = exit;
+  }
+  return undefined;
 }
 
 /** Leaves the harness out of a stack, and gives a compiled answer's lines as they were written. @param {any} error */

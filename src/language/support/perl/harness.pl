@@ -44,6 +44,7 @@ sub written {
         my @nodes = ($value);
         for ( my $at = 0 ; $at < @nodes ; $at++ ) {
             return 'o' if @nodes > $MOST_NODES * @links + 1;
+            return 'v' if $nodes[$at] && !defined $nodes[$at]{val};
             push @nodes, @{ $nodes[$at] }{@links} if $nodes[$at];
         }
         return items( ( @links == 1 ? 'L' : 'T' ) . @nodes, map { $_ && $_->{val} } @nodes );

@@ -76,7 +76,9 @@ def read(tokens, names):
     if kind == "a":
         return items
     make = names["ListNode" if kind == "L" else "TreeNode"]
-    nodes = [None if item is None else make(item) for item in items]
+    code = getattr(make.__init__, "__code__", None)
+    links = [None] * (code.co_argcount - 2 if code else 0)
+    nodes = [None if item is None else make(item, *links) for item in items]
     children = iter(nodes[1:])
     for node in nodes:
         if node is not None and kind == "L":
@@ -131,6 +133,9 @@ def write_nodes(first, out):
             out.append("o")
             return
         if node is not None:
+            if node.val is None:
+                out.append("v")
+                return
             nodes += (node.left, node.right) if is_tree else (node.next,)
     write_items("LT"[is_tree] + str(len(nodes)), [None if node is None else node.val for node in nodes], out)
 
@@ -156,11 +161,34 @@ def load(path, spellings):
             except ImportError:
                 continue
             names.update((name, getattr(names[library], name)) for name in used if hasattr(names[library], name))
+    enter_project(os.path.dirname(path), names)
     if words.isdisjoint(spellings):
         return names, unnamed(path, module)
-    exec(compile(source, path, "exec"), names)
+    try:
+        exec(compile(source, path, "exec"), names)
+    except SystemExit:
+        pass
+    except Exception:
+        # A driver after the function finds no input, which is not the function's fault.
+        if not any(name in names for name in spellings + ["Solution"]):
+            raise
+        sys.excepthook(*sys.exc_info())
     owners = [names["Solution"]()] if isinstance(names.get("Solution"), type) and "Solution" not in spellings else []
     return names, member(owners + [module], spellings)
+
+
+def enter_project(folder, names):
+    # type: (str, dict[str, Any]) -> None
+    """Lets an answer that came in a project import as it does there."""
+    note = os.path.join(folder, "imports.txt")
+    if os.path.exists(note):
+        with open(note) as file:
+            lines = file.read().split("\n")
+        names["__package__"] = lines[0] or None
+        names["__name__"] = (lines[0] + ".solution").lstrip(".")
+        sys.modules[names["__name__"]] = sys.modules["solution"]
+        kept = [path for path in sys.path if not (lines[1] and path.endswith("-packages"))]
+        sys.path[:] = [os.path.join(folder, root) for root in lines[2:]] + kept
 
 
 def unnamed(path, module):
@@ -189,7 +217,9 @@ def run(tokens, out):
     # type: (Iterator[str], list[str]) -> None
     methods = [argument.split(":") for argument in sys.argv[2:]]
     spellings = [method[0].split(",") for method in methods]
-    names, first = load(sys.argv[1], spellings[0])
+    path = sys.argv[1]
+    sys.argv[:] = [path]
+    names, first = load(path, spellings[0])
     functions = [first]
     for _ in range(int(next(tokens))):
         index = int(next(tokens))

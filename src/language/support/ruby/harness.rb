@@ -85,6 +85,8 @@ module UnderparValues
   def write_nodes(kind, nodes, links, out)
     most = (MOST_NODES * links.size) + 1
     nodes.each { |node| nodes.concat(links.map { |link| node.send(link) }) if node && nodes.size <= most }
+    return out << 'v' if nodes.compact.map(&:val).include?(nil)
+
     nodes.size > most ? out << 'o' : write_items("#{kind}#{nodes.size}", values(nodes), out)
   end
 
@@ -143,7 +145,7 @@ class UnderparHarness
     Kernel.load(@path)
     return constant(spellings)&.method(:new) if answer == 'new'
 
-    solution = constant(['Solution'])
+    solution = constant(['Solution', *spellings])
     owners = [(solution.new if solution.is_a?(Class)), solution, TOPLEVEL_BINDING.receiver].compact
     owners.filter_map { |owner| member(owner, spellings) }.first
   end

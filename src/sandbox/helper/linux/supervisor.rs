@@ -23,7 +23,7 @@ struct Supervisor<'a> {
 }
 
 pub fn serve(setup: &Setup, confinement: &mut impl Confinement, channel: &mut Channel) -> io::Result<()> {
-    let env = environment(setup, confinement.scratch())
+    let env = environment(setup, confinement.scratch(), confinement.program_dir())
         .into_iter()
         .map(|(name, value)| CString::new(format!("{name}={value}")));
     let supervisor =

@@ -1,0 +1,157 @@
+//! A project's typed function, as one source that a harness can call, with the rest arranged around it.
+
+use super::entry_point::{Source, folder_of};
+use super::files::dependency_folder;
+use super::plan::Tree;
+use super::python;
+use crate::sandbox::File;
+use crate::style::Style;
+use crate::submission::{MAX_SOURCE, Submission};
+use regex::Regex;
+
+const HEADERS: [&str; 4] = [".h", ".hpp", ".hh", ".hxx"];
+
+/// The harness's source lies at the top, and these paths are from there.
+#[derive(Default)]
+struct Arrangement {
+    /// In place of the entry's own text.
+    source: Option<String>,
+    companions: Vec<File>,
+    other_sources: Vec<String>,
+    /// What else may declare the names that the harness looks for.
+    other_code: String,
+}
+
+/// `tree` has the sources in the entry's language. `whole` is the project as its own files describe it.
+pub fn answer(author: &str, entry: &Source, tree: &Tree, whole: Option<&Submission>) -> Result<Submission, String> {
+    let name = &entry.file.name;
+    if entry.file.content.len() as u64 > MAX_SOURCE {
+        return Err(format!("{name} is past the limit of {} MiB for a source", MAX_SOURCE >> 20));
+    }
+    let arranged = match &*entry.language.id {
+        _ if tree.files.len() == 1 => Arrangement::default(),
+        "python" => Arrangement { companions: python::around_function(entry, tree, whole), ..Arrangement::default() },
+        "rust" => crate_root(entry, tree),
+        "go" => go_package(entry, tree),
+        "java" => unnamed_package(entry, tree),
+        "c" | "cpp" | "csharp" => compiled_together(entry, tree),
+        _ => beside(entry, tree, whole),
+    };
+    let source = arranged.source.map_or(entry.file.content.clone(), |text| text.into_bytes().into());
+    let alone = Submission::new(name.clone(), author.into(), entry.language.clone(), source);
+    let all_bytes = tree.files.iter().map(|file| file.content.len() as u64).sum();
+    Ok(Submission {
+        style: Style::Fn,
+        bytes: if tree.files.len() == 1 { alone.bytes } else { all_bytes },
+        defect: whole.and_then(|whole| whole.defect.clone()).or(alone.defect.clone()),
+        companions: arranged.companions,
+        other_sources: arranged.other_sources,
+        other_code: arranged.other_code,
+        ..alone
+    })
+}
+
+fn text(source: &Source) -> String {
+    String::from_utf8_lossy(&source.file.content).into_owned()
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// The files in and below a folder.
+fn under(folder: &str, files: &[File]) -> Vec<File> {
+    let inside = |file: &File| Some(File { name: file.name.strip_prefix(folder)?.into(), ..file.clone() });
+    files.iter().filter_map(inside).collect()
+}
+
+/// For a language that finds a module by its path from the importer.
+fn beside(entry: &Source, tree: &Tree, whole: Option<&Submission>) -> Arrangement {
+    let mut companions = under(entry.folder(), tree.files);
+    // That file could have Node read the harness as a module.
+    companions.retain(|file| file.name != "package.json" && file.name != entry.file.name[entry.folder().len()..]);
+    let of_project = whole.iter().flat_map(|whole| &whole.companions);
+    companions.extend(of_project.filter(|file| dependency_folder(&file.name).is_some()).cloned());
+    Arrangement { companions, ..Arrangement::default() }
+}
+
+impl Arrangement {
+    fn compile(&mut self, source: &Source, text: String) {
+        let name = source.file.name[source.folder().len()..].to_owned();
+        self.other_code += &source.code;
+        self.other_sources.push(name.clone());
+        self.companions.push(File { name, content: text.into_bytes().into() });
+    }
+}
+
+fn helpers<'a, 'b>(entry: &'b Source<'a>, tree: &'b Tree<'a>) -> impl Iterator<Item = &'b Source<'a>> {
+    tree.sources.iter().filter(|source| source.is_compiled_with(entry, &tree.sources))
+}
+
+/// Every header can be included by each ending of its path, whatever `-I` its Makefile gives.
+fn compiled_together(entry: &Source, tree: &Tree) -> Arrangement {
+    let mut arranged = Arrangement::default();
+    helpers(entry, tree).for_each(|helper| arranged.compile(helper, text(helper)));
+    for header in tree.files.iter().filter(|file| HEADERS.iter().any(|end| file.name.ends_with(end))) {
+        let starts = header.name.match_indices('/').map(|(at, _)| at + 1).chain([0]);
+        arranged.companions.extend(starts.map(|at| File { name: header.name[at..].into(), ..header.clone() }));
+        if entry.code.contains(&format!("{}\"", &header.name[folder_of(&header.name).len()..])) {
+            // It comes before the source, as it does for the compiler.
+            arranged.other_code.insert_str(0, &String::from_utf8_lossy(&header.content));
+        }
+    }
+    arranged.companions.extend(beside(entry, tree, None).companions);
+    arranged
+}
+
+/// The harness is in no package, so the project's packages are merged into that one.
+fn unnamed_package(entry: &Source, tree: &Tree) -> Arrangement {
+    let declaration = pattern(r"(?m)^[ \t]*package\s+([\w.]+)\s*;");
+    let packages =
+        tree.sources.iter().filter_map(|source| Some(regex::escape(&declaration.captures(&source.code)?[1])));
+    let own_import = pattern(&format!(r"\bimport\s+(?:{})\.(?:\w+|\*)\s*;", packages.collect::<Vec<_>>().join("|")));
+    let merged = |source: &Source| own_import.replace_all(&declaration.replace(&text(source), ""), "").into_owned();
+    let mut arranged = Arrangement { source: Some(merged(entry)), ..Arrangement::default() };
+    helpers(entry, tree).for_each(|helper| arranged.compile(helper, merged(helper)));
+    arranged
+}
+
+/// The entry's package becomes `main`, and the module's others are found in a GOPATH.
+fn go_package(entry: &Source, tree: &Tree) -> Arrangement {
+    // `main` lies outside the module, from where Go lets nobody import an `internal` package.
+    let opened = |text: &str| pattern(r#"/internal([/"])"#).replace_all(text, "/internal_$1").into_owned();
+    let manifest = tree.text("go.mod").unwrap_or_default();
+    let module = pattern(r"(?m)^module\s+([\w/-]+(?:\.[\w/-]+)*)").captures(&manifest).map(|found| found[1].to_owned());
+    let mut arranged = Arrangement { source: Some(opened(&text(entry))), ..Arrangement::default() };
+    for helper in helpers(entry, tree).filter(|helper| helper.folder() == entry.folder()) {
+        arranged.compile(helper, pattern(r"(?m)^package\s+\w+").replace(&opened(&text(helper)), "package main").into());
+    }
+    for (path, file) in tree.files().filter(|(path, _)| path.ends_with(".go")) {
+        let import =
+            path.strip_prefix("vendor/").map(String::from).or(module.as_ref().map(|top| format!("{top}/{path}")));
+        let content = opened(&String::from_utf8_lossy(&file.content)).into_bytes().into();
+        arranged
+            .companions
+            .extend(import.map(|import| File { name: opened(&format!(".gopath/src/{import}")), content }));
+    }
+    arranged
+}
+
+/// A module's paths start from its crate's root, so that is what is compiled.
+fn crate_root(entry: &Source, tree: &Tree) -> Arrangement {
+    let root = ["lib", "main"].into_iter().find_map(|stem| {
+        let is_it = |source: &&Source| source.stem == stem && entry.file.name.starts_with(source.folder());
+        tree.sources.iter().find(is_it)
+    });
+    let Some(root) = root.filter(|root| !root.is(entry) && entry.stem != "main") else {
+        return beside(entry, tree, None);
+    };
+    let module =
+        entry.file.name[root.folder().len()..].trim_end_matches(".rs").trim_end_matches("/mod").replace('/', "::");
+    let used = tree.sources.iter().filter(|source| !source.is_aside() && !source.is(root) && !source.has_main());
+    Arrangement {
+        source: Some(format!("{}\nuse crate::{module}::*;\n", text(root))),
+        other_code: used.map(|source| &*source.code).collect(),
+        ..beside(root, tree, None)
+    }
+}

@@ -3,8 +3,11 @@
 //! `cargo bench --bench overhead [-- CASES...]`. The contenders take turns, and each round's ratio is
 //! to that round's floor.
 
+#[path = "support/median.rs"]
+mod median;
 mod support;
 
+use median::median;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -97,9 +100,4 @@ fn bubblewrap(program: &Path) -> Command {
     let mut command = Command::new("bwrap");
     command.args(BUBBLEWRAP.split(' ')).arg(program).args(["/copy", "/copy"]);
     command
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

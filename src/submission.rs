@@ -161,6 +161,10 @@ impl Submission {
         self.project.is_some() || (self.style == Style::Fn && !self.is_trusted && !self.companions.is_empty())
     }
 
+    pub fn runs_its_tests(&self) -> bool {
+        self.project.as_ref().is_some_and(|project| project.run == project.test)
+    }
+
     pub fn chars(&self) -> u64 {
         if self.language.is_binary() || self.source.is_empty() || self.is_from_project() {
             self.bytes

@@ -27,6 +27,8 @@ pub enum Shorthand {
     List,
     /// A string stands for a table with it under this key.
     Table(&'static str),
+    /// So does a list.
+    ListIn(&'static str),
 }
 
 impl TomlFile {
@@ -79,7 +81,8 @@ impl TomlFile {
             (DeValue::String(_) | DeValue::Integer(_) | DeValue::Table(_), [], Shorthand::List) => {
                 *value = DeValue::Array(DeArray::from_iter([Spanned::new(span, value.clone())]));
             }
-            (DeValue::String(_), [], Shorthand::Table(key)) => {
+            (DeValue::String(_), [], Shorthand::Table(key))
+            | (DeValue::String(_) | DeValue::Array(_), [], Shorthand::ListIn(key)) => {
                 let entry = (Spanned::new(span.clone(), key.into()), Spanned::new(span, value.clone()));
                 *value = DeValue::Table(DeTable::from_iter([entry]));
             }
@@ -130,10 +133,11 @@ impl TomlFile {
         let (complaint, expected) = message.rsplit_once(", expected").unwrap_or((message, ""));
         let choices = expected.split('`').skip(1).step_by(2);
         let named = |start: &str| complaint.strip_prefix(start).map(|name| name.trim_matches('`'));
-        if let Some(key) = named("unknown field ") {
-            self.error(span, format!("unknown key `{key}`")).suggest(key, choices)
-        } else if let Some(key) = named("unknown variant ").and_then(|_| self.dotted_key_ending(span.clone())) {
+        let is_for_a_file = expected.contains("`verdict`") || named("unknown variant ").is_some();
+        if let Some(key) = self.dotted_key_ending(span.clone()).filter(|key| is_for_a_file && !key.contains('"')) {
             self.error(span, "a dot in a key starts a table").help(format!("a file's name needs quotes: \"{key}\" = …"))
+        } else if let Some(key) = named("unknown field ") {
+            self.error(span, format!("unknown key `{key}`")).suggest(key, choices)
         } else if let Some(word) = named("unknown variant ") {
             self.error(span, format!("unknown value `{word}`")).suggest(word, choices)
         } else if let Some(key) = named("missing field ") {

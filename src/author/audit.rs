@@ -4,7 +4,7 @@ use crate::challenge::{Case, Challenge};
 use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
 use crate::judge::{CaseGenerator, Error, Job, derive_seed};
 use crate::result::{CaseResult, RunResult, Scorecard};
-use crate::score::score;
+use crate::score::by_groups;
 use crate::text::quote;
 use crate::units::{Time, show_duration, show_size};
 use crate::verdict::Verdict;
@@ -36,9 +36,12 @@ pub fn audit(executor: &dyn Executor, entered: &ChallengeEntries, seed: Seed) ->
         pool.extend(generator.generate(derive_seed(&format!("{}/audit/{draw}", seed.value)))?);
     }
     let mut findings = uncaught_pitfalls(executor, challenge, &cases)?;
-    findings.extend(constant_output(challenge, &cases)?);
     findings.extend(duplicates(challenge)?);
-    findings.extend(short_table(&pool, &cards)?);
+    // Otherwise a stored output is not what a program prints.
+    if challenge.has_one_output() && !challenge.is_quine && !challenge.is_output_only {
+        findings.extend(constant_output(challenge, &cases)?);
+        findings.extend(short_table(&pool, &cards)?);
+    }
     findings.extend(cards.iter().filter(|card| card.is_accepted()).flat_map(|card| near_limits(challenge, card)));
     let too_slow = entered.submissions.iter().zip(&cards).filter(|(_, card)| card.run.verdict == Verdict::TimeLimit);
     let job =
@@ -77,7 +80,7 @@ fn constant_output(challenge: &Challenge, cases: &[Case]) -> Result<Option<Strin
             |output| if challenge.compare.accepts(output, constant) { Verdict::Accepted } else { Verdict::WrongAnswer };
         let results: Vec<CaseResult> =
             cases.iter().zip(&outputs).map(|(case, output)| CaseResult::not_run(case, verdict(output))).collect();
-        let score = score(&challenge.groups, &results);
+        let score = by_groups(&challenge.groups, &results);
         ((score.earned, score.possible), results.iter().filter(|case| case.verdict == Verdict::Accepted).count())
     };
     let best = commonest

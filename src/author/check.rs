@@ -1,6 +1,9 @@
 //! What `check` holds a course to.
 
-use crate::challenge::Challenge;
+use super::expectation::{self, Unmet};
+use crate::challenge::{Challenge, Expectation};
+use crate::evaluate::Seed;
+use crate::judge::{CaseGenerator, Error, Judge};
 use crate::result::Scorecard;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
@@ -27,6 +30,8 @@ pub enum ProblemKind {
     Regression,
     OutsideAuthor,
     NotJudged,
+    InvalidInput,
+    UnexpectedScore,
 }
 
 impl Problem {
@@ -42,11 +47,16 @@ pub fn unmet_expectation(
     allows_unavailable: bool,
     is_changed: bool,
 ) -> Option<Problem> {
-    let expected =
-        challenge.expect.get(challenge.name_of(&card.submission.path)).map_or(&[Verdict::Accepted][..], Vec::as_slice);
+    let usual = Expectation::default();
+    let expectation = challenge.expect.get(challenge.name_of(&card.submission.path)).unwrap_or(&usual);
+    let expected = &expectation.verdict;
     let reason = card.run.message.as_deref().unwrap_or_default();
     let (kind, message) = match card.run.verdict {
-        verdict if expected.contains(&verdict) => return None,
+        verdict if expected.contains(&verdict) && !verdict.is_earned() => return None,
+        verdict if expected.contains(&verdict) => match expectation::unmet(expectation, card)? {
+            Unmet::Verdict(message) => (ProblemKind::UnexpectedVerdict, message),
+            Unmet::Score(message) => (ProblemKind::UnexpectedScore, message),
+        },
         Verdict::Unavailable if is_changed => {
             (ProblemKind::Unavailable, format!("it has changed, and was not judged: {reason}"))
         }
@@ -82,4 +92,27 @@ pub fn stale_vector(challenge: &Challenge, stale: &super::vectors::Stale) -> Pro
         challenge,
         format!("the case \"{}\" is stale: {reason}; run `underpar bless {}`", case.name, challenge.id),
     )
+}
+
+/// Of a hidden case this gives the name alone, too.
+pub fn invalid_input(challenge: &Challenge, index: usize, reason: &str) -> Problem {
+    let case = &challenge.cases[index];
+    let reason = if case.hidden { &format!("`underpar bless {}` says why", challenge.id) } else { reason };
+    Problem::in_challenge(
+        ProblemKind::InvalidInput,
+        challenge,
+        format!("the input of the case \"{}\" is not valid: {reason}", case.name),
+    )
+}
+
+pub fn invalid_generator(judge: &Judge, challenge: &Challenge, seed: Seed) -> Result<Option<Problem>, Error> {
+    if challenge.validators.is_empty() {
+        return Ok(None);
+    }
+    let mut generator = CaseGenerator::new(judge, challenge)?;
+    generator.generate(seed.value)?;
+    let told = |reason| {
+        if seed.is_secret { "a generator makes an invalid input; `underpar fuzz` finds one".into() } else { reason }
+    };
+    Ok(generator.invalid.map(|reason| Problem::in_challenge(ProblemKind::InvalidInput, challenge, told(reason))))
 }

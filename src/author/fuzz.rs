@@ -2,8 +2,9 @@
 
 use super::shrink;
 use crate::challenge::{Case, Challenge, Data, InputSource};
+use crate::diagnostic::Diagnostic;
 use crate::evaluate::Progress;
-use crate::judge::{Answer, CaseGenerator, Error, Job, Judge, Solver, derive_seed, run_jobs};
+use crate::judge::{Answer, CaseGenerator, Error, InputValidator, Job, Judge, Solver, derive_seed, run_jobs};
 use crate::result::RunResult;
 use crate::signature::Call;
 use crate::submission::Submission;
@@ -46,6 +47,9 @@ impl Fuzzer<'_> {
         progress.begin("fuzzing", inputs);
         for draw in 0.. {
             let cases = generator.generate(derive_seed(&format!("{}/fuzz/{draw}", self.seed)))?;
+            if let Some(reason) = generator.invalid.take() {
+                return Err(Diagnostic::new(reason).into());
+            }
             for (batch, tables) in cases[..cases.len().min(inputs - tried)].chunks(BATCH).zip(tables.chunks(BATCH)) {
                 let run = self.judge_on(batch, &|| progress.step());
                 let failing = run.cases.iter().position(|case| case.verdict != Verdict::Accepted);
@@ -75,7 +79,7 @@ impl Fuzzer<'_> {
             .remove(0)
     }
 
-    /// A smaller input counts if the reference answers it, and the program fails it in the same way.
+    /// A smaller input counts if it is valid, the reference answers it, and the program fails it in the same way.
     fn shrink(&self, case: Case, run: RunResult, table: usize) -> Result<(Case, RunResult), Error> {
         let Some(mut solver) = Solver::new(self.judge, self.challenge)?.filter(|_| run.message.is_none()) else {
             return Ok((case, run));
@@ -83,9 +87,13 @@ impl Fuzzer<'_> {
         let started = Instant::now();
         let input = String::from_utf8(case.input.read()?.into_owned());
         let mut smallest = (case, run);
+        let mut validator = InputValidator::new(self.judge, self.challenge)?;
         let mut still_fails = |input: &str| {
             let in_time = started.elapsed() < SHRINKING_TIME;
-            let Some(Ok(Answer::Output(output))) = in_time.then(|| solver.answer(self.judge, input.as_bytes())) else {
+            let mut is_valid = || matches!(validator.objection("", input.as_bytes()), Ok(None));
+            let Some(Ok(Answer::Output(output))) =
+                (in_time && is_valid()).then(|| solver.answer(self.judge, input.as_bytes()))
+            else {
                 return in_time.then_some(false);
             };
             let case = Case::drawn(smallest.0.name.clone(), input.into(), output, smallest.0.group.clone());

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod check;
+mod expectation;
 pub mod fuzz;
 pub mod scaffold;
 mod shrink;

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 static CHALLENGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/challenges");
 static PITFALLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pitfalls");
 static ROBOT_ROUTE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/robot-route");
+static LOCK_PATTERNS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/lock-patterns");
+static PACKING: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pack-tetrominoes");
 static INTERVIEW: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/interview");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
@@ -30,6 +32,8 @@ pub fn course(which: ShippedCourse) -> Files {
             ("submissions", &SUBMISSIONS),
             ("reference/pitfalls", &PITFALLS),
             ("reference/robot-route", &ROBOT_ROUTE),
+            ("reference/lock-patterns", &LOCK_PATTERNS),
+            ("reference/pack-tetrominoes", &PACKING),
         ],
         ShippedCourse::Interview => &[("", &INTERVIEW)],
     };

@@ -5,7 +5,7 @@ use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::Progress;
 use crate::files;
-use crate::judge::{Answer, Error, Judge, OutputChecker, Solver};
+use crate::judge::{Answer, Error, InputValidator, Judge, OutputChecker, Solver};
 use crate::sandbox::Fault;
 use crate::toml_file::TomlFile;
 
@@ -20,7 +20,7 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
     progress.begin(&format!("solving {}", challenge.id), challenge.cases.len());
     let mut stale = Vec::new();
-    let mut output_checker = OutputChecker::new(judge, challenge);
+    let mut output_checker = OutputChecker::new(judge, challenge, [].into());
     for (index, case) in challenge.cases.iter().enumerate() {
         let answer = solver
             .answer(judge, &case.input.read()?)
@@ -33,8 +33,11 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
                 let input = case.input.read()?;
                 // A checker's answer file need not be an output, so one that is the reference's own is never stale.
                 let is_same = challenge.checker.is_some() && challenge.compare.accepts(right, &stored);
-                let difference =
-                    if is_same { None } else { output_checker.difference(case, &input, right, &stored)? };
+                let difference = match challenge.has_one_output() {
+                    _ if is_same => None,
+                    true => output_checker.review(case, &input, right, &stored, &[])?.difference,
+                    false => challenge.compare.difference(right, &stored),
+                };
                 difference.map(|difference| format!("its output is not the reference's: {}", difference.summary))
             }
         };
@@ -44,8 +47,32 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
     Ok(stale)
 }
 
+/// The cases whose inputs a validator rejects, by index, with why.
+pub fn find_invalid(
+    judge: &Judge,
+    challenge: &Challenge,
+    progress: &dyn Progress,
+) -> Result<Vec<(usize, String)>, Error> {
+    let mut invalid = Vec::new();
+    if challenge.validators.is_empty() {
+        return Ok(invalid);
+    }
+    let mut validator = InputValidator::new(judge, challenge)?;
+    progress.begin(&format!("validating {}", challenge.id), challenge.cases.len());
+    for (index, case) in challenge.cases.iter().enumerate() {
+        invalid.extend(validator.objection(&case.name, &case.input.read()?)?.map(|reason| (index, reason)));
+        progress.step();
+    }
+    Ok(invalid)
+}
+
 /// Writes the outputs that are missing or stale, all or none, and tells how many there were.
 pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &dyn Progress) -> Result<usize, Error> {
+    if let Some((index, reason)) = find_invalid(judge, challenge, progress)?.first() {
+        let message =
+            format!("{}: the input of the case \"{}\" is not valid: {reason}", file.name, challenge.cases[*index].name);
+        return Err(Diagnostic::new(message).help("mend or remove the case; the file is unchanged").into());
+    }
     let mut outputs = Vec::new();
     for Stale { index, reason, answer } in find_stale(judge, challenge, progress)? {
         let Answer::Output(output) = answer else {

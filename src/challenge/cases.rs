@@ -24,6 +24,9 @@ pub struct Case {
     /// `None` until `bless` has written it.
     pub output: Option<Data>,
     pub hidden: bool,
+    /// Though hidden, it is shown to whoever fails it.
+    pub has_full_feedback: bool,
+    pub shown: Option<Box<Shown>>,
     pub group: Option<String>,
     /// In place of the `args` of the challenge's `compare`.
     pub compare_args: Option<Box<[String]>>,
@@ -31,7 +34,23 @@ pub struct Case {
     pub is_only_run: bool,
 }
 
+/// What entrants see in place of a case's data, where that is for the checker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shown {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    pub interaction: Option<String>,
+}
+
 impl Case {
+    pub fn shown_input(&self) -> Option<&str> {
+        self.shown.as_ref()?.input.as_deref()
+    }
+
+    pub fn shown_output(&self) -> Option<&str> {
+        self.shown.as_ref()?.output.as_deref()
+    }
+
     /// One that was made in this run, and answered by the reference.
     pub fn drawn(name: String, input: Vec<u8>, output: Vec<u8>, group: Option<String>) -> Self {
         Self {
@@ -39,6 +58,8 @@ impl Case {
             input: Data::Inline(input.into()),
             output: Some(Data::Inline(output.into())),
             hidden: true,
+            has_full_feedback: false,
+            shown: None,
             compare_args: None,
             is_only_run: false,
             group,
@@ -97,6 +118,8 @@ pub struct CaseRequirements<'a> {
     pub has_reference: bool,
     pub compare: Comparison,
     pub has_checker: bool,
+    pub is_quine: bool,
+    pub is_output_only: bool,
     pub output_limit: u64,
 }
 
@@ -124,18 +147,36 @@ pub fn validate(
         case.compare_args.iter().try_for_each(|args| {
             super::comparing::with_args(terms.compare, terms.has_checker, args, context).map(drop)
         })?;
+        if terms.is_output_only && case.hidden {
+            return Err(context
+                .file
+                .error(spanned.span(), "nobody could write the output of a hidden case")
+                .help("with `output_only`, entrants see each input, and never its output"));
+        }
         cases.push(Case {
             compare_args: case.compare_args.as_ref().map(|args| args.get_ref().as_slice().into()),
             name: case.name.as_ref().map_or_else(|| format!("case {}", index + 1), |name| name.get_ref().clone()),
             input: input(spanned, context)?,
             output: output(spanned, terms, context)?,
             hidden: case.hidden,
+            has_full_feedback: case.full_feedback,
+            shown: shown(case, terms),
             is_only_run: false,
             group: case.group.as_ref().map(|group| group.get_ref().clone()),
         });
         check_values(&cases[index], spanned, terms, context)?;
     }
     Ok(cases)
+}
+
+fn shown(case: &raw::Case, terms: &CaseRequirements) -> Option<Box<Shown>> {
+    let blank_if = |is_withheld: bool| is_withheld.then(String::new);
+    let shown = Shown {
+        input: case.shown_input.clone().or(blank_if(case.interaction.is_some())),
+        output: case.shown_output.clone().or(blank_if(case.interaction.is_some() || terms.is_output_only)),
+        interaction: case.interaction.clone(),
+    };
+    (shown != Shown::default()).then(|| shown.into())
 }
 
 /// Holds a case to the signature, or its output to being JSON.
@@ -199,6 +240,10 @@ fn input(case: &Spanned<raw::Case>, context: &mut Context) -> Result<Data, Diagn
 
 fn output(case: &Spanned<raw::Case>, terms: &CaseRequirements, context: &Context) -> Result<Option<Data>, Diagnostic> {
     let (data, size, span) = match (&case.get_ref().output, &case.get_ref().output_file) {
+        (None, None) if terms.is_quine => return Ok(Some(Data::Inline([].into()))),
+        _ if terms.is_quine => {
+            return Err(context.file.error(case.span(), "a quine's output is its source, so a case has none"));
+        }
         (Some(text), None) if text.get_ref().is_empty() => return Ok(Some(Data::Inline([].into()))),
         (Some(text), None) => (Data::lines(text.get_ref()), text.get_ref().trim_end().len() as u64, text.span()),
         (None, Some(name)) if terms.has_reference && !context.locate(name)?.path.exists() => return Ok(None),

@@ -1,18 +1,25 @@
 //! A challenge's `compare`: a built-in mode, or a checker.
 
 use super::raw::{self, Mode, Protocol, Unordered};
-use super::{CourseFile, context::Context};
+use super::{CourseProgram, context::Context, limits};
 use crate::compare::{Comparison, JsonRules, KattisFlags, Order, Tolerance};
 use crate::diagnostic::Diagnostic;
 use crate::signature::Signature;
+use std::time::Duration;
 use toml::Spanned;
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
+const CHECKER_TIME: Duration = Duration::from_secs(20);
+const MAX_PASSES: u32 = 1000;
 
 pub struct Checker {
-    pub file: CourseFile,
-    /// The files beside it that are compiled with it.
-    pub sources: Vec<String>,
+    pub program: CourseProgram,
+    /// It talks with the submission while that runs.
+    pub is_interactor: bool,
+    /// The most for one case.
+    pub passes: u32,
+    pub time: Duration,
+    pub has_private_messages: bool,
     pub protocol: Protocol,
     pub args: Vec<String>,
 }
@@ -49,12 +56,22 @@ pub fn validate(
             return Err(file.error(tolerance.span(), "a tolerance is a number from 0 up, such as 1e-6"));
         }
     }
-    if (mode == Mode::Checker) != raw.file.is_some()
-        || (raw.file.is_none() && (raw.protocol.is_some() || !raw.sources.is_empty()))
+    let is_for_a_checker = raw.protocol.is_some()
+        || !raw.sources.is_empty()
+        || raw.passes.is_some()
+        || raw.time.is_some()
+        || raw.private_messages;
+    if matches!(mode, Mode::Checker | Mode::Interactor) != raw.file.is_some()
+        || (raw.file.is_none() && is_for_a_checker)
     {
+        let word = if mode == Mode::Interactor { "interactor" } else { "checker" };
         return Err(file
-            .error(table.span(), "`mode = \"checker\"` and its `file` go together")
-            .help("{ mode = \"checker\", file = \"reference/check.cpp\" }"));
+            .error(table.span(), format!("`mode = \"{word}\"` and its `file` go together"))
+            .help(format!("{{ mode = \"{word}\", file = \"reference/check.cpp\" }}")));
+    }
+    let passes = raw.passes.unwrap_or(1);
+    if !(1..=MAX_PASSES).contains(&passes) {
+        return Err(file.error(table.span(), format!("`passes` goes from 1 to {MAX_PASSES}")));
     }
     // Whoever names one tolerance does not expect a second to let more through.
     let unnamed = match mode {
@@ -66,19 +83,23 @@ pub fn validate(
         [&raw.absolute, &raw.relative].map(|given| given.as_ref().map_or(unnamed, |given| *given.get_ref()));
     let comparison = match mode {
         Mode::Trim => Comparison::Trim,
-        Mode::Checker => plain,
+        Mode::Checker | Mode::Interactor => plain,
         Mode::Json => json(Tolerance { absolute, relative }, order),
-        Mode::Exact => Comparison::Exact,
+        Mode::Exact | Mode::Quine => Comparison::Exact,
         Mode::Tokens => Comparison::Tokens,
         Mode::Unordered => Comparison::Unordered,
         Mode::Float => Comparison::Float(Tolerance { absolute, relative }),
         Mode::Kattis => Comparison::Kattis(KattisFlags::default()),
     };
     let args = raw.args.as_ref().map(|args| args.get_ref().clone()).unwrap_or_default();
-    let checker = raw.file.as_ref().map(|name| context.existing_file(name, u64::MAX)).transpose()?;
-    let checker = checker.map(|file| Checker {
-        file,
-        sources: raw.sources.clone(),
+    let time = limits::time(&raw.time, file)?.unwrap_or(CHECKER_TIME);
+    let program = raw.file.as_ref().map(|name| context.program(name, &raw.sources)).transpose()?;
+    let checker = program.map(|program| Checker {
+        program,
+        is_interactor: mode == Mode::Interactor,
+        passes,
+        time,
+        has_private_messages: raw.private_messages,
         protocol: raw.protocol.unwrap_or_default(),
         args,
     });

@@ -1,7 +1,7 @@
 //! What validating any part of a challenge needs: its file, the files that it names, and its warnings.
 
-use super::CourseFile;
 use super::raw::Text;
+use super::{CourseFile, CourseProgram};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::toml_file::TomlFile;
@@ -40,6 +40,26 @@ impl<'a> Context<'a> {
                 .error(name.span(), format!("`{given}` is outside the course"))
                 .help(format!("put it in {own_folder}/"))
         })
+    }
+
+    pub fn program(&self, name: &Text, sources: &[String]) -> Result<CourseProgram, Diagnostic> {
+        Ok(CourseProgram { file: self.existing_file(name, u64::MAX)?, sources: sources.into() })
+    }
+
+    /// Each by its path in the folder.
+    pub fn files_in(&self, folder: &Text) -> Result<Vec<(String, CourseFile)>, Diagnostic> {
+        let bases = ["", "challenges", &format!("challenges/{}", self.id)]
+            .map(|base| within_course(&Path::new(base).join(folder.get_ref())));
+        let found = bases.into_iter().flatten().find(|name| !name.is_empty() && self.root.join(name).is_dir());
+        let top =
+            found.ok_or_else(|| self.file.error(folder.span(), format!("`{folder}` is not a folder of the course")))?;
+        let inside = |path: std::path::PathBuf| {
+            let inner = path.strip_prefix(self.root.join(&top)).ok()?.to_str()?.to_owned();
+            let name = format!("{top}/{inner}");
+            self.located.borrow_mut().insert(name.clone());
+            Some((inner, CourseFile { name, path }))
+        };
+        Ok(files::walk(&self.root.join(&top)).into_iter().filter(|path| path.is_file()).filter_map(inside).collect())
     }
 
     pub fn existing_file(&self, name: &Text, limit: u64) -> Result<CourseFile, Diagnostic> {

@@ -19,7 +19,7 @@ const LEAST_DEFAULT_WALL: Duration = Duration::from_secs(1);
 const LARGEST_BARE_MIB: u64 = 16_384;
 
 pub fn validate(raw: &raw::Limits, other_programs: bool, file: &TomlFile) -> Result<Limits, Diagnostic> {
-    let time = |text| read(file, text, units::parse_duration, TIME, units::show_duration);
+    let time = |text| self::time(text, file);
     let parse_memory = |text: &str| match text.parse() {
         Ok(mib @ ..=LARGEST_BARE_MIB) => Ok(mib * MIB),
         _ => units::parse_size(text),
@@ -36,6 +36,10 @@ pub fn validate(raw: &raw::Limits, other_programs: bool, file: &TomlFile) -> Res
         processes: raw.processes.as_ref().map_or(64, |count| *count.get_ref()),
         other_programs,
     })
+}
+
+pub fn time(text: &Option<raw::Text>, file: &TomlFile) -> Result<Option<Duration>, Diagnostic> {
+    read(file, text, units::parse_duration, TIME, units::show_duration)
 }
 
 fn read<T: PartialOrd + Copy>(

@@ -3,8 +3,11 @@
 mod cases;
 mod comparing;
 mod context;
+mod expect;
 mod figures;
+mod graders;
 mod grading;
+mod include;
 mod limits;
 mod random;
 mod raw;
@@ -15,20 +18,22 @@ mod validate;
 
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
+use crate::language::{Languages, TEXT};
+use crate::project;
 use crate::sandbox::Limits;
 use crate::signature::Signature;
-use crate::verdict::Verdict;
-use crate::{language::Languages, project};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
 pub use comparing::Checker;
+pub use expect::{CaseRule, Expectation, ScoreRange, name_pattern};
 pub use figures::MAX_FIGURES;
+pub use graders::{Aggregate, Grader, Passing};
 pub use grading::{Group, Ladder, LadderInput, Pitfall};
 pub use random::{InputSource, MAX_RANDOM_BYTES, Random, too_much_random_data};
-pub use raw::{Protocol, Scoring};
+pub use raw::{OnReject, Protocol, Scoring};
 pub use rules::Rules;
 pub use schema::schema;
 pub use validate::load;
@@ -42,6 +47,15 @@ pub struct Challenge {
     pub rank: Vec<RankKey>,
     pub compare: Comparison,
     pub checker: Option<Checker>,
+    /// The right output is the source.
+    pub is_quine: bool,
+    pub is_output_only: bool,
+    pub objective: Option<Objective>,
+    pub validators: Vec<Validator>,
+    /// By a language's id, or "default": files, by their paths beside a submission.
+    pub include: BTreeMap<String, Vec<(String, CourseFile)>>,
+    /// By a language's id, the one that runs its programs where it is installed.
+    pub run_with: BTreeMap<String, String>,
     pub exit_status: ExitStatus,
     pub reference: Option<Reference>,
     pub limits: Limits,
@@ -52,10 +66,12 @@ pub struct Challenge {
     pub cases: Vec<Case>,
     pub random: Vec<Random>,
     pub groups: Vec<Group>,
+    /// By folder. Where there are any, every folder of a case has one.
+    pub graders: BTreeMap<String, Grader>,
     pub pitfalls: Vec<Pitfall>,
     pub growth: Option<Ladder>,
     /// By path within the challenge's folder of submissions.
-    pub expect: BTreeMap<String, Vec<Verdict>>,
+    pub expect: BTreeMap<String, Expectation>,
     /// Reasons and names of awards, by such a path or by author.
     pub disqualify: BTreeMap<String, String>,
     pub award: BTreeMap<String, String>,
@@ -74,6 +90,42 @@ pub enum RankKey {
     Time,
     Wall,
     Memory,
+    Score,
+    /// What its checker gave, by the challenge's objective
+    Value,
+    /// The largest size of the ladder that it solves
+    Reach,
+    /// In a contest, the earliest first
+    Submitted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    Min,
+    Max,
+}
+
+/// A program of the course's own that may have several sources.
+#[derive(Clone, Debug)]
+pub struct CourseProgram {
+    pub file: CourseFile,
+    /// The files beside it that are compiled with it.
+    pub sources: Vec<String>,
+}
+
+pub struct Validator {
+    pub program: CourseProgram,
+    args: Vec<String>,
+    case_args: BTreeMap<String, Vec<String>>,
+}
+
+impl Validator {
+    /// Those of the case itself, or else of the nearest folder in its name.
+    pub fn args_for(&self, case: &str) -> &[String] {
+        let folders = case.rmatch_indices('/').map(|(at, _)| &case[..at]);
+        [case].into_iter().chain(folders).find_map(|name| self.case_args.get(name)).unwrap_or(&self.args)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
@@ -108,6 +160,8 @@ impl Challenge {
         project::Terms {
             challenge: &self.id,
             signature: self.signature.as_ref(),
+            is_output_only: self.is_output_only,
+            takes_programs: self.rules.languages.as_ref().is_none_or(|ids| ids != &[TEXT]),
             commands: &self.project,
             languages,
             fetcher: None,
@@ -131,16 +185,49 @@ impl Challenge {
         });
         reference
             .chain(generators)
-            .chain(self.checker.iter().map(|checker| &checker.file))
+            .chain(self.checker.iter().map(|checker| &checker.program.file))
+            .chain(self.validators.iter().map(|validator| &validator.program.file))
+            .chain(self.graders.values().filter_map(|grader| Some(&grader.program.as_ref()?.file)))
+            .chain(self.ladder_generator().filter(|_| self.rank.contains(&RankKey::Reach)))
             .map(|file| &*file.name)
             .collect()
     }
 
+    pub fn included(&self, language: &str) -> &[(String, CourseFile)] {
+        self.include.get(language).or(self.include.get(include::DEFAULT)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn ladder_generator(&self) -> Option<&CourseFile> {
+        if let LadderInput::Generator(file) = &self.growth.as_ref()?.input { Some(file) } else { None }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.is_interactor)
+    }
+
+    /// Whether one output is all that a case has, so that a stored one can be checked.
+    pub fn has_one_output(&self) -> bool {
+        self.checker.as_ref().is_none_or(|checker| !checker.is_interactor && checker.passes == 1)
+    }
+
+    /// Why its entries cannot be ranked by a key, if they cannot.
+    pub fn lacks_for(&self, key: RankKey) -> Option<&'static str> {
+        match key {
+            RankKey::Value if self.objective.is_none() => {
+                Some("ranking by `value` needs an `objective`, \"min\" or \"max\"")
+            }
+            RankKey::Reach if self.growth.is_none() => Some("ranking by `reach` needs a [growth] ladder"),
+            _ => None,
+        }
+    }
+
+    /// With those that are included in submissions.
     pub fn case_files(&self) -> Vec<&str> {
         let data = self.cases.iter().flat_map(|case| case.output.iter().chain([&case.input]));
         data.filter_map(
             |data| if let Data::File(file) | Data::TextFile(file) = data { Some(&*file.name) } else { None },
         )
+        .chain(self.include.values().flatten().map(|(_, file)| &*file.name))
         .collect()
     }
 

@@ -48,7 +48,10 @@ pub fn validate(
         let mistake = |message: &str| context.file.error(table.span(), message);
         let count = table.get_ref().count.unwrap_or(DEFAULT_COUNT);
         total = total.saturating_add(count);
-        if !terms.has_reference {
+        if terms.is_output_only {
+            return Err(mistake("nobody could write the output of a random case, so `output_only` has none"));
+        }
+        if !terms.has_reference && !terms.has_checker && !terms.is_quine {
             return Err(mistake("random cases need a reference to answer them")
                 .help("add `reference = { file = \"reference/…\" }`"));
         }

@@ -1,10 +1,9 @@
 //! A challenge file's shape, before any of it is checked.
 
-use super::{ExitStatus, RankKey};
+use super::{ExitStatus, Expectation, Objective, RankKey};
 use crate::diagnostic::Diagnostic;
 use crate::style::Style;
 use crate::toml_file::{Shorthand, TomlFile};
-use crate::verdict::Verdict;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -38,7 +37,14 @@ pub const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("pitfall", Shorthand::List),
     ("compare.args.*", Shorthand::Text),
     ("case.*.compare_args.*", Shorthand::Text),
-    ("expect.*", Shorthand::List),
+    ("expect.*", Shorthand::ListIn("verdict")),
+    ("expect.*.verdict", Shorthand::List),
+    ("compare.time", Shorthand::Text),
+    ("validator", Shorthand::List),
+    ("validator.*", Shorthand::Table("file")),
+    ("validator.*.args.*", Shorthand::Text),
+    ("case.*.shown_input", Shorthand::Text),
+    ("case.*.shown_output", Shorthand::Text),
 ];
 
 pub type Text = Spanned<String>;
@@ -64,6 +70,23 @@ pub struct Challenge {
     /// How outputs are compared. By default "trim", or with a signature "json".
     #[schemars(with = "Option<Compare>")]
     pub compare: Option<Spanned<Compare>>,
+    /// The checker's score.txt is then a value, of which the least or the most wins.
+    #[schemars(with = "Option<Objective>")]
+    pub objective: Option<Spanned<Objective>>,
+    /// The submission is the output itself.
+    #[schemars(with = "Option<bool>")]
+    pub output_only: Option<Spanned<bool>>,
+    /// Programs that read an input, and exit with 0 or 42 if it is valid.
+    #[serde(default)]
+    pub validator: Vec<Validator>,
+    /// By a language's id, or "default": a folder of files that are built and run with each submission.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub include: BTreeMap<String, Text>,
+    /// By a language's id: another that runs its programs, where that is installed.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub run_with: BTreeMap<String, Text>,
     /// With "any", a program may finish by crashing.
     #[serde(default)]
     pub exit_status: ExitStatus,
@@ -90,6 +113,10 @@ pub struct Challenge {
     pub random: Vec<Spanned<Random>>,
     #[serde(default)]
     pub group: Vec<Group>,
+    /// In place of groups: how the folders in the cases' names are scored, as in a legacy Kattis package.
+    #[serde(default)]
+    #[schemars(with = "Vec<Grader>")]
+    pub grader: Vec<Spanned<Grader>>,
     #[serde(default)]
     pub pitfall: Vec<Pitfall>,
     #[schemars(with = "Option<Growth>")]
@@ -100,8 +127,8 @@ pub struct Challenge {
     pub award: BTreeMap<String, String>,
     /// For `check`: the verdicts of the submissions that are not to be accepted.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<Verdict>>")]
-    pub expect: BTreeMap<String, Spanned<Vec<Verdict>>>,
+    #[schemars(with = "BTreeMap<String, Expectation>")]
+    pub expect: BTreeMap<String, Spanned<Expectation>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -123,6 +150,64 @@ pub struct Compare {
     pub unordered: Option<Spanned<Unordered>>,
     #[schemars(with = "Option<Vec<String>>")]
     pub args: Option<Spanned<Vec<String>>>,
+    /// The most times that a program is run on a case. Its checker asks for each further pass with nextpass.in.
+    pub passes: Option<u32>,
+    /// The checker's CPU time for each call. By default "20s".
+    #[schemars(with = "Option<String>")]
+    pub time: Option<Text>,
+    /// Entrants see only its teammessage.txt, and never its judgemessage.txt.
+    #[serde(default)]
+    pub private_messages: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "{ file = \"…\" }")]
+pub struct Validator {
+    #[schemars(with = "String")]
+    pub file: Text,
+    #[serde(default)]
+    pub sources: Vec<String>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// In place of `args`, for the cases of a name, or in a folder of that name.
+    #[serde(default)]
+    pub case_args: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a [[grader]] table")]
+pub struct Grader {
+    /// By default the top, which holds all cases.
+    #[serde(default)]
+    pub folder: String,
+    /// Those of the default grader, or the arguments of `file`.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    #[schemars(with = "Option<String>")]
+    pub file: Option<Text>,
+    #[serde(default)]
+    pub sources: Vec<String>,
+    #[serde(default)]
+    pub on_reject: OnReject,
+    pub accept_score: Option<f64>,
+    #[serde(default)]
+    pub reject_score: f64,
+    /// By default, what it gets when each case earns `accept_score`.
+    pub max_score: Option<f64>,
+    /// Of the top one: whether a submission is accepted is for it to say.
+    #[serde(default)]
+    pub sets_verdict: bool,
+    /// Folders whose cases must all pass for this one to score.
+    #[serde(default)]
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OnReject {
+    #[default]
+    Break,
+    Continue,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -136,6 +221,8 @@ pub enum Mode {
     Kattis,
     Checker,
     Json,
+    Interactor,
+    Quine,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -198,6 +285,15 @@ pub struct Case {
     /// Entrants see only its name and verdict.
     #[serde(default)]
     pub hidden: bool,
+    /// A hidden case is shown to an entrant who fails it.
+    #[serde(default)]
+    pub full_feedback: bool,
+    /// What entrants see in place of its input.
+    pub shown_input: Option<String>,
+    /// What entrants see in place of its output.
+    pub shown_output: Option<String>,
+    /// What entrants see in place of both: lines that they get, after `<`, and that they print, after `>`.
+    pub interaction: Option<String>,
     #[schemars(with = "Option<Vec<String>>")]
     pub compare_args: Option<Spanned<Vec<String>>>,
     #[schemars(with = "Option<String>")]
@@ -234,6 +330,8 @@ pub struct Rules {
     #[schemars(with = "Vec<String>")]
     pub forbidden_patterns: Vec<Text>,
     pub other_programs: Option<bool>,
+    /// With false, as for a quine, a program is kept from its own file.
+    pub read_own_source: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -312,7 +410,7 @@ fn point_home(mistake: Diagnostic) -> Diagnostic {
     let key = mistake.message().strip_prefix("unknown key `").and_then(|rest| rest.strip_suffix('`'));
     let home = match key.unwrap_or_default() {
         "title" | "statement" | "signature" | "rank" | "compare" | "exit_status" | "styles" | "fields"
-        | "reference" | "limits" => "above the first [table]",
+        | "reference" | "limits" | "objective" | "validator" | "output_only" => "above the first [table]",
         "time" | "wall" | "memory" | "processes" => "under [limits]",
         "input" | "input_file" | "no_input" | "output_file" => "under a [[case]]",
         "languages" | "max_bytes" | "other_programs" => "under [rules]",

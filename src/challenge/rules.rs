@@ -2,7 +2,7 @@
 
 use super::raw;
 use crate::diagnostic::Diagnostic;
-use crate::language::Languages;
+use crate::language::{Languages, TEXT};
 use crate::style::Style;
 use crate::submission::Submission;
 use crate::text::{self, quote};
@@ -16,6 +16,8 @@ const MAX_PATTERN_BYTES: u64 = 64 * MIB;
 pub struct Rules {
     pub styles: Vec<Style>,
     pub languages: Option<Vec<String>>,
+    /// A program is kept from its own file.
+    pub hides_source: bool,
     max_bytes: Option<u64>,
     allowed_chars: Option<String>,
     forbidden_chars: String,
@@ -61,7 +63,13 @@ impl Pattern {
 }
 
 impl Rules {
-    pub(super) fn validate(challenge: &raw::Challenge, file: &TomlFile, known: &Languages) -> Result<Self, Diagnostic> {
+    pub(super) fn validate(
+        challenge: &raw::Challenge,
+        is_quine: bool,
+        needs_stdin: bool,
+        file: &TomlFile,
+        known: &Languages,
+    ) -> Result<Self, Diagnostic> {
         let raw = &challenge.rules;
         if let Some(unknown) = raw.languages.iter().flatten().find(|id| known.get(id.get_ref()).is_none()) {
             let mistake = file.error(unknown.span(), format!("there is no language `{unknown}`"));
@@ -70,8 +78,17 @@ impl Rules {
         if let Some(styles) = challenge.styles.as_ref().filter(|styles| styles.get_ref().is_empty()) {
             return Err(file.error(styles.span(), "with no style, nothing could be submitted"));
         }
-        let usual_styles =
-            if challenge.signature.is_some() { vec![Style::Fn, Style::Stdin] } else { Style::ALL.into() };
+        if let Some(styles) =
+            challenge.styles.as_ref().filter(|styles| needs_stdin && *styles.get_ref() != [Style::Stdin])
+        {
+            return Err(file.error(styles.span(), "this kind of challenge takes only the style `stdin`"));
+        }
+        let usual_styles = match challenge.signature {
+            _ if needs_stdin || is_quine => vec![Style::Stdin],
+            Some(_) => vec![Style::Fn, Style::Stdin],
+            None => Style::ALL.into(),
+        };
+        let only_text = challenge.output_only.iter().any(|is_set| *is_set.get_ref()).then(|| vec![TEXT.into()]);
         let mut room = MAX_PATTERN_BYTES;
         let anchored = |written: &raw::Text| {
             Pattern::compile(written, written.get_ref(), &mut room, file)?;
@@ -79,7 +96,8 @@ impl Rules {
         };
         Ok(Self {
             styles: challenge.styles.as_ref().map_or(usual_styles, |styles| styles.get_ref().clone()),
-            languages: raw.languages.as_ref().map(|ids| ids.iter().map(ToString::to_string).collect()),
+            languages: raw.languages.as_ref().map(|ids| ids.iter().map(ToString::to_string).collect()).or(only_text),
+            hides_source: !raw.read_own_source.unwrap_or(!is_quine),
             max_bytes: raw.max_bytes,
             allowed_chars: raw.allowed_chars.clone(),
             forbidden_chars: raw.forbidden_chars.clone(),
@@ -114,8 +132,8 @@ impl Rules {
         }
         let limits_characters =
             self.allowed_chars.is_some() || !self.forbidden_chars.is_empty() || self.allowed_pattern.is_some();
-        if limits_characters && submission.is_from_project() {
-            return Some("this challenge limits the characters of a source, so it takes one file".into());
+        if (limits_characters || self.hides_source) && submission.is_from_project() {
+            return Some("this challenge has rules about the text of a source, so it takes one file".into());
         }
         let extensions = || submission.language.extensions.iter().map(String::as_str).chain(["h", "hpp"]);
         for file in submission
@@ -161,6 +179,7 @@ impl Rules {
     /// A phrase for each rule about the source, as an entrant should be told.
     pub fn describe(&self) -> Vec<String> {
         let mut rules = Vec::from_iter(self.languages.as_ref().map(|allowed| format!("in {}", list(allowed))));
+        rules.extend(self.hides_source.then(|| "does not read its own file".into()));
         rules.extend(self.max_bytes.map(|most| format!("at most {most} bytes")));
         rules.extend(self.allowed_chars.as_ref().map(|chars| format!("only the characters `{chars}`")));
         rules.extend(

@@ -20,7 +20,7 @@ pub fn schema() -> Value {
         let short = match shorthand {
             Shorthand::Text => json!({"type": ["number", "boolean"]}),
             Shorthand::List => node["items"].clone(),
-            Shorthand::Table(key) => node["properties"][key].clone(),
+            Shorthand::Table(key) | Shorthand::ListIn(key) => node["properties"][key].clone(),
         };
         *node = json!({"description": node.get("description").cloned().unwrap_or("".into()), "anyOf": [node.take(), short]});
     }

@@ -3,21 +3,21 @@
 use super::cases::{self, CaseRequirements};
 use super::context::Context;
 use super::raw;
-use super::{Challenge, RankKey, Reference, Rules, comparing, figures, grading, limits, random};
+use super::{Case, Challenge, RankKey, Reference, Rules, Validator};
+use super::{comparing, expect, figures, graders, grading, include, limits, random};
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
 use crate::reference;
 use crate::signature::Signature;
 use crate::toml_file::TomlFile;
-use crate::verdict::Verdict;
-use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Spanned;
 
 pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Result<Challenge, Diagnostic> {
     let raw = raw::parse(file)?;
     let mut context = Context::new(file, id, root);
-    if raw.case.is_empty() && raw.random.is_empty() {
+    let is_quine = raw.compare.as_ref().is_some_and(|table| table.get_ref().mode == Some(raw::Mode::Quine));
+    if raw.case.is_empty() && raw.random.is_empty() && !is_quine {
         return Err(file
             .error(raw.title.span(), "this challenge has no cases")
             .help("add a [[case]] with an `input` and an `output`"));
@@ -30,7 +30,22 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
             .warnings
             .push(format!("{}: `wall` is below `time`, so only several threads can use all of `time`", file.name));
     }
-    let rules = Rules::validate(&raw, file, languages)?;
+    let is_output_only = raw.output_only.as_ref().is_some_and(|is_set| *is_set.get_ref());
+    let talks_back = checker.as_ref().is_some_and(|checker| checker.is_interactor || checker.passes > 1);
+    let kinds = [signature.is_some(), is_quine, is_output_only, talks_back];
+    if kinds.into_iter().filter(|is_it| *is_it).count() > 1 {
+        let place = raw.compare.as_ref().map_or(raw.title.span(), Spanned::span);
+        return Err(file.error(
+            place,
+            "a challenge is only one of these: a signature's, a quine, output-only, or interactive or multi-pass",
+        ));
+    }
+    if let Some(objective) = raw.objective.as_ref().filter(|_| checker.is_none() && raw.grader.is_empty()) {
+        return Err(
+            file.error(objective.span(), "an objective needs a checker, which writes each case's value to score.txt")
+        );
+    }
+    let rules = Rules::validate(&raw, is_quine, talks_back || is_output_only, file, languages)?;
     if let Some(fields) = raw.fields.as_ref().filter(|fields| fields.get_ref().is_empty()) {
         return Err(file
             .error(fields.span(), "`fields` cannot be empty")
@@ -41,24 +56,52 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         has_reference: reference.is_some(),
         compare,
         has_checker: checker.is_some(),
+        is_quine,
+        is_output_only,
         output_limit: limits.output,
         signature: signature.as_ref(),
     };
-    Ok(Challenge {
+    let groups = grading::groups(&raw, &mut context)?;
+    let mut cases = cases::validate(&raw.case, &terms, &mut context)?;
+    if cases.is_empty() && raw.random.is_empty() {
+        cases.push(Case { hidden: false, ..Case::drawn("its source".into(), Vec::new(), Vec::new(), None) });
+    }
+    let validator = |raw: &raw::Validator| {
+        Ok(Validator {
+            program: context.program(&raw.file, &raw.sources)?,
+            args: raw.args.clone(),
+            case_args: raw.case_args.clone(),
+        })
+    };
+    let usual_keys = if raw.objective.is_some() {
+        vec![RankKey::Value]
+    } else if is_output_only {
+        vec![RankKey::Score]
+    } else {
+        vec![RankKey::Bytes, RankKey::Time]
+    };
+    let challenge = Challenge {
         id: id.into(),
-        groups: grading::groups(&raw, &mut context)?,
+        is_quine,
+        is_output_only,
+        validators: raw.validator.iter().map(validator).collect::<Result<_, Diagnostic>>()?,
+        include: include::files(&raw, languages, &context)?,
+        run_with: include::run_with(&raw, languages, &context)?,
+        graders: graders::validate(&raw, &cases, &context)?,
+        objective: raw.objective.map(Spanned::into_inner),
+        groups,
         pitfalls: grading::pitfalls(&raw.pitfall, &context)?,
         growth: raw.growth.as_ref().map(|table| grading::ladder(table, &terms, &context)).transpose()?,
         figures: figures::embed(&raw.statement, &mut context),
         title: raw.title.into_inner(),
         statement: raw.statement,
-        rank: raw.rank.map_or(vec![RankKey::Bytes, RankKey::Time], Spanned::into_inner),
+        rank: raw.rank.clone().map_or(usual_keys, Spanned::into_inner),
         compare,
         checker,
         exit_status: raw.exit_status,
         reference,
         limits,
-        cases: cases::validate(&raw.case, &terms, &mut context)?,
+        cases,
         random: random::validate(&raw.random, raw.case.len(), &terms, &context)?,
         signature,
         project: raw.project,
@@ -66,10 +109,14 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         rules,
         disqualify: raw.disqualify,
         award: raw.award,
-        expect: expectations(raw.expect, file)?,
+        expect: expect::validate(raw.expect, file)?,
         files: context.located.into_inner(),
         warnings: context.warnings,
-    })
+    };
+    match challenge.rank.iter().find_map(|key| challenge.lacks_for(*key)).zip(raw.rank) {
+        Some((reason, keys)) => Err(file.error(keys.span(), reason)),
+        None => Ok(challenge),
+    }
 }
 
 fn signature(raw: &Spanned<Vec<raw::Text>>, file: &TomlFile) -> Result<Signature, Diagnostic> {
@@ -79,20 +126,6 @@ fn signature(raw: &Spanned<Vec<raw::Text>>, file: &TomlFile) -> Result<Signature
         .flat_map(|text| text.get_ref().lines().filter(|line| !line.trim().is_empty()).map(|line| (line, text.span())));
     let (lines, spans): (Vec<&str>, Vec<_>) = lines.unzip();
     Signature::parse(&lines).map_err(|(at, reason)| file.error(spans.get(at).cloned().unwrap_or(raw.span()), reason))
-}
-
-fn expectations(
-    raw: BTreeMap<String, Spanned<Vec<Verdict>>>,
-    file: &TomlFile,
-) -> Result<BTreeMap<String, Vec<Verdict>>, Diagnostic> {
-    let checked = |(name, verdicts): (String, Spanned<Vec<Verdict>>)| match verdicts.get_ref() {
-        list if list.is_empty() => Err(file.error(verdicts.span(), "no verdict could meet an empty list")),
-        list if list.contains(&Verdict::Skipped) || list.contains(&Verdict::JudgeError) => {
-            Err(file.error(verdicts.span(), "`skipped` and `judge-error` cannot be expected of a submission"))
-        }
-        _ => Ok((name, verdicts.into_inner())),
-    };
-    raw.into_iter().map(checked).collect()
 }
 
 fn reference(raw: &Spanned<raw::Reference>, context: &Context) -> Result<Reference, Diagnostic> {

@@ -27,6 +27,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         let (id, file) = course.challenge_file(&id)?;
         let challenge = course.load_challenge(&id, &file)?;
         let outcome = match challenge.reference {
+            None if !challenge.validators.is_empty() => {
+                vectors::bless(&judge, &challenge, &file, &Bar::new())?;
+                "no reference, and its inputs are valid".into()
+            }
             None if args.challenge.is_some() => {
                 anyhow::bail!(
                     Diagnostic::new(format!("{} has no reference", file.name))

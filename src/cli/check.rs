@@ -70,6 +70,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let in_scope: BTreeSet<String> = challenges.iter().map(|challenge| challenge.id.clone()).collect();
     let mut found = BTreeSet::new();
     let mut judge = args.running.sandboxing.judge(course)?;
+    let seed = seed(&args.running);
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let allows_unavailable = course.settings.allow_unavailable && !args.deny_unavailable;
 
@@ -93,7 +94,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
             options::warn_of_idle_rulings(&entered);
             problems.extend(check::missing_submissions(&entered.challenge, &entered.submissions));
             if is_changed || entered.challenge.ensure_blessed().is_err() {
-                problems.extend(check_vectors(&judge, &entered.challenge, allows_unavailable)?);
+                problems.extend(check_vectors(&judge, &entered.challenge, seed, allows_unavailable)?);
             }
         }
         let is_due = |path: &str| is_changed || changes.as_ref().is_some_and(|changes| changes.touches(path));
@@ -105,7 +106,6 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     }
     skipped.iter().for_each(|reason| console::say("skipped", reason));
 
-    let seed = seed(&args.running);
     let boards = evaluate::boards(
         &*args.nats.executor(&mut judge, &args.running, false)?,
         &all_entered,
@@ -152,10 +152,29 @@ fn seed(running: &Running) -> Seed {
     Seed { value: running.seed.or(secret).unwrap_or(FIXED_SEED), is_secret: secret.is_some() }
 }
 
-fn check_vectors(judge: &Judge, challenge: &Challenge, allows_unavailable: bool) -> Result<Vec<Problem>, Error> {
-    let found = vectors::find_stale(judge, challenge, &Bar::new());
-    match found {
-        Ok(stale) => Ok(stale.iter().map(|stale| check::stale_vector(challenge, stale)).collect()),
+fn check_vectors(
+    judge: &Judge,
+    challenge: &Challenge,
+    seed: Seed,
+    allows_unavailable: bool,
+) -> Result<Vec<Problem>, Error> {
+    let find = || {
+        let invalid = vectors::find_invalid(judge, challenge, &Bar::new())?;
+        let mut problems: Vec<Problem> =
+            invalid.iter().map(|(index, reason)| check::invalid_input(challenge, *index, reason)).collect();
+        problems.extend(check::invalid_generator(judge, challenge, seed)?);
+        // A reference may well fail on such an input.
+        if invalid.is_empty() {
+            problems.extend(
+                vectors::find_stale(judge, challenge, &Bar::new())?
+                    .iter()
+                    .map(|stale| check::stale_vector(challenge, stale)),
+            );
+        }
+        Ok(problems)
+    };
+    match find() {
+        Ok(problems) => Ok(problems),
         Err(Error::Unavailable(reason)) if allows_unavailable && challenge.ensure_blessed().is_ok() => {
             console::say("warning:", &format!("the vectors of {} were not checked: {reason}", challenge.id));
             Ok(Vec::new())

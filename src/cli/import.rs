@@ -4,8 +4,8 @@ use super::options::Sandboxing;
 use crate::course::Course;
 use crate::evaluate::LocalExecutor;
 use crate::import::{Draft, cases, kattis};
-use crate::{text::visible, units::count};
-use std::path::PathBuf;
+use crate::{diagnostic::Diagnostic, files, text::visible, units::count};
+use std::path::{Path, PathBuf};
 
 /// Add a challenge from another judge's files, under its folder's name
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ enum Source {
         #[arg(long)]
         exact: bool,
     },
-    /// A problem package, in the legacy or the 2025-09 format
+    /// A problem package in the legacy or the 2025-09 format, or a folder of them
     #[command(after_help = "Example:\n  underpar import kattis ../contest/hello")]
     Kattis {
         package: PathBuf,
@@ -40,8 +40,34 @@ enum Source {
     },
 }
 
+/// A contest's packages are imported one by one, so one that is refused holds up no other.
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let (Source::Cases { dir: folder, .. } | Source::Kattis { package: folder, .. }) = &args.source;
+    let packages = if let Source::Kattis { .. } = args.source { kattis::packages_in(folder) } else { Vec::new() };
+    if packages.is_empty() {
+        let id = import(course, folder, args)?;
+        console::print(&format!("next: underpar check {id}\n"))?;
+        return Ok(Status::Done);
+    }
+    anyhow::ensure!(args.id.is_none(), Diagnostic::new("--id names one challenge, and this is a folder of packages"));
+    let mut refused = Vec::new();
+    for package in &packages {
+        if let Err(error) = import(course, package, args) {
+            console::say("error:", &format!("{}: {error}", files::name_of(package)));
+            refused.push(files::name_of(package));
+        }
+    }
+    console::print(&format!(
+        "imported {} of {}\nnext: underpar check\n",
+        packages.len() - refused.len(),
+        count(packages.len(), "package")
+    ))?;
+    anyhow::ensure!(refused.is_empty(), Diagnostic::new(format!("not imported: {}", refused.join(", "))));
+    Ok(Status::Done)
+}
+
+/// Gives the challenge's id.
+fn import(course: &Course, folder: &Path, args: &Args) -> anyhow::Result<String> {
     let mut draft = Draft::new(course, folder, args.id.as_deref(), args.force)?;
     match &args.source {
         Source::Cases { exact, .. } => cases::import(&mut draft, *exact)?,
@@ -57,9 +83,6 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let challenge = draft.commit()?;
     notes.iter().for_each(|note| console::say("note:", note));
     let id = visible(&challenge.id);
-    console::print(&format!(
-        "made challenges/{id}.toml, with {}\nnext: underpar check {id}\n",
-        count(challenge.cases.len(), "case")
-    ))?;
-    Ok(Status::Done)
+    console::print(&format!("made challenges/{id}.toml, with {}\n", count(challenge.cases.len(), "case")))?;
+    Ok(id)
 }

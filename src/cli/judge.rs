@@ -5,6 +5,7 @@ use super::workers::WorkerArgs;
 use crate::challenge::RankKey;
 use crate::ci::git;
 use crate::course::Course;
+use crate::diagnostic::Diagnostic;
 use crate::evaluate::{self, ChallengeEntries};
 use crate::report::Report;
 use std::path::PathBuf;
@@ -42,6 +43,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             })?
         };
         let keys = if args.by.is_empty() { challenge.rank.clone() } else { args.by.clone() };
+        if let Some(reason) = keys.iter().find_map(|key| challenge.lacks_for(*key)) {
+            anyhow::bail!(Diagnostic::new(format!("challenges/{}.toml: {reason}", challenge.id)));
+        }
         for (path, reason) in course.settings.replay.iter().flat_map(|replay| &replay.disqualify) {
             if path.starts_with(&format!("submissions/{}/", challenge.id)) {
                 challenge.disqualify.insert(challenge.name_of(path).into(), reason.clone());

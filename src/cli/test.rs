@@ -1,6 +1,7 @@
 use super::Status;
 use super::console;
 use super::options::{self, Running};
+use crate::challenge::RankKey;
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::{self, ChallengeEntries, Policy};
@@ -38,7 +39,8 @@ pub fn load(course: &Course, args: &Args) -> anyhow::Result<(Judge, ChallengeEnt
     anyhow::ensure!(!submissions.is_empty(), Diagnostic::new("there is no solution to test in what was named"));
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&args.files);
-    Ok((judge, ChallengeEntries::new(challenge, submissions, Vec::new())))
+    let keys = challenge.rank.iter().copied().filter(|key| *key == RankKey::Reach).collect();
+    Ok((judge, ChallengeEntries::new(challenge, submissions, keys)))
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -62,7 +64,9 @@ pub fn judge_and_show<'a>(
     let redact = if args.reveal { Redacted::revealed } else { Redacted::new };
     let mut judged = Vec::new();
     for (submission, card) in entered.submissions.iter().zip(cards) {
-        let is_golf = submission.project.is_none() && entered.challenge.rank.iter().any(|key| !key.is_measured());
+        let is_golf = submission.project.is_none()
+            && !entered.challenge.is_quine
+            && entered.challenge.rank.iter().any(|key| matches!(key, RankKey::Bytes | RankKey::Chars));
         let tips = if is_golf { golf::tips(submission) } else { Vec::new() };
         console::print(&(cases::render(&redact(&card), &tips) + "\n"))?;
         judged.push((submission, card));

@@ -54,6 +54,10 @@ pub struct BoardRow {
     pub verdict: Verdict,
     pub passed: usize,
     pub total: usize,
+    pub score: f64,
+    pub max_score: f64,
+    pub value: Option<f64>,
+    pub reach: Option<u64>,
     pub bytes: u64,
     pub chars: u64,
     #[serde(flatten)]
@@ -114,7 +118,7 @@ impl Board {
         let shown: Vec<&RankedEntry> =
             placings.iter().filter(|placing| placing.counts || placing.rank.is_none()).collect();
         let row = |placing: &&RankedEntry| {
-            let Scorecard { submission, run, timing, confirmed, disqualified, award, .. } = &placing.card;
+            let Scorecard { submission, run, score, reach, timing, confirmed, disqualified, award, .. } = &placing.card;
             let entry = by_path[&*submission.path];
             let ahead = shown.partition_point(|other| other.rank.is_some() && other.rank < placing.rank);
             BoardRow {
@@ -127,6 +131,10 @@ impl Board {
                 verdict: run.verdict,
                 passed: run.passed,
                 total: run.total,
+                score: score.earned,
+                max_score: score.possible,
+                value: score.value,
+                reach: reach.map(|reach| reach.size),
                 bytes: submission.bytes,
                 chars: submission.chars,
                 figures: timing.figures,

@@ -51,11 +51,10 @@ impl BoardPair {
     }
 
     /// They follow the public board: in a freeze, a sample taken for a later entry's sake would tell of it.
-    /// A recheck depends on no rival.
     pub fn follow_ups(&self, snapshot: &CourseSnapshot) -> impl Iterator<Item = FollowUp> {
-        let of_rank = self.seen_by(None, snapshot).due().filter(|(_, step)| *step != Step::Recheck);
-        let rechecks = self.live.due().filter(|(_, step)| *step == Step::Recheck);
-        of_rank.chain(rechecks).map(|(entry, step)| (entry.clone(), step))
+        let of_rank = self.seen_by(None, snapshot).due().filter(|(_, step)| !step.needs_no_rival());
+        let own = self.live.due().filter(|(_, step)| step.needs_no_rival());
+        of_rank.chain(own).map(|(entry, step)| (entry.clone(), step))
     }
 }
 
@@ -99,6 +98,9 @@ impl Boards {
         let boards = self.of(challenge)?;
         if filter.0.as_ref().is_some_and(|id| snapshot.course.languages.get(id).is_none()) {
             return Err(Rejection::NotFound("language"));
+        }
+        if let Some(reason) = filter.1.and_then(|key| boards.current.live.version.challenge.lacks_for(key)) {
+            return Err(Rejection::Invalid(reason.into()));
         }
         Ok(boards.current.seen_by(viewer, &snapshot).ranking(filter))
     }

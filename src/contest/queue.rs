@@ -62,6 +62,7 @@ pub enum TaskKind {
     Judge,
     Rejudge,
     Recheck,
+    Climb,
     Confirm,
     Time,
     Try,
@@ -122,6 +123,7 @@ impl Task {
             Some(Step::Judge) => (TaskKind::Judge, Owner::Player(user), Class::Any),
             // A slower kind of machine could fail these on time alone.
             Some(Step::Recheck) => (TaskKind::Recheck, Owner::FollowUps, Class::TimingIfAble),
+            Some(Step::Climb) => (TaskKind::Climb, Owner::FollowUps, Class::TimingIfAble),
             Some(Step::Confirm { .. }) => (TaskKind::Confirm, Owner::FollowUps, Class::TimingIfAble),
             Some(Step::Time { .. } | Step::Resample) => (TaskKind::Time, Owner::FollowUps, Class::Timing),
         };

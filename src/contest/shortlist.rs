@@ -35,6 +35,7 @@ impl BoardEntry {
         card.disqualified = entry.disqualified.or(card.disqualified);
         card.keep_only_visible_figures();
         card.submission.path = format!("{:019}", entry.id);
+        card.submission.submitted_at = Some(entry.submitted_at);
         card.run.message = None;
         card.run.cases = Vec::new();
         card.score.groups = Vec::new();
@@ -89,7 +90,9 @@ fn in_one_language(entries: &[&Arc<BoardEntry>], version: &ChallengeVersion) -> 
         })
     };
     let is_unmeasured = |&at: &usize| !entries[at].is_stale && version.evaluator.policy.could_be_timed(card(at));
-    kept.extend(ranked().filter(|&at| !entries[at].is_stale && Step::Recheck.is_due(card(at))));
+    let owes =
+        |at: usize| Step::Recheck.is_due(card(at)) || (keys.contains(&RankKey::Reach) && Step::Climb.is_due(card(at)));
+    kept.extend(ranked().filter(|&at| !entries[at].is_stale && owes(at)));
     kept.extend(ranked().rev().filter(is_unmeasured).filter(may_win).take(CHALLENGERS));
     kept.extend((0..entries.len()).rfind(|&at| !card(at).is_ranked()));
     kept.into_iter().map(|at| entries[at].clone()).collect()

@@ -2,18 +2,18 @@
 
 use super::rejection::{Rejection, Result, Viewer, is_organiser};
 use super::shipped;
-use crate::challenge::Challenge;
+use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::course::contest::{ContestSettings, Phase};
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::{Evaluator, Policy, Seed};
 use crate::judge::{Error, Judge};
-use crate::language::Language;
-use crate::result::Scorecard;
+use crate::language::{Language, Languages};
 use crate::signature::harness;
 use crate::store::StoredResult;
 use crate::style::Style;
 use crate::sync::lock;
+use crate::{project::archive, result::Scorecard, sandbox::File};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -55,6 +55,8 @@ pub struct ChallengeVersion {
     pub digest: String,
     /// By language, where the challenge has a signature.
     pub starters: BTreeMap<String, String>,
+    /// A zip, where the challenge is output-only.
+    pub inputs: Option<Arc<[u8]>>,
     pub(super) evaluator: Evaluator,
     pub(super) checker_language: Option<String>,
     judge: Mutex<Arc<Judge>>,
@@ -110,12 +112,14 @@ impl Loader {
             judge.ensure_checker(&challenge)?;
         }
         let policy = Policy { is_live: true, ..Policy::default() }.with_budgets(&base.course.settings);
-        let checker_language = challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.file));
+        let checker_language =
+            challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.program.file));
         let starter = |language: &Arc<Language>| {
             Some((language.id.clone(), harness::starter(challenge.signature.as_ref()?, language)?.ok()?))
         };
         Ok(ChallengeVersion {
             starters: judge.course.languages.all().filter_map(starter).collect(),
+            inputs: challenge.is_output_only.then(|| inputs(&challenge)).transpose()?,
             evaluator: Evaluator::new(&judge, challenge.clone(), Seed { value: self.seed, is_secret: true }, policy)?,
             digest: judge.course.digest(&challenge)?,
             checker_language: checker_language.map(|language| language.id.clone()),
@@ -124,6 +128,14 @@ impl Loader {
             _copy: copy,
         })
     }
+}
+
+fn inputs(challenge: &Challenge) -> std::result::Result<Arc<[u8]>, Diagnostic> {
+    let file = |case: &Case| Ok(File { name: format!("{}.in", case.name), content: case.input.read()?.into() });
+    let files = challenge.cases.iter().map(file).collect::<std::result::Result<Vec<_>, Diagnostic>>()?;
+    archive::zip(&files)
+        .map(Into::into)
+        .map_err(|error| Diagnostic::new(format!("cannot pack the inputs of {}: {error}", challenge.id)))
 }
 
 impl CourseSnapshot {
@@ -160,7 +172,7 @@ impl CourseSnapshot {
 
     /// What a challenge takes and can be judged. With workers that is every language, since one may yet come.
     pub fn languages<'a>(&'a self, challenge: &'a Challenge) -> impl Iterator<Item = &'a Arc<Language>> {
-        self.course.languages.all().filter(|language| {
+        self.course.languages.all().chain(challenge.is_output_only.then(Languages::text)).filter(|language| {
             (self.has_workers || self.has_locally(&language.id))
                 && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
         })
@@ -196,9 +208,10 @@ impl CourseSnapshot {
                 && self.course.languages.get(&card.submission.language).is_some_and(|language| language.is_built_in)
         };
         let machine = &card.run.machine;
-        let now = self
-            .local_versions
-            .get(&card.submission.language)
+        let stand_in =
+            version.challenge.run_with.get(&card.submission.language).and_then(|other| self.local_versions.get(other));
+        let now = stand_in
+            .or(self.local_versions.get(&card.submission.language))
             .filter(|now| !now.is_empty() && machine.worker.is_none());
         *digest != version.digest
             || (self.recipe(version, card) != recipe && !is_still_built_in())

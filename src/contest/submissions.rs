@@ -10,7 +10,7 @@ use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::challenge::{Case, Data};
 use crate::course::contest::Phase;
 use crate::evaluate::Step;
-use crate::language::{Content, Language, Languages};
+use crate::language::{Content, Language, Languages, TEXT};
 use crate::result::Redacted;
 use crate::store::{NewEntry, Store, SubmissionId, User, UserId};
 use crate::style::Style;
@@ -89,6 +89,9 @@ impl Submissions {
         {
             return Err(Rejection::Invalid(format!("your input does not fit the signature: {reason}")));
         }
+        if input.is_some() && submission.language.id == TEXT {
+            return Err(Rejection::Invalid("an output is not run, so it takes no input of your own".into()));
+        }
         // The reference does not answer it: that would hand out any hidden answer.
         let own = |input: &str| Case {
             input: Data::lines(input),
@@ -147,7 +150,9 @@ impl Submissions {
                 "the source is {size} bytes, past this contest's limit of {limit}"
             )));
         }
-        let (language, style) = identify(&sent, &snapshot.course.languages)?;
+        let identified = identify(&sent, &snapshot.course.languages);
+        let is_output = version.challenge.is_output_only && sent.language.is_none() && identified.is_err();
+        let (language, style) = if is_output { (Languages::text().clone(), None) } else { identified? };
         let has_signature = version.challenge.signature.is_some();
         let style = style.unwrap_or(Style::usual(has_signature, language.harness.is_some()));
         let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
@@ -164,7 +169,10 @@ impl Submissions {
                 language.name
             )));
         }
-        if language.extensions.is_empty() && Content::of(&sent.source) != language.recognise {
+        if language.recognise.is_some()
+            && language.extensions.is_empty()
+            && Content::of(&sent.source) != language.recognise
+        {
             let start = if language.is_binary() { "as an executable does" } else { "with `#!`" };
             return Err(Rejection::Invalid(format!("to be taken as {}, it must start {start}", language.name)));
         }

@@ -4,7 +4,8 @@ use super::{Course, unknown_language};
 use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::project::{self, archive};
+use crate::project::{self, archive, outputs};
+use crate::sandbox::File;
 use crate::submission::Submission;
 use std::path::{Path, PathBuf};
 
@@ -135,10 +136,25 @@ impl Course {
     fn project(&self, challenge: &Challenge, path: &Path, author: Option<&str>) -> Option<Result<Submission, String>> {
         let shown = self.show(path).trim_end_matches('/').to_owned();
         let name = files::name_of(&path.canonicalize().ok()?);
+        if challenge.is_output_only
+            && !(path.is_file() && self.languages.by_extension(name.rsplit('.').next()?).is_some())
+        {
+            return self.outputs(
+                challenge,
+                path,
+                shown,
+                author.unwrap_or(
+                    archive::stem(&name)
+                        .unwrap_or(name.rsplit_once('.').filter(|_| path.is_file()).map_or(&name, |(stem, _)| stem)),
+                ),
+            );
+        }
         let stem = archive::stem(&name)
             .filter(|_| path.is_file() && Submission::identify(&name, Vec::new, &self.languages).is_none());
         let is_folder = path.is_dir() && !path.is_symlink();
+        let is_named = is_folder && challenge.expect.contains_key(challenge.name_of(&shown));
         if stem.is_none()
+            && !is_named
             && !(is_folder && project::is_marked(path, &challenge.project) && !challenge.names_a_file_in(&shown))
         {
             return None;
@@ -146,8 +162,32 @@ impl Course {
         let author = author.or(stem).unwrap_or(&name);
         let answer = project::files::read(path, &self.languages)
             .and_then(|(files, _)| project::assemble(author, &files, challenge.terms(&self.languages)));
-        (!is_folder || answer.as_ref().is_ok_and(|answer| !answer.is_plain_folder))
+        (!is_folder || is_named || answer.as_ref().is_ok_and(|answer| !answer.is_plain_folder))
             .then(|| answer.map(|answer| Submission { path: shown, ..answer.submission }))
+    }
+
+    /// A folder is one answer if a file in it is named after a case.
+    fn outputs(
+        &self,
+        challenge: &Challenge,
+        path: &Path,
+        shown: String,
+        author: &str,
+    ) -> Option<Result<Submission, String>> {
+        if path.is_file() {
+            let content = files::read_within(path, archive::MAX_BYTES).map_err(|error| error.to_string());
+            let file = content.map(|content| File { name: String::new(), content: content.into() });
+            return Some(file.map(|file| outputs::submission(shown, author, vec![file], false)));
+        }
+        let is_for_a_case = |file: &PathBuf| {
+            let inner = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
+            challenge.cases.iter().any(|case| outputs::is_for(&inner, &case.name))
+        };
+        let read = || {
+            project::files::read(path, &self.languages)
+                .map(|(files, _)| outputs::submission(shown, author, files, true))
+        };
+        (path.is_dir() && !path.is_symlink() && files::walk(path).iter().any(is_for_a_case)).then(read)
     }
 
     fn show(&self, path: &Path) -> String {

@@ -1,7 +1,7 @@
 //! A challenge apart from its course: the files that it needs, and a digest of what its verdicts rest on.
 
 use super::{Course, settings};
-use crate::challenge::{Challenge, CourseFile, LadderInput};
+use crate::challenge::{Challenge, CourseFile, RankKey};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use std::collections::BTreeSet;
@@ -16,10 +16,7 @@ impl Course {
     /// With these, and the course's languages, the challenge loads and runs in another folder.
     pub fn files_of(&self, challenge: &Challenge) -> Result<BTreeSet<String>, Diagnostic> {
         let pitfalls = challenge.pitfalls.iter().map(|pitfall| &pitfall.file);
-        let ladders = challenge
-            .growth
-            .iter()
-            .filter_map(|ladder| if let LadderInput::Generator(file) = &ladder.input { Some(file) } else { None });
+        let ladders = challenge.ladder_generator();
         let programs = challenge.programs().into_iter().chain(pitfalls.chain(ladders).map(|file| &*file.name));
         let mut names = self.with_companions(programs)?;
         names.extend(challenge.files.iter().filter(|name| self.root.join(name).is_file()).cloned());
@@ -41,7 +38,8 @@ impl Course {
     pub fn digest(&self, challenge: &Challenge) -> Result<String, Diagnostic> {
         let (_, file) = self.challenge_file(&challenge.id)?;
         let mut table = DeTable::parse(&file.text).map_err(|error| Diagnostic::new(error.message()))?.into_inner();
-        PRESENTATION.iter().for_each(|key| drop(table.remove(*key)));
+        let is_climbed = challenge.rank.contains(&RankKey::Reach);
+        PRESENTATION.iter().filter(|key| !(is_climbed && **key == "growth")).for_each(|key| drop(table.remove(*key)));
         let mut hasher = blake3::Hasher::new();
         hash_value(&DeValue::Table(table), &file.text, &mut hasher);
         let mut names = self.with_companions(challenge.programs())?;

@@ -1,13 +1,14 @@
 //! The course's own programs, and the files beside them, which they may include or import.
 
 use super::{Course, unknown_language};
-use crate::challenge::{Challenge, CourseFile};
+use crate::challenge::{Challenge, CourseFile, CourseProgram};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::language::{Language, tokens::without_comments};
+use crate::project;
 use crate::sandbox::File;
 use crate::style::Style;
-use crate::submission::Submission;
+use crate::submission::{Project, Submission};
 use crate::sync::lock;
 use crate::units::{MIB, show_size};
 use regex::Regex;
@@ -21,7 +22,33 @@ const MAX_COMPANION_BYTES: u64 = 16 * MIB;
 const LEFT_OUT_NAMED: usize = 3;
 
 impl Course {
+    pub fn program(&self, program: &CourseProgram) -> Result<Submission, Diagnostic> {
+        Ok(Submission { other_sources: program.sources.clone(), ..self.trusted_program(&program.file)? })
+    }
+
+    /// As in a Kattis package, it runs in a copy of its folder, and leaves the program there as `run`.
+    fn build_script(&self, file: &CourseFile, folder: &Path) -> Result<Submission, Diagnostic> {
+        let shell = self.languages.for_program(true).by_content(b"#!").ok_or_else(|| unknown_language(&file.name))?;
+        let (companions, _) = project::files::read(folder, &self.languages)
+            .map_err(|reason| Diagnostic::new(format!("the folder of {}: {reason}", file.name)))?;
+        let script = |text: &str| ["/bin/sh", "-c", text, "{dir}"].map(String::from).into();
+        let project = Project {
+            toolchain: shell.id.clone(),
+            build: script(
+                "cp -R \"$0\"/. {out} && cd {out} && chmod -R u+w . && ./build && cp run .run && rm run && mv .run run",
+            ),
+            run: script("exec \"$0\"/run \"$@\""),
+            test: Vec::new(),
+            lacks: Vec::new(),
+        };
+        let bare = Submission::new(file.name.clone(), String::new(), shell.clone(), [].into());
+        Ok(Submission { is_trusted: true, companions, project: Some(project), ..bare })
+    }
+
     pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
+        if let Some(folder) = file.path.parent().filter(|folder| *folder != self.root && file.path.ends_with("build")) {
+            return self.build_script(file, folder);
+        }
         let program = Submission::read(&file.path, file.name.clone(), None, false, self.languages.for_program(true))
             .ok_or_else(|| unknown_language(&file.name))?;
         // The course's own folder holds everything else too.
@@ -51,7 +78,7 @@ impl Course {
 
     /// The ids of those that a machine needs to judge a program: its own, and its checker's.
     pub fn languages_of(&self, challenge: &Challenge, own: &str) -> Vec<String> {
-        let checker = challenge.checker.as_ref().and_then(|checker| self.language_of(&checker.file));
+        let checker = challenge.checker.as_ref().and_then(|checker| self.language_of(&checker.program.file));
         [own]
             .into_iter()
             .chain(checker.map(|language| &*language.id).filter(|id| *id != own))

@@ -1,6 +1,6 @@
 //! Notices a source that holds the expected answers as literals. A prompt to look, never a verdict.
 
-use crate::challenge::Case;
+use crate::{challenge::Case, language::TEXT, submission::Submission};
 use std::collections::{BTreeSet, HashSet};
 
 /// Shorter answers turn up in any source; longer ones are not what a table holds.
@@ -11,7 +11,10 @@ const FEWEST_HITS: usize = 3;
 const TELLING_DIGITS: usize = 4;
 
 /// A sentence, if the source holds three answers that are long numbers or are a third of all answers.
-pub fn notice(source: &[u8], cases: &[Case]) -> Option<String> {
+pub fn notice(submission: &Submission, cases: &[Case]) -> Option<String> {
+    if submission.language.is_binary() || submission.language.id == TEXT {
+        return None;
+    }
     let short = cases
         .iter()
         .take(CASES_LOOKED_AT)
@@ -23,7 +26,7 @@ pub fn notice(source: &[u8], cases: &[Case]) -> Option<String> {
     if answers.len() < FEWEST_HITS {
         return None;
     }
-    let source = String::from_utf8_lossy(source).to_lowercase().replace('_', "");
+    let source = String::from_utf8_lossy(&submission.source).to_lowercase().replace('_', "");
     let numbers: HashSet<&str> = source.split(|c: char| !c.is_ascii_digit()).collect();
     let is_number = |answer: &str| answer.bytes().all(|byte| byte.is_ascii_digit());
     let holds = |answer: &&String| match is_number(answer) {

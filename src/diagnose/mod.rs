@@ -3,6 +3,7 @@
 pub mod dependencies;
 pub mod lookup;
 pub mod mistakes;
+pub mod self_reading;
 
 use crate::challenge::Pitfall;
 use crate::result::{CaseResult, Diagnosis, Mistake, RunResult};

@@ -3,9 +3,9 @@
 use super::policy::Step;
 use crate::challenge::Challenge;
 use crate::judge::derive_seed;
-use crate::result::{Flaky, RunResult, Scorecard};
+use crate::result::{Flaky, Reach, RunResult, Scorecard};
 use crate::text::shell_word;
-use crate::{score::score, verdict::Verdict};
+use crate::{score::by_groups, verdict::Verdict};
 
 /// Under which a step was run.
 #[derive(Clone, Copy, Default)]
@@ -47,6 +47,13 @@ pub fn apply(
         }
         Step::Time { .. } | Step::Resample if !was_alone => return Outcome::RunAgainAlone,
         Step::Recheck | Step::Confirm { .. } if run.maybe_starved && !was_alone => return Outcome::RunAgainAlone,
+        // Every entry ends at the limit, so a neighbour must not be what puts it there.
+        Step::Climb if run.verdict == Verdict::TimeLimit && !was_alone => return Outcome::RunAgainAlone,
+        Step::Climb => {
+            let solved = next_size(card, challenge).filter(|_| run.is_accepted() && run.total > 0);
+            card.reach =
+                Some(Reach { size: solved.unwrap_or(card.reach.unwrap_or_default().size), is_final: solved.is_none() });
+        }
         Step::Judge | Step::Recheck => {
             restart(card, RunResult { maybe_starved: run.maybe_starved && !was_alone, ..run });
             card.timing.untimed = is_untimed;
@@ -62,7 +69,6 @@ pub fn apply(
             demote(card, run, &challenge.id, seed.map(|seed| pass_seed(seed, card.confirmed)));
         }
     }
-    card.score = score(&challenge.groups, &card.run.cases);
     Outcome::Done
 }
 
@@ -73,7 +79,12 @@ pub fn give_up(card: &mut Scorecard, step: Step, fault: RunResult, challenge: &C
     } else {
         card.run = RunResult { verdict: fault.verdict, message: fault.message, ..card.run.clone() };
     }
-    card.score = score(&challenge.groups, &card.run.cases);
+    card.score = by_groups(&challenge.groups, &card.run.cases);
+}
+
+/// Of the ladder, after those that it has solved.
+pub fn next_size(card: &Scorecard, challenge: &Challenge) -> Option<u64> {
+    challenge.growth.as_ref()?.sizes.iter().copied().find(|&size| size > card.reach.unwrap_or_default().size)
 }
 
 /// Of a further pass's random cases, counting from 0.

@@ -4,11 +4,11 @@ use super::apply::{self, Conditions, Outcome};
 use super::executor::Executor;
 use super::policy::{self, Policy, Step};
 use crate::challenge::{Case, Challenge, MAX_RANDOM_BYTES, RankKey};
-use crate::diagnose::{self, lookup};
-use crate::judge::{CaseGenerator, Error, Job, Judge};
+use crate::diagnose::{self, lookup, self_reading};
+use crate::judge::{CaseGenerator, Error, Job, Judge, rung};
 use crate::result::{RunResult, Scorecard, SubmissionInfo};
-use crate::{cache, score::score, submission::Submission, sync::lock, verdict::Verdict};
-use std::collections::{BTreeSet, HashMap};
+use crate::{cache, score, submission::Submission, sync::lock, verdict::Verdict};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -21,6 +21,8 @@ pub struct Evaluator {
     seed: Seed,
     most_passes: usize,
     pitfalls: Vec<Submission>,
+    /// By size. The reference answers one only when an entry has come that far.
+    rungs: Mutex<BTreeMap<u64, Option<Case>>>,
     /// The fingerprint of any wrong output, by the pitfall's index and a digest of the case's input.
     pitfall_outputs: Mutex<HashMap<(usize, blake3::Hash), Option<blake3::Hash>>>,
 }
@@ -57,13 +59,22 @@ impl Evaluator {
         let most_passes = by_time.min(by_size as usize);
         let cases = [challenge.cases.clone(), drawn].concat();
         let pitfalls = judge.course.pitfalls(&challenge)?;
-        Ok(Self { challenge, cases, policy, seed, most_passes, pitfalls, pitfall_outputs: Mutex::default() })
+        Ok(Self {
+            challenge,
+            cases,
+            policy,
+            seed,
+            most_passes,
+            pitfalls,
+            rungs: Mutex::default(),
+            pitfall_outputs: Mutex::default(),
+        })
     }
 
     /// The scorecard of an entry that has run nothing yet.
     pub fn blank_card(&self, judge: &Judge, submission: &Submission) -> Scorecard {
-        let is_text = !submission.language.is_binary();
-        let suspicion = is_text.then(|| lookup::notice(&submission.source, &self.challenge.cases)).flatten();
+        let suspicion = self_reading::notice(submission, &self.challenge)
+            .or_else(|| lookup::notice(submission, &self.challenge.cases));
         let run = RunResult::not_run(&[], Verdict::Skipped, None, judge.isolation);
         let mut card = Scorecard::new(SubmissionInfo::of(submission, suspicion), run);
         card.apply_rulings(&self.challenge);
@@ -78,7 +89,7 @@ impl Evaluator {
     pub fn try_out(&self, executor: &dyn Executor, submission: &Submission, cases: &[Case]) -> Scorecard {
         let run = executor.run("trying", &[Job::new(&self.challenge, cases, submission)], false).remove(0);
         let mut card = Scorecard::new(SubmissionInfo::of(submission, None), run);
-        card.score = score(&[], &card.run.cases);
+        card.score = score::by_groups(&[], &card.run.cases);
         self.diagnose(executor, cases, &mut [&mut card]);
         card
     }
@@ -92,6 +103,36 @@ impl Evaluator {
             cases.extend(generator.generate(apply::pass_seed(self.seed.value, pass))?);
         }
         Ok(cases)
+    }
+
+    /// The one case of an entry's next climb, or none at the end of the ladder.
+    fn next_rung(&self, judge: &Judge, card: &Scorecard) -> Result<Vec<Case>, Error> {
+        let Some((size, ladder)) = apply::next_size(card, &self.challenge).zip(self.challenge.growth.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        let known = lock(&self.rungs).get(&size).cloned();
+        let rung = known.map_or_else(|| rung(judge, &self.challenge, ladder, self.seed.value, size), Ok)?;
+        let mut rungs = lock(&self.rungs);
+        if rungs.values().flatten().chain(&rung).map(Case::bytes_in_memory).sum::<u64>() <= MAX_RANDOM_BYTES {
+            rungs.insert(size, rung.clone());
+        }
+        Ok(rung.into_iter().collect())
+    }
+
+    /// After a step has changed the scorecard.
+    fn sum_up(&self, judge: &Judge, task: &mut Task) -> Result<(), Error> {
+        let card = &mut *task.card;
+        if task.step == Step::Climb && card.submission.suspicion.is_none() {
+            let rungs: Vec<Case> = lock(&self.rungs)
+                .range(..=card.reach.unwrap_or_default().size)
+                .flat_map(|(_, rung)| rung.clone())
+                .collect();
+            card.submission.suspicion = lookup::notice(task.submission, &rungs);
+        }
+        card.score = score::score(&self.challenge, &mut card.run, &|program, flags, results| {
+            judge.grade(&self.challenge, program, flags, results)
+        })?;
+        Ok(())
     }
 
     /// A pitfall is run only on the cases that somebody got wrong, and only once on each.
@@ -143,6 +184,11 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
         let cases = all.clone().map(|all| group[0].evaluator.further_passes(executor.judge(), all)).transpose()?;
         further.push((all.map_or(0, |all| all.start), cases.unwrap_or_default()));
     }
+    let climb = |task: &Task| {
+        (task.step == Step::Climb).then(|| task.evaluator.next_rung(executor.judge(), task.card)).transpose()
+    };
+    let rungs = tasks.iter().map(climb).collect::<Result<Vec<_>, _>>()?;
+    let mut rungs = rungs.iter();
     let mut jobs = Vec::new();
     for (group, (first_pass, further)) in tasks.chunk_by(is_same_challenge).zip(&further) {
         for task @ &Task { evaluator, submission, step, .. } in group {
@@ -150,6 +196,7 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
             let cases = task
                 .passes()
                 .map_or(&evaluator.cases[..], |passes| &further[start_of(passes.start)..start_of(passes.end)]);
+            let cases = rungs.next().and_then(Option::as_deref).unwrap_or(cases);
             let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
             jobs.push(Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) });
         }
@@ -157,6 +204,7 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
     let stage = match tasks.first().map(|task| task.step) {
         Some(Step::Confirm { .. }) => "confirming the leaders",
         Some(Step::Time { .. } | Step::Resample) => "timing",
+        Some(Step::Climb) => "climbing the ladder",
         _ => "judging",
     };
     let mut runs = executor.run(stage, &jobs, conditions.alone).into_iter();
@@ -164,8 +212,13 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
     for group in tasks.chunk_by_mut(is_same_challenge) {
         let evaluator = group[0].evaluator;
         let mut newly_judged = Vec::new();
-        for (Task { card, step, .. }, run) in group.iter_mut().zip(&mut runs) {
-            let outcome = apply::apply(card, *step, run, conditions, &evaluator.challenge, evaluator.seed.shown());
+        for (task, run) in group.iter_mut().zip(&mut runs) {
+            let outcome =
+                apply::apply(task.card, task.step, run, conditions, &evaluator.challenge, evaluator.seed.shown());
+            if let Outcome::Done = outcome {
+                evaluator.sum_up(executor.judge(), task)?;
+            }
+            let Task { card, step, .. } = task;
             tracing::debug!("{}: {step:?}, and it is {}", card.submission.path, card.run.verdict);
             newly_judged.extend(
                 matches!((&outcome, step), (Outcome::Done, Step::Judge | Step::Recheck)).then_some(&mut **card),

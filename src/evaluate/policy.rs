@@ -30,6 +30,8 @@ pub enum Step {
     Judge,
     /// The same again with the machine to itself, because the first may have been starved of a core.
     Recheck,
+    /// The next size of the ladder, on a board that is ranked by reach.
+    Climb,
     /// Further passes with new random cases, until it has come through so many.
     Confirm { passes: usize, is_leader: bool },
     /// One more sample, on the way to so many.
@@ -54,15 +56,21 @@ pub struct Policy {
 
 impl Step {
     pub fn is_due(self, card: &Scorecard) -> bool {
+        // A grader may accept an entry that fails a case, which a further pass would only fail again.
+        let is_flawless = card.is_accepted() && card.run.passed == card.run.total;
         match self {
             Self::Judge => card.run.verdict == Verdict::Skipped,
             Self::Recheck => card.run.maybe_starved && card.is_ranked(),
-            Self::Confirm { passes, .. } => card.is_accepted() && card.confirmed < passes,
-            Self::Time { samples } => {
-                card.is_accepted() && (card.timing.samples.len() < samples || card.timing.untimed)
-            }
-            Self::Resample => card.is_accepted(),
+            Self::Climb => card.is_accepted() && card.is_ranked() && card.reach.is_none_or(|reach| !reach.is_final),
+            Self::Confirm { passes, .. } => is_flawless && card.confirmed < passes,
+            Self::Time { samples } => is_flawless && (card.timing.samples.len() < samples || card.timing.untimed),
+            Self::Resample => is_flawless,
         }
+    }
+
+    /// Whether an entry owes it whatever its rivals have done.
+    pub fn needs_no_rival(self) -> bool {
+        matches!(self, Self::Recheck | Self::Climb)
     }
 
     pub fn must_run_alone(self) -> bool {
@@ -89,7 +97,12 @@ impl Policy {
             let lead = leaders.get(&at).copied();
             let confirm = Step::Confirm { passes: self.passes(card, lead, most_passes), is_leader: lead.is_some() };
             let time = rivals.get(&at).and_then(|&is_close| self.timing(card, is_close, round_times));
-            let due = [Step::Judge, Step::Recheck, confirm].into_iter().chain(time).filter(|step| step.is_due(card));
+            let climb = keys.contains(&RankKey::Reach).then_some(Step::Climb);
+            let due = [Step::Judge, Step::Recheck, confirm]
+                .into_iter()
+                .chain(climb)
+                .chain(time)
+                .filter(|step| step.is_due(card));
             due.min_by_key(|&step| self.urgency(step, card))
         };
         cards.iter().enumerate().map(next).collect()
@@ -100,6 +113,7 @@ impl Policy {
     pub fn urgency(&self, step: Step, card: &Scorecard) -> (u8, usize) {
         match step {
             Step::Judge => (0, 0),
+            Step::Climb => (0, 1),
             Step::Confirm { is_leader: true, .. } if self.is_live => (1, 0),
             Step::Time { .. } | Step::Resample => (2, card.timing.samples.len()),
             Step::Confirm { .. } => (3, 0),
@@ -167,8 +181,8 @@ pub fn neighbours<'a, Id: Ord>(
 ) -> Vec<Id> {
     let Some(metric) = keys.iter().find(|key| key.is_measured()).map(|key| key.metric()) else { return Vec::new() };
     let is_close = |other: &Scorecard| matches!(rank::decided_by_measurement(&[own, other], keys)[..], [(_, true), ..]);
-    let rivals = others.filter(|(_, other)| is_close(other)).map(|(id, other)| (metric.value(other), id));
-    let (below, above): (Vec<_>, Vec<_>) = rivals.partition(|(value, _)| *value < metric.value(own));
+    let rivals = others.filter(|(_, other)| is_close(other)).map(|(id, other)| (metric.value(other) as u64, id));
+    let (below, above): (Vec<_>, Vec<_>) = rivals.partition(|(value, _)| *value < metric.value(own) as u64);
     below.into_iter().max().into_iter().chain(above.into_iter().min()).map(|(_, id)| id).collect()
 }
 

@@ -30,7 +30,14 @@ pub fn hide_names(grades: &mut Grades) -> Vec<[String; 2]> {
                 card.run.message.iter_mut().chain(&mut card.disqualified).for_each(&scrub);
                 for case in &mut card.run.cases {
                     let printed = case.evidence.iter_mut().flat_map(|evidence| {
-                        [&mut evidence.stdout, &mut evidence.stderr].into_iter().chain(&mut evidence.diff)
+                        [
+                            &mut evidence.stdout,
+                            &mut evidence.stderr,
+                            &mut evidence.transcript,
+                            &mut evidence.judge_message,
+                        ]
+                        .into_iter()
+                        .chain(&mut evidence.diff)
                     });
                     case.message.iter_mut().chain(printed).for_each(&scrub);
                 }

@@ -7,7 +7,7 @@ pub mod intake;
 pub mod own_tests;
 pub mod similarity;
 
-use crate::challenge::Challenge;
+use crate::challenge::{Challenge, RankKey};
 use crate::diagnose::dependencies;
 use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
 use crate::project::{self, Answer, Terms, fetch::Fetcher};
@@ -114,10 +114,13 @@ impl Grades {
     /// Sorts the candidates, and finds the pairs, which refer to them by position.
     fn arrange(&mut self) {
         let score = |grade: &Grade| grade.score().map_or(-1.0, |(earned, _)| earned);
+        let cost =
+            |grade: &Grade| grade.work.as_ref().map_or(f64::INFINITY, |work| RankKey::Value.metric().cost(&work.card));
         let passed = |grade: &Grade| grade.work.as_ref().map_or(0, |work| work.card.run.passed);
         self.candidates.sort_by(|a, b| {
             score(b)
                 .total_cmp(&score(a))
+                .then(cost(a).total_cmp(&cost(b)))
                 .then(passed(b).cmp(&passed(a)))
                 .then_with(|| a.name.to_lowercase().cmp(&b.name.to_lowercase()))
         });

@@ -119,12 +119,12 @@ impl<'a> Draft<'a> {
         if let Some(taken) = names.iter().find(|name| !self.replaces && self.target.root.join(name).exists()) {
             return Err(Diagnostic::new(format!("{taken} exists already")).help("--force replaces it"));
         }
-        for name in &names {
+        for (number, name) in names.iter().enumerate() {
             let from = staged.root.join(name);
             let to = self.target.root.join(name);
             let make_room = || {
                 if to.is_dir() {
-                    fs::rename(&to, staged.root.join("replaced"))
+                    fs::rename(&to, staged.root.join(format!("replaced-{number}")))
                 } else {
                     fs::create_dir_all(to.parent().unwrap_or(&to))
                 }

@@ -4,11 +4,11 @@
 use super::kind::{self, CaseOutcome};
 use super::runner::Program;
 use super::{Job, Judge, Refusal};
-use crate::challenge::{Case, Challenge, Group, Scoring};
+use crate::challenge::{Case, Challenge, Expectation};
 use crate::diagnose::dependencies;
 use crate::result::{CaseResult, Machine, RunResult};
-use crate::sync::lock;
 use crate::verdict::Verdict;
+use crate::{score, sync::lock};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock};
 
@@ -77,17 +77,14 @@ impl<'a> Attempt<'a> {
         let case = self.job.cases.get(index)?;
         log.results.push(CaseResult::not_run(case, Verdict::Skipped));
         let timeouts = log.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
-        Some((
-            index,
-            is_given_up(self.job.challenge, case, timeouts) || (self.job.stops_at_failure && log.failures > 0),
-        ))
+        Some((index, is_given_up(&self.job, case, timeouts) || (self.job.stops_at_failure && log.failures > 0)))
     }
 
     pub fn finish(self) -> RunResult {
         let Self { judge, job, .. } = self;
         let language = &job.submission.language;
         let mut log = std::mem::take(&mut *lock(&self.log));
-        skip_after_timeouts(&mut log.results, job.cases, job.challenge);
+        skip_after_timeouts(&mut log.results, &job);
         let toolchain =
             self.program().as_ref().map(|program| program.toolchain.clone()).or_else(|_| judge.toolchain(language));
         let version = toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty());
@@ -150,18 +147,18 @@ impl<'a> CaseLog<'a> {
 }
 
 /// Whether a case is skipped after so many time-outs in its group. Not where each case has points of its own.
-fn is_given_up(challenge: &Challenge, case: &Case, timeouts: usize) -> bool {
-    let has_own_points =
-        |group: &Group| case.group.as_ref() == Some(&group.name) && group.scoring == Scoring::Proportional;
-    timeouts >= TIMEOUTS_BEFORE_SKIPPING && !challenge.groups.iter().any(has_own_points)
+fn is_given_up(Job { challenge, submission, .. }: &Job, case: &Case, timeouts: usize) -> bool {
+    let is_asked_for =
+        || challenge.expect.get(challenge.name_of(&submission.path)).is_some_and(Expectation::needs_every_case);
+    timeouts >= TIMEOUTS_BEFORE_SKIPPING && !score::has_own_points(challenge, case) && !is_asked_for()
 }
 
 /// Also skips the cases that another thread had started before the last time-out was known.
-fn skip_after_timeouts(results: &mut [CaseResult], cases: &[Case], challenge: &Challenge) {
+fn skip_after_timeouts(results: &mut [CaseResult], job: &Job) {
     let mut timeouts: HashMap<Option<&str>, usize> = HashMap::new();
-    for (result, case) in results.iter_mut().zip(cases) {
+    for (result, case) in results.iter_mut().zip(job.cases) {
         let count = timeouts.entry(case.group.as_deref()).or_default();
-        if is_given_up(challenge, case, *count) {
+        if is_given_up(job, case, *count) {
             *result = CaseResult::not_run(case, Verdict::Skipped);
         }
         *count += usize::from(result.verdict == Verdict::TimeLimit);

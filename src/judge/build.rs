@@ -3,9 +3,8 @@
 use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide};
 use crate::cache::{self, Key, Section};
-use crate::challenge::Challenge;
 use crate::language::{Language, Toolchain, Wrapper, shebang::Shebang};
-use crate::sandbox::{self, Ending, File, Invocation, Isolation, Limits, PRODUCT_DIR, View};
+use crate::sandbox::{self, Ending, File, Invocation, Limits, PRODUCT_DIR, View};
 use crate::signature::Signature;
 use crate::signature::harness::{self, Failure};
 use crate::style::Style;
@@ -32,27 +31,6 @@ const MAX_BUILT_BYTES: usize = 256 << 20;
 const MAX_COMPILER_MESSAGE: usize = 4096;
 
 impl Judge {
-    /// Like [`Judge::prepare`], for what must first meet a challenge's rules.
-    pub(super) fn admit(&self, challenge: &Challenge, submission: &Submission) -> Result<Program, Refusal> {
-        if let Some(broken) =
-            challenge.rules.broken_by(submission).filter(|_| submission.defect.is_none() && !submission.is_trusted)
-        {
-            return Err(Refusal::new(Verdict::CompileError, broken));
-        }
-        if !challenge.limits.other_programs && submission.project.is_some() {
-            return Err(Refusal::new(
-                Verdict::CompileError,
-                "this challenge forbids starting other programs, so it takes no project",
-            ));
-        }
-        if !challenge.limits.other_programs && self.isolation == Isolation::None {
-            return Err(unavailable(
-                "this challenge forbids starting other programs, which isolation `none` cannot enforce".into(),
-            ));
-        }
-        self.prepare(submission, challenge.signature.as_ref())
-    }
-
     pub(super) fn prepare(&self, submission: &Submission, signature: Option<&Signature>) -> Result<Program, Refusal> {
         match &submission.defect {
             Some(Defect::Refused(reason)) => return Err(Refusal::new(Verdict::CompileError, reason)),
@@ -130,7 +108,7 @@ impl Judge {
         Ok(program)
     }
 
-    fn program(
+    pub(super) fn program(
         &self,
         (language, toolchain): (Arc<Language>, Toolchain),
         files: Vec<File>,
@@ -156,6 +134,9 @@ impl Judge {
             toolchain,
             runtime,
             isolation: self.isolation,
+            env: Vec::new(),
+            piped_source: None,
+            data: Vec::new(),
         })
     }
 
@@ -238,7 +219,7 @@ fn expecting(signature: &Signature, language: &Language, message: &str) -> Refus
 }
 
 /// Fills in the placeholders that stand for any number of words.
-fn with_lists(command: &[String], submission: &Submission) -> Vec<String> {
+pub(super) fn with_lists(command: &[String], submission: &Submission) -> Vec<String> {
     let words = |word: &String| match word.as_str() {
         "{other_sources}" => submission.other_sources.iter().map(|name| format!("{{dir}}/{name}")).collect(),
         "{flags}" => submission.language.flags_in(&submission.source),
@@ -247,7 +228,7 @@ fn with_lists(command: &[String], submission: &Submission) -> Vec<String> {
     command.iter().flat_map(words).collect()
 }
 
-fn unavailable(message: String) -> Refusal {
+pub(super) fn unavailable(message: String) -> Refusal {
     Refusal::new(Verdict::Unavailable, message)
 }
 

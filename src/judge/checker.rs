@@ -1,76 +1,184 @@
-//! Says whether an output is right: by the challenge's comparison, or by asking its checker.
+//! Says whether an output is right, and what it earns: by the challenge's comparison, or by asking its checker.
 
-use super::runner::Runner;
+use super::protocol::{Call, NextPass, Reply};
+use super::runner::{Program, Runner};
 use super::solver::TRUSTED_LIMITS;
-use super::{Error, Judge, decide};
-use crate::challenge::{Case, Challenge, Checker, Protocol};
+use super::{Error, Judge};
+use crate::challenge::{Case, Challenge, Checker, RankKey};
 use crate::compare::{Comparison, Difference, JsonRules, KattisFlags};
 use crate::diagnostic::Diagnostic;
-use crate::sandbox::{Ending, Execution, Fault, File, Invocation, Limits, PRODUCT_DIR};
-use crate::{signature::Signature, submission::Submission, text};
+use crate::result::Credit;
+use crate::sandbox::{Execution, Fault, File, Limits};
+use crate::{score, signature::Signature, text};
 use std::borrow::Cow;
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-const CHECKER_LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(20), wall: Duration::from_secs(30), output: 8 << 20, ..TRUSTED_LIMITS };
+const MAX_OUTPUT: u64 = 8 << 20;
 const MAX_MESSAGE: usize = 500;
-
-const TESTLIB_FILES: [&str; 3] = ["input", "output", "answer"];
-/// Exit statuses, from testlib.h.
-const TESTLIB_WRONG: i32 = 1;
-const TESTLIB_MALFORMED: i32 = 2;
-const TESTLIB_EXTRA_OUTPUT: i32 = 4;
-const TESTLIB_SHORT_OUTPUT: i32 = 8;
+const MAX_JUDGE_MESSAGE: usize = 4096;
+/// The submission's source, among the checker's files.
+const SOURCE: &str = ".submission";
 
 pub struct OutputChecker<'a> {
     judge: &'a Judge,
     challenge: &'a Challenge,
+    source: Arc<[u8]>,
     /// Started when it is first needed.
     runner: Option<Runner>,
+    /// By group.
+    case_points: HashMap<Option<String>, f64>,
+}
+
+/// What a checker makes of an output.
+#[derive(Default)]
+pub struct Review {
+    /// `None` if the output is right.
+    pub difference: Option<Difference>,
+    pub credit: Option<Credit>,
+    /// What entrants are not told.
+    pub judge_message: String,
+    pub next_pass: Option<NextPass>,
+}
+
+impl Review {
+    pub fn wrong(summary: String) -> Self {
+        Self { difference: Some(Difference { summary, diff: Vec::new() }), ..Self::default() }
+    }
 }
 
 impl<'a> OutputChecker<'a> {
-    pub fn new(judge: &'a Judge, challenge: &'a Challenge) -> Self {
-        Self { judge, challenge, runner: None }
+    pub fn new(judge: &'a Judge, challenge: &'a Challenge, source: Arc<[u8]>) -> Self {
+        Self { judge, challenge, source, runner: None, case_points: HashMap::new() }
     }
 
-    /// `None` if the output is right.
-    pub fn difference(
+    /// `feedback` is what the passes before left.
+    pub fn review(
         &mut self,
         case: &Case,
         input: &[u8],
         answer: &[u8],
         output: &[u8],
-    ) -> Result<Option<Difference>, Error> {
-        let Some(checker) = &self.challenge.checker else {
-            if let (Comparison::Json(rules), Some(signature)) = (self.challenge.compare, &self.challenge.signature) {
-                return Ok(typed_difference(rules, signature, input, answer, output));
-            }
-            let own_flags =
-                case.compare_args.as_deref().map(KattisFlags::parse).transpose().map_err(Diagnostic::new)?;
-            return Ok(own_flags.map_or(self.challenge.compare, Comparison::Kattis).difference(answer, output));
+        feedback: &[File],
+    ) -> Result<Review, Error> {
+        let Some(checker) = &self.challenge.checker else { return self.compare(case, input, answer, output) };
+        let call = Call {
+            checker,
+            args: case.compare_args.as_deref().unwrap_or(&checker.args),
+            input,
+            answer,
+            output,
+            feedback,
         };
-        let runner = match &mut self.runner {
-            Some(runner) => runner,
-            none => none.insert(self.judge.start_checker(checker)?),
-        };
-        let args = case.compare_args.as_deref().unwrap_or(&checker.args);
-        let mut call = CheckerCall { judge: self.judge, runner, args, input, answer, output };
-        let reply = match checker.protocol {
-            Protocol::Kattis => call.as_kattis()?,
-            Protocol::Testlib => call.as_testlib()?,
-        };
-        let said = text::visible(text::excerpt(reply.message.trim_ascii(), MAX_MESSAGE));
-        match reply.is_right {
-            Ok(true) => Ok(None),
-            Ok(false) => {
-                let summary = if said.is_empty() { "the checker rejects the output".into() } else { said };
-                Ok(Some(Difference { summary, diff: Vec::new() }))
+        let judge = self.judge;
+        let runner = self.runner(checker)?;
+        let run = call.invoke(None, |invocation| runner.run(judge, invocation))?;
+        let xml = call
+            .hides_its_outcome(&run)
+            .then(|| call.invoke(Some("-appes"), |invocation| runner.run(judge, invocation)));
+        let mut reply = self.read(&call, &run);
+        if let Some(outcome) = xml.transpose()?.map(|run| self.read(&call, &run)).filter(|xml| !xml.is_right) {
+            reply = Reply { judge_message: reply.judge_message, ..outcome };
+        }
+        self.weigh(case, checker, reply)
+    }
+
+    fn compare(&self, case: &Case, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Review, Error> {
+        let own_flags = case.compare_args.as_deref().map(KattisFlags::parse).transpose().map_err(Diagnostic::new)?;
+        let difference = match (self.challenge.compare, &self.challenge.signature) {
+            _ if self.challenge.is_quine && answer.is_empty() => {
+                return Ok(Review::wrong("an empty program is no quine".into()));
             }
-            Err(what) => {
-                let fault = format!("the checker {} {what}: {said}", checker.file.name);
-                Err(Fault(fault.trim_end_matches(": ").to_owned() + &self.judge.override_hint(&checker.file)).into())
+            (Comparison::Json(rules), Some(signature)) => typed_difference(rules, signature, input, answer, output),
+            (comparison, _) => own_flags.map_or(comparison, Comparison::Kattis).difference(answer, output),
+        };
+        Ok(match difference {
+            Some(difference) if case.shown_output().is_some() => {
+                Review { judge_message: difference.summary, ..Review::wrong("the output is wrong".into()) }
             }
+            difference => Review { difference, ..Review::default() },
+        })
+    }
+
+    pub(super) fn runner(&mut self, checker: &Checker) -> Result<&mut Runner, Error> {
+        if let Some(runner) = self.runner.take() {
+            return Ok(self.runner.insert(runner));
+        }
+        let mut program = self.judge.checker_program(checker)?;
+        program.files.push(File { name: SOURCE.into(), content: self.source.clone() });
+        program.env.push(("UNDERPAR_SOURCE".into(), format!("{{dir}}/{SOURCE}")));
+        let limits = self.limits(checker);
+        Ok(self.runner.insert(Runner::new(&program, limits)))
+    }
+
+    /// An interactor also waits for the submission, and answers it for as long as that may ask.
+    fn limits(&self, checker: &Checker) -> Limits {
+        let talk = if checker.is_interactor { self.challenge.limits.wall } else { Default::default() };
+        Limits { cpu: checker.time + talk, wall: checker.time * 3 / 2 + talk, output: MAX_OUTPUT, ..TRUSTED_LIMITS }
+    }
+
+    pub(super) fn read(&self, call: &Call, run: &Execution) -> Reply {
+        call.read(run, &self.limits(call.checker))
+    }
+
+    pub(super) fn weigh(&mut self, case: &Case, checker: &Checker, reply: Reply) -> Result<Review, Error> {
+        let role = if checker.is_interactor { "interactor" } else { "checker" };
+        let brief = |message: &[u8], most| text::visible(text::excerpt(message.trim_ascii(), most));
+        let credit = reply.failure.clone().map_or_else(|| self.credit(case, &reply), Err).map_err(|what| {
+            let file = &checker.program.file;
+            let fault = format!("the {role} {} {what}: {}", file.name, brief(&reply.judge_message, MAX_MESSAGE));
+            Fault(fault.trim_end_matches(": ").to_owned() + &self.judge.override_hint(file))
+        })?;
+        let is_private = checker.has_private_messages || reply.team_message.is_some();
+        let judge_message = if is_private { brief(&reply.judge_message, MAX_JUDGE_MESSAGE) } else { String::new() };
+        let earns_nothing = reply.is_only_a_score && credit == Some(Credit::Score(0.0));
+        if reply.is_right && !earns_nothing {
+            return Ok(Review { difference: None, credit, judge_message, next_pass: reply.next_pass });
+        }
+        let said = brief(
+            &reply.team_message.or((!is_private).then_some(reply.judge_message)).unwrap_or_default(),
+            MAX_MESSAGE,
+        );
+        let summary = if said.is_empty() { format!("the {role} rejects the output") } else { said };
+        Ok(Review { judge_message, ..Review::wrong(summary) })
+    }
+
+    /// The error says what is wrong with the checker's figure.
+    fn credit(&mut self, case: &Case, reply: &Reply) -> Result<Option<Credit>, String> {
+        let Self { challenge, case_points, .. } = self;
+        if !reply.is_right || reply.next_pass.is_some() {
+            return Ok(None);
+        }
+        let number = |written: &Vec<u8>| {
+            let number = str::from_utf8(written.trim_ascii()).ok().and_then(|text| text.parse::<f64>().ok());
+            number
+                .filter(|number| number.is_finite())
+                .ok_or(format!("gave the score {}, which is no number", text::quote(written.trim_ascii())))
+        };
+        let has_graders = !challenge.graders.is_empty();
+        let has_values = challenge.objective.is_some() && !has_graders;
+        let most = *case_points.entry(case.group.clone()).or_insert_with(|| score::case_points(challenge, case));
+        let is_scored = !challenge.groups.is_empty() || challenge.rank.contains(&RankKey::Score);
+        let score = reply.score.as_ref().map(number).transpose();
+        let multiplier = reply.score_multiplier.as_ref().map(number).transpose();
+        let credit = score.and_then(|score| match (score, multiplier?) {
+            (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
+            (Some(value), None) if has_values => Ok(Some(Credit::Value(value))),
+            (None, _) if has_values => Err("accepted the output, and wrote no value to score.txt".into()),
+            (Some(points), None) if has_graders || (0.0..=most * (1.0 + 1e-6)).contains(&points) => {
+                Ok(Some(Credit::Score(points)))
+            }
+            (Some(points), None) if most == 0.0 => Ok(Some(Credit::Score(points))),
+            (Some(points), None) => Err(format!("gave {points} points, and the case is worth {most}")),
+            (None, Some(part)) if (0.0..=1.0).contains(&part) => Ok(Some(Credit::ScoreMultiplier(part))),
+            (None, Some(part)) => Err(format!("gave the multiplier {part}, which is not from 0 to 1")),
+            (None, None) => Ok(None),
+        });
+        // Where nothing rests on scores, the files are a checker's own affair.
+        if is_scored || has_graders || has_values || reply.is_only_a_score {
+            credit
+        } else {
+            Ok(credit.unwrap_or_default())
         }
     }
 }
@@ -91,115 +199,16 @@ fn typed_difference(
     rules.difference(&answer, &output, &|at| signature.name_result(&calls, at))
 }
 
-struct CheckerCall<'a> {
-    judge: &'a Judge,
-    runner: &'a mut Runner,
-    args: &'a [String],
-    input: &'a [u8],
-    answer: &'a [u8],
-    output: &'a [u8],
-}
-
-struct Reply {
-    /// The error says how the checker failed.
-    is_right: Result<bool, String>,
-    message: Vec<u8>,
-}
-
-impl CheckerCall<'_> {
-    fn as_kattis(&mut self) -> Result<Reply, Fault> {
-        let feedback = format!("{PRODUCT_DIR}/");
-        let note = format!("{feedback}judgemessage.txt");
-        let invocation = Invocation {
-            arguments: &self.arguments(["input", "answer", &feedback]),
-            stdin: self.output,
-            files: &[file("input", self.input), file("answer", self.answer)],
-            products: &[&note],
-        };
-        let run = self.runner.run(self.judge, invocation)?;
-        let is_right = match run.ending {
-            Ending::Exited(42) => Ok(true),
-            Ending::Exited(43) => Ok(false),
-            _ => Err(failure(&run)),
-        };
-        Ok(Reply { is_right, message: message(&run) })
-    }
-
-    fn as_testlib(&mut self) -> Result<Reply, Fault> {
-        // testlib takes a fourth argument for a file to which its message goes, and then keeps the outcome to itself.
-        let report = self.args.first().map(String::as_str).filter(|name| self.args.len() == 1 && is_file_name(name));
-        let run = self.run_testlib(None, report)?;
-        let message = message(&run);
-        let mut is_partial = message.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"partially correct"));
-        let is_plainly_wrong = matches!(run.ending, Ending::Exited(TESTLIB_WRONG | TESTLIB_MALFORMED));
-        if !is_plainly_wrong && !run.products.is_empty() {
-            // With this flag the file is XML, and names the outcome.
-            let xml = self.run_testlib(Some("-appes"), report)?;
-            is_partial |= String::from_utf8_lossy(&self::message(&xml)).contains("\"partially-correct\"");
-        }
-        let is_right = match run.ending {
-            // `_pc(n)` exits with n, whatever else that status means.
-            Ending::Exited(_) if is_partial => Ok(false),
-            Ending::Exited(0) => Ok(true),
-            Ending::Exited(TESTLIB_WRONG | TESTLIB_MALFORMED | TESTLIB_EXTRA_OUTPUT | TESTLIB_SHORT_OUTPUT) => {
-                Ok(false)
-            }
-            _ if self.args.is_empty() => Err(failure(&run)),
-            _ => Err(failure(&run) + " (to keep testlib from reading `args`, call `registerTestlibCmd(4, argv)`)"),
-        };
-        Ok(Reply { is_right, message })
-    }
-
-    fn run_testlib(&mut self, flag: Option<&str>, report: Option<&str>) -> Result<Execution, Fault> {
-        let mut arguments = self.arguments(TESTLIB_FILES);
-        arguments.extend(flag.map(str::as_bytes));
-        let files = [file("input", self.input), file("output", self.output), file("answer", self.answer)];
-        let invocation = Invocation { arguments: &arguments, stdin: &[], files: &files, products: report.as_slice() };
-        self.runner.run(self.judge, invocation)
-    }
-}
-
-impl<'a> CheckerCall<'a> {
-    fn arguments<'b>(&self, names: [&'b str; 3]) -> Vec<&'b [u8]>
-    where
-        'a: 'b,
-    {
-        names.into_iter().chain(self.args.iter().map(String::as_str)).map(str::as_bytes).collect()
-    }
-}
-
-fn file(name: &str, content: &[u8]) -> File {
-    File { name: name.into(), content: content.into() }
-}
-
-/// Whether it could name a new file in the checker's scratch folder.
-fn is_file_name(name: &str) -> bool {
-    !name.contains('/') && !name.trim_matches('.').is_empty() && !TESTLIB_FILES.contains(&name)
-}
-
-/// The file that was asked for, or else stderr.
-fn message(run: &Execution) -> Vec<u8> {
-    run.products.first().map_or(&run.stderr[..], |note| &note.content).into()
-}
-
-fn failure(run: &Execution) -> String {
-    decide::mishap(run, &CHECKER_LIMITS, &[]).map_or("exited with status 0, not 42 or 43".into(), |(_, what)| what)
-}
-
 impl Judge {
     /// It is built once, however many threads ask.
-    fn start_checker(&self, checker: &Checker) -> Result<Runner, Error> {
-        let key = format!("{:?}", (&checker.file.name, &checker.sources));
-        let program = self.checkers.get(&key, || {
-            let source =
-                Submission { other_sources: checker.sources.clone(), ..self.course.trusted_program(&checker.file)? };
-            self.prepare_trusted(&checker.file, &source, None)
-        })?;
-        Ok(Runner::new(&program, CHECKER_LIMITS))
+    fn checker_program(&self, checker: &Checker) -> Result<Program, Error> {
+        let program = &checker.program;
+        let key = format!("{:?}", (&program.file.name, &program.sources));
+        self.checkers.get(&key, || self.prepare_trusted(&program.file, &self.course.program(program)?, None))
     }
 
     /// Finds out before anything is judged whether the checker can be built at all.
     pub fn ensure_checker(&self, challenge: &Challenge) -> Result<(), Error> {
-        challenge.checker.iter().try_for_each(|checker| self.start_checker(checker).map(drop))
+        challenge.checker.iter().try_for_each(|checker| self.checker_program(checker).map(drop))
     }
 }

@@ -22,11 +22,8 @@ pub fn decide<E>(
 ) -> Result<Decision, E> {
     let failed = |(verdict, message)| Decision { verdict, message: Some(message), diff: Vec::new() };
     let mishap = mishap(run, &job.limits, out_of_memory);
-    let ended_by_itself =
-        matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) && job.limits.breached_by(&run.usage).is_none();
-    let is_forgiven = job.challenge.exit_status == ExitStatus::Any && ended_by_itself;
     Ok(match mishap {
-        Some(mishap) if !is_forgiven => failed(mishap),
+        Some(mishap) if is_decisive(run, &job.limits, job.challenge.exit_status) => failed(mishap),
         _ => match (compare()?, mishap) {
             (None, _) => Decision { verdict: Verdict::Accepted, message: None, diff: Vec::new() },
             (Some(_), Some(mishap @ (Verdict::MemoryLimit, _))) => failed(mishap),
@@ -40,6 +37,16 @@ pub fn decide<E>(
             }
         },
     })
+}
+
+/// Whether a run has failed, whatever it printed.
+pub fn is_decisive(run: &Execution, limits: &Limits, exit_status: ExitStatus) -> bool {
+    let is_allowed = match run.ending {
+        Ending::Exited(0) => true,
+        Ending::Exited(_) | Ending::Signalled(_) => exit_status == ExitStatus::Any,
+        Ending::Stopped(_) | Ending::NotStarted(_) => false,
+    };
+    !is_allowed || limits.breached_by(&run.usage).is_some()
 }
 
 /// What went wrong with a run, whatever it printed, as the rest of a sentence that starts with "it".

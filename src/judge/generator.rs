@@ -1,7 +1,7 @@
 //! Draws a challenge's random cases from a seed, the same on every machine, and has the reference answer them.
 
 use super::solver::{Answer, Solver, TrustedProgram};
-use super::{Error, Judge};
+use super::{Error, InputValidator, Judge};
 use crate::challenge::{
     Case, Challenge, Data, InputSource, Ladder, LadderInput, MAX_RANDOM_BYTES, too_much_random_data,
 };
@@ -36,6 +36,9 @@ pub struct CaseGenerator<'a> {
     solver: Option<Solver>,
     /// One for each `[[random]]` that has a generator.
     generators: Vec<Option<TrustedProgram>>,
+    validator: Option<InputValidator<'a>>,
+    /// The first input of a generator's that was not valid. Such a one is drawn again.
+    pub invalid: Option<String>,
 }
 
 impl<'a> CaseGenerator<'a> {
@@ -50,6 +53,8 @@ impl<'a> CaseGenerator<'a> {
             judge,
             challenge,
             generators,
+            validator: (!challenge.random.is_empty()).then(|| InputValidator::new(judge, challenge)).transpose()?,
+            invalid: None,
             solver: if challenge.random.is_empty() { None } else { Solver::new(judge, challenge)? },
         })
     }
@@ -84,8 +89,9 @@ impl<'a> CaseGenerator<'a> {
     fn draw(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<(Vec<u8>, Vec<u8>), Error> {
         let mut last_refusal = String::new();
         for _ in 0..MAX_DRAWS {
-            let answered = match (self.make_input(table, index, stream)?, &mut self.solver) {
+            let answered = match (self.valid_input(table, index, stream)?, &mut self.solver) {
                 (Answer::Output(input), Some(solver)) => (solver.remembered_answer(self.judge, &input)?, input),
+                (Answer::Output(input), None) => (Answer::Output(Vec::new()), input),
                 (refusal, _) => (refusal, Vec::new()),
             };
             match answered {
@@ -106,6 +112,21 @@ impl<'a> CaseGenerator<'a> {
             "the reference is broken, or the random inputs are: {MAX_DRAWS} in a row were refused\n{last_refusal}"
         ))
         .into())
+    }
+
+    fn valid_input(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<Answer, Error> {
+        let made = self.make_input(table, index, stream)?;
+        let (Answer::Output(input), Some(validator)) = (&made, &mut self.validator) else { return Ok(made) };
+        let Some(reason) = validator.objection("", input)? else { return Ok(made) };
+        // Ranges cannot say all that a validator can, so only a program is at fault.
+        if let InputSource::Generator { file, .. } = &self.challenge.random[table].input_source {
+            self.invalid.get_or_insert_with(|| format!("{} makes an invalid input, and {reason}", file.name));
+            self.judge.warn_once(&format!(
+                "{} makes inputs that are not valid, which are drawn again; `underpar check` says why",
+                file.name
+            ));
+        }
+        Ok(Answer::Refused(reason))
     }
 
     fn make_input(&mut self, table: usize, index: usize, stream: &mut ChaCha8Rng) -> Result<Answer, Error> {
@@ -139,41 +160,46 @@ impl<'a> CaseGenerator<'a> {
 
 /// A ladder's rungs, as far up as the reference can answer, and as memory may hold.
 pub fn rungs(judge: &Judge, challenge: &Challenge, ladder: &Ladder, seed: u64) -> Result<Vec<Case>, Error> {
-    let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
-    let mut generator = None;
     let mut rungs = Vec::new();
     let mut bytes = 0;
-    for size in &ladder.sizes {
-        let input = match &ladder.input {
-            LadderInput::Generator(file) => {
-                let generator = match &mut generator {
-                    Some(generator) => generator,
-                    none => none.insert(TrustedProgram::new(judge, file, challenge)?),
-                };
-                generator.remembered_answer(judge, &[(seed % (1 << 31)).to_string(), size.to_string()], &[])?
-            }
-            LadderInput::Template(input) => {
-                Answer::Output(Data::lines(&input.replace("{n}", &size.to_string())).read()?.into_owned())
-            }
-            LadderInput::Typed(ranges) => Answer::Output(typed_input(
-                challenge,
-                ranges,
-                &mut stream(&format!("{seed}/{}/size/{size}", challenge.id)),
-                *size as i64,
-                [1, 1],
-            )?),
-        };
-        let Answer::Output(input) = input else { break };
-        let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { break };
-        bytes += (input.len() + output.len()) as u64;
+    for &size in &ladder.sizes {
+        let Some(rung) = rung(judge, challenge, ladder, seed, size)? else { break };
+        bytes += rung.bytes_in_memory();
         if bytes > MAX_RANDOM_BYTES {
             break;
         }
-        check_types(challenge, &input, &output)
-            .map_err(|error| error.on(&format!("the size {size} of {}", challenge.id)))?;
-        rungs.push(Case::drawn(size.to_string(), input, output, None));
+        rungs.push(rung);
     }
     Ok(rungs)
+}
+
+/// `None` if the reference cannot answer it. A ladder may go past what a validator allows.
+pub fn rung(
+    judge: &Judge,
+    challenge: &Challenge,
+    ladder: &Ladder,
+    seed: u64,
+    size: u64,
+) -> Result<Option<Case>, Error> {
+    let input = match &ladder.input {
+        LadderInput::Generator(file) => TrustedProgram::new(judge, file, challenge)?.remembered_answer(
+            judge,
+            &[(seed % (1 << 31)).to_string(), size.to_string()],
+            &[],
+        )?,
+        LadderInput::Template(input) => {
+            Answer::Output(Data::lines(&input.replace("{n}", &size.to_string())).read()?.into_owned())
+        }
+        LadderInput::Typed(ranges) => {
+            let mut stream = stream(&format!("{seed}/{}/size/{size}", challenge.id));
+            Answer::Output(typed_input(challenge, ranges, &mut stream, size as i64, [1, 1])?)
+        }
+    };
+    let (Answer::Output(input), Some(mut solver)) = (input, Solver::new(judge, challenge)?) else { return Ok(None) };
+    let Answer::Output(output) = solver.remembered_answer(judge, &input)? else { return Ok(None) };
+    check_types(challenge, &input, &output)
+        .map_err(|error| error.on(&format!("the size {size} of {}", challenge.id)))?;
+    Ok(Some(Case::drawn(size.to_string(), input, output, None)))
 }
 
 fn typed_input(

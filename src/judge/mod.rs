@@ -1,5 +1,6 @@
 //! Runs one program on a list of cases: builds it, runs each case in the way of its kind, and decides the verdicts.
 
+mod admit;
 mod attempt;
 mod build;
 mod checker;
@@ -7,15 +8,17 @@ mod decide;
 mod generator;
 mod kind;
 mod parallel;
+mod protocol;
 mod runner;
 mod self_test;
 mod solver;
+mod validator;
 
 use crate::cache::Cache;
 use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
-use crate::language::{Language, Toolchain};
+use crate::language::{Language, Languages, Toolchain};
 use crate::sandbox::{Execution, Fault, Isolation, Limits, Usage};
 use crate::submission::Submission;
 use crate::sync::lock;
@@ -27,9 +30,10 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use build::PROJECT_LIMITS;
 pub use checker::OutputChecker;
-pub use generator::{CaseGenerator, derive_seed, rungs};
+pub use generator::{CaseGenerator, derive_seed, rung, rungs};
 pub use parallel::run_jobs;
 pub use solver::{Answer, Solver};
+pub use validator::InputValidator;
 
 /// One program on one list of cases.
 #[derive(Clone, Copy)]
@@ -69,6 +73,7 @@ pub struct Judge {
     library_stamps: Memo<blake3::Hash>,
     self_tests: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
+    warnings: Memo<()>,
     checkers: Memo<Result<runner::Program, Error>>,
     /// Every run shares this, except one that must have the machine to itself. A service has none.
     machine: Option<Arc<RwLock<()>>>,
@@ -146,6 +151,7 @@ impl Judge {
             library_stamps: Memo::default(),
             self_tests: Memo::default(),
             startup_times: Memo::default(),
+            warnings: Memo::default(),
             checkers: Memo::default(),
             machine,
         }
@@ -170,10 +176,24 @@ impl Judge {
     pub fn versions(&self) -> BTreeMap<String, String> {
         std::thread::scope(|scope| {
             let probe = |language: &Language| Some((language.id.clone(), self.toolchain(language).ok()?.version));
-            let probes: Vec<_> =
-                self.course.languages.all().map(|language| scope.spawn(move || probe(language))).collect();
+            let probes: Vec<_> = self
+                .course
+                .languages
+                .all()
+                .chain([Languages::text()])
+                .map(|language| scope.spawn(move || probe(language)))
+                .collect();
             probes.into_iter().filter_map(|probe| probe.join().ok()?).collect()
         })
+    }
+
+    fn warn_once(&self, warning: &str) {
+        self.warnings.get(warning, || tracing::warn!("{warning}"));
+    }
+
+    /// For a submission's run. In a service it is for the scheduler to say when a starved case runs again.
+    fn run_case(&self, mut run: impl FnMut() -> Result<Execution, Fault>) -> Result<Execution, Fault> {
+        if self.machine.is_some() { self.with_fair_wall(run) } else { run() }
     }
 
     /// Makes a run, and makes it again, alone if that is possible, when a busy machine may have cost it the wall limit.

@@ -3,7 +3,8 @@
 use super::Judge;
 use crate::language::{Language, Toolchain, template};
 use crate::sandbox::{
-    Execution, Fault, File, Invocation, Isolation, Limits, PRODUCT_DIR, SYSTEM_PATH, Session, SessionConfig, View,
+    Execution, Fault, File, Invocation, Isolation, Limits, PRODUCT_DIR, Running, SYSTEM_PATH, Session, SessionConfig,
+    View,
 };
 use std::sync::Arc;
 
@@ -20,6 +21,12 @@ pub struct Program {
     /// Another language's, which runs what this one's compiler makes.
     pub runtime: Option<Toolchain>,
     pub isolation: Isolation,
+    /// Beside its language's.
+    pub env: Vec<(String, String)>,
+    /// Its source, if it gets that on stdin in place of any input.
+    pub piped_source: Option<Arc<[u8]>>,
+    /// Placed in its scratch folder for each case.
+    pub data: Vec<File>,
 }
 
 pub struct Runner {
@@ -45,6 +52,7 @@ impl Runner {
         let path = elsewhere.chain([SYSTEM_PATH.into()]).collect::<Vec<_>>().join(":");
         let mut env = std::collections::BTreeMap::from([("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]);
         env.extend(program.language.env.iter().map(|(name, value)| (name.clone(), template::fill(value, value_of))));
+        env.extend(program.env.iter().cloned());
         let config = SessionConfig {
             isolation: program.isolation,
             view: program.view.clone(),
@@ -64,14 +72,18 @@ impl Runner {
         judge.with_fair_wall(|| self.run_once(invocation))
     }
 
-    /// In a service it is for the scheduler to say when a starved case runs again.
-    pub fn run_case(&mut self, judge: &Judge, invocation: Invocation) -> Result<Execution, Fault> {
-        if judge.machine.is_some() { self.run(judge, invocation) } else { self.run_once(invocation) }
+    pub fn run_once(&mut self, invocation: Invocation) -> Result<Execution, Fault> {
+        self.start(invocation)?.wait()
     }
 
-    fn run_once(&mut self, invocation: Invocation) -> Result<Execution, Fault> {
+    pub fn start(&mut self, invocation: Invocation) -> Result<Running<'_>, Fault> {
         let command = self.command()?;
-        self.session.run(&command, invocation)
+        self.session.start(&command, invocation)
+    }
+
+    /// Sets its sandbox up, which would otherwise be part of its next start.
+    pub fn warm_up(&mut self) -> Result<(), Fault> {
+        self.command().map(drop)
     }
 
     /// A message of the program's, with its files named the same in every tier.

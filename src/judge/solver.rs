@@ -4,9 +4,9 @@ use super::decide;
 use super::runner::{Program, Runner};
 use super::{Error, Judge};
 use crate::cache::{Key, Section};
-use crate::challenge::{Challenge, CourseFile, Reference};
+use crate::challenge::{Challenge, CourseFile, CourseProgram, Reference};
 use crate::reference::{self, Puzzle};
-use crate::sandbox::{Ending, Fault, Invocation, Limits};
+use crate::sandbox::{Ending, Execution, Fault, Invocation, Limits};
 use crate::signature::{Signature, wire};
 use crate::submission::Submission;
 use crate::units::{GIB, MIB};
@@ -87,6 +87,28 @@ impl Solver {
 }
 
 impl Judge {
+    /// What a custom grader prints for a folder's results.
+    pub fn grade(
+        &self,
+        challenge: &Challenge,
+        program: &CourseProgram,
+        flags: &[String],
+        results: &str,
+    ) -> Result<Vec<u8>, Error> {
+        match TrustedProgram::with_sources(self, program, challenge)?.remembered_answer(
+            self,
+            flags,
+            results.as_bytes(),
+        )? {
+            Answer::Output(said) => Ok(said),
+            Answer::Refused(said) => Err(Diagnostic::new(format!(
+                "{} is broken: it exited with status {REFUSED}\n{said}",
+                program.file.name
+            ))
+            .into()),
+        }
+    }
+
     /// For a message about a program of the course's that failed under the course's own table of its language.
     pub(super) fn override_hint(&self, file: &CourseFile) -> String {
         let overridden = self.course.language_of(file).filter(|language| !language.is_built_in);
@@ -118,6 +140,10 @@ impl Judge {
 impl TrustedProgram {
     pub fn new(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
         Self::start(judge, file, &judge.course.trusted_program(file)?, None, challenge)
+    }
+
+    pub fn with_sources(judge: &Judge, program: &CourseProgram, challenge: &Challenge) -> Result<Self, Error> {
+        Self::start(judge, &program.file, &judge.course.program(program)?, None, challenge)
     }
 
     fn solution(judge: &Judge, file: &CourseFile, challenge: &Challenge) -> Result<Self, Error> {
@@ -180,11 +206,17 @@ impl TrustedProgram {
         }
     }
 
-    fn run(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
+    /// Also gives what it said on stderr.
+    pub fn execute(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<(Execution, String), Error> {
         let arguments: Vec<&[u8]> = arguments.iter().map(String::as_bytes).collect();
         let run =
             self.runner.run(judge, Invocation { arguments: &arguments, stdin: input, ..Invocation::default() })?;
         let said = stderr::abridge(self.runner.without_paths(&run.stderr).trim_ascii(), 2000);
+        Ok((run, said))
+    }
+
+    fn run(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
+        let (run, said) = self.execute(judge, arguments, input)?;
         match decide::mishap(&run, &self.limits, &[]) {
             None => Ok(Answer::Output(run.stdout)),
             Some(_) if run.ending == Ending::Exited(REFUSED) => Ok(Answer::Refused(said)),

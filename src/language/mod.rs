@@ -14,6 +14,9 @@ use std::path::{Path, PathBuf};
 pub use table::Languages;
 pub use toolchain::Toolchain;
 
+/// The id of the language of an output-only answer, which is not run.
+pub const TEXT: &str = "text";
+
 /// One `[language.ID]` table. docs/languages.md explains each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,6 +33,7 @@ pub struct Language {
     pub support: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    pub run_piped: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub source_flags: Vec<String>,
     pub plain_newlines: bool,

@@ -1,6 +1,6 @@
 //! The built-in languages, with a course's own laid over them.
 
-use super::{Content, Language, Wrapper, template};
+use super::{Content, Language, TEXT, Wrapper, template};
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::File;
 use crate::toml_file::TomlFile;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 use toml::{Spanned, Table};
 
@@ -28,6 +28,11 @@ pub struct Languages {
     /// The same without the tables that are for entrants only, if there are any.
     for_course: Option<Box<Self>>,
 }
+
+/// It is in no list, since no toolchain runs it and no extension means it.
+static TEXT_LANGUAGE: LazyLock<Arc<Language>> = LazyLock::new(|| {
+    Language { id: TEXT.into(), name: "Text".into(), is_built_in: true, ..Language::default() }.into()
+});
 
 /// Serialises each language with what its table does not hold.
 mod whole {
@@ -69,6 +74,10 @@ impl Languages {
                 let is_whole = changes.contains_key("extensions") && changes.contains_key("run");
                 let is_first = FIRST_LANGUAGES.split(' ').any(|first| first == id.get_ref());
                 let mut table = tables.get(&id).filter(|_| is_first || !is_whole).cloned().unwrap_or_default();
+                // The built-in one would pass over the course's own way to run it.
+                if changes.contains_key("run") {
+                    table.remove("run_piped");
+                }
                 table.extend(changes);
                 own.push(complete(&id, table, file, Some(root))?);
             }
@@ -95,14 +104,19 @@ impl Languages {
         self.list.iter()
     }
 
+    pub fn text() -> &'static Arc<Language> {
+        &TEXT_LANGUAGE
+    }
+
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
-        self.all().find(|language| language.id == id)
+        self.all().chain([&*TEXT_LANGUAGE]).find(|language| language.id == id)
     }
 
     /// By its id, its name or an extension.
     pub fn named(&self, word: &str) -> Result<&Arc<Language>, Diagnostic> {
         let found = self
             .all()
+            .chain([Self::text()])
             .find(|language| [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(word)));
         found.or(self.by_extension(word.trim_start_matches('.'))).ok_or_else(|| {
             Diagnostic::new(format!("there is no language `{word}`"))
@@ -173,7 +187,13 @@ fn complete(
         return Err(mistake(format!("`missing_dependency` holds regular expressions\n{error}")));
     }
     let wrapper_words = language.wrappers().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
-    let words = language.compile.iter().chain(&language.run).chain(language.env.values()).chain(wrapper_words);
+    let words = language
+        .compile
+        .iter()
+        .chain(&language.run)
+        .chain(&language.run_piped)
+        .chain(language.env.values())
+        .chain(wrapper_words);
     if let Some(unknown) =
         words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
     {

@@ -1,4 +1,4 @@
-//! Reads the regular files of a .zip or a .tar.gz into memory.
+//! Reads the regular files of a .zip or a .tar.gz into memory, and writes a .zip.
 
 use crate::{files, units::MIB};
 use std::io::{Cursor, Read};
@@ -22,13 +22,30 @@ pub fn stem(name: &str) -> Option<&str> {
 
 /// By content, since browsers unpack and people rename.
 pub fn unpack(path: &Path, add: AddFile) -> Result<(), String> {
-    let packed = files::read_within(path, MAX_BYTES).map_err(damaged)?;
-    match packed[..] {
-        [b'P', b'K', ..] => unzip(&packed, add),
+    unpack_bytes(&files::read_within(path, MAX_BYTES).map_err(damaged)?, add)
+}
+
+pub fn is_packed(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..]) || bytes.get(257..262) == Some(b"ustar")
+}
+
+pub fn unpack_bytes(packed: &[u8], add: AddFile) -> Result<(), String> {
+    match packed {
+        [b'P', b'K', ..] => unzip(packed, add),
         // What is skipped must be inflated too, so the stream as a whole has a bound.
-        [0x1f, 0x8b, ..] => untar(flate2::read::MultiGzDecoder::new(&packed[..]).take(4 * MAX_BYTES), add),
-        _ => untar(&packed[..], add),
+        [0x1f, 0x8b, ..] => untar(flate2::read::MultiGzDecoder::new(packed).take(4 * MAX_BYTES), add),
+        _ => untar(packed, add),
     }
+}
+
+#[cfg(feature = "server")]
+pub fn zip(files: &[crate::sandbox::File]) -> std::io::Result<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        archive.start_file_from_path(&file.name, zip::write::SimpleFileOptions::default())?;
+        std::io::Write::write_all(&mut archive, &file.content)?;
+    }
+    Ok(archive.finish()?.into_inner())
 }
 
 fn damaged(error: impl std::fmt::Display) -> String {

@@ -11,6 +11,7 @@ mod go;
 mod make;
 mod maven;
 mod npm;
+pub mod outputs;
 mod plan;
 mod python;
 
@@ -63,6 +64,16 @@ pub fn is_marked(folder: &Path, commands: &Commands) -> bool {
 
 /// The error says why there is nothing to run.
 pub fn assemble(author: &str, files: &[File], terms: Terms) -> Result<Answer, String> {
+    let is_program = |file: &File| terms.takes_programs && entry_point::identify(file, terms.languages).is_some();
+    if terms.is_output_only && !files.iter().any(is_program) {
+        let submission = outputs::submission(
+            author.into(),
+            author,
+            files.into(),
+            files.len() > 1 || files.iter().any(|file| file.name.contains('/')),
+        );
+        return Ok(Answer { submission, whole: None, listings: Vec::new(), is_plain_folder: false });
+    }
     // Elsewhere, what is under vendor/ is compiled with the answer's own sources.
     let has_vendoring_tool =
         files.iter().any(|file| ["Cargo.toml", "go.mod", ".py"].iter().any(|end| file.name.ends_with(end)));

@@ -26,6 +26,8 @@ pub struct Commands {
 pub struct Terms<'a> {
     pub challenge: &'a str,
     pub signature: Option<&'a Signature>,
+    pub is_output_only: bool,
+    pub takes_programs: bool,
     pub commands: &'a Commands,
     pub languages: &'a Languages,
     pub fetcher: Option<&'a Fetcher<'a>>,

@@ -1,6 +1,6 @@
 //! What each rank key means. A new key needs an arm in [`RankKey::metric`], and nothing else.
 
-use crate::challenge::RankKey;
+use crate::challenge::{Objective, RankKey};
 use crate::result::{Figures, Scorecard};
 use crate::units::{KIB, Time, count, show_size};
 
@@ -11,7 +11,9 @@ pub struct Metric {
     pub name: &'static str,
     pub unit: Unit,
     pub reading: Reading,
-    pub is_higher_better: bool,
+    pub is_higher_better: fn(&Scorecard) -> bool,
+    /// As the first key, it comes before correctness.
+    pub ranks_failures: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -20,11 +22,15 @@ pub enum Unit {
     Count(&'static str),
     Micros,
     Kib,
+    Number,
+    /// In milliseconds since 1970.
+    Moment,
 }
 
 #[derive(Clone, Copy)]
 pub enum Reading {
-    Exact(fn(&Scorecard) -> u64),
+    /// An entry that has none comes last.
+    Exact(fn(&Scorecard) -> Option<f64>),
     /// It varies from run to run, so entries within each other's margins tie.
     Measured(fn(&Figures) -> u64, fn(&Scorecard) -> Margin),
 }
@@ -38,18 +44,31 @@ pub struct Margin {
 impl RankKey {
     pub fn metric(self) -> Metric {
         use Reading::{Exact, Measured};
-        let lower = |name, unit, reading| Metric { name, unit, reading, is_higher_better: false };
+        let lower =
+            |name, unit, reading| Metric { name, unit, reading, is_higher_better: |_| false, ranks_failures: false };
+        let higher = |name, read| Metric { is_higher_better: |_| true, ..lower(name, Unit::Number, Exact(read)) };
         let of_time = |card: &Scorecard| Margin {
             percent: if card.timing.samples.len() < ENOUGH_SAMPLES { 8 } else { 4 },
             slack: 150 * card.run.total as u64,
         };
         let of_memory = |_: &Scorecard| Margin { percent: 2, slack: 128 };
         match self {
-            Self::Bytes => lower("bytes", Unit::Count("byte"), Exact(|card| card.submission.bytes)),
-            Self::Chars => lower("chars", Unit::Count("char"), Exact(|card| card.submission.chars)),
+            Self::Bytes => lower("bytes", Unit::Count("byte"), Exact(|card| Some(card.submission.bytes as f64))),
+            Self::Chars => lower("chars", Unit::Count("char"), Exact(|card| Some(card.submission.chars as f64))),
             Self::Time => lower("CPU time", Unit::Micros, Measured(|figures| figures.cpu.0, of_time)),
             Self::Wall => lower("wall time", Unit::Micros, Measured(|figures| figures.wall.0, of_time)),
             Self::Memory => lower("memory", Unit::Kib, Measured(|figures| figures.memory_kib, of_memory)),
+            Self::Score => Metric { ranks_failures: true, ..higher("score", |card| Some(card.score.earned)) },
+            Self::Value => Metric {
+                is_higher_better: |card| card.score.objective == Some(Objective::Max),
+                ..higher("value", |card| card.score.value)
+            },
+            Self::Reach => higher("reach", |card| Some(card.reach.filter(|_| card.is_accepted())?.size as f64)),
+            Self::Submitted => lower(
+                "submission time",
+                Unit::Moment,
+                Exact(|card| Some(card.submission.submitted_at?.as_millisecond() as f64)),
+            ),
         }
     }
 
@@ -59,21 +78,25 @@ impl RankKey {
 }
 
 impl Metric {
-    pub fn value(self, card: &Scorecard) -> u64 {
+    pub fn value(self, card: &Scorecard) -> f64 {
         match self.reading {
-            Reading::Exact(read) => read(card),
-            Reading::Measured(read, _) => read(&card.timing.figures),
+            Reading::Exact(read) => read(card).unwrap_or_default(),
+            Reading::Measured(read, _) => read(&card.timing.figures) as f64,
         }
     }
 
-    /// Orders values from the best to the worst.
-    pub fn cost(self, value: u64) -> i128 {
-        if self.is_higher_better { -i128::from(value) } else { value.into() }
+    /// Orders entries from the best to the worst.
+    pub fn cost(self, card: &Scorecard) -> f64 {
+        match self.value(card) {
+            _ if !self.counts(card) => f64::INFINITY,
+            value if (self.is_higher_better)(card) => -value,
+            value => value,
+        }
     }
 
     /// A figure from another class of machine is never held against the board's.
     pub fn counts(self, card: &Scorecard) -> bool {
-        matches!(self.reading, Reading::Exact(_)) || !card.timing.untimed
+        if let Reading::Exact(read) = self.reading { read(card).is_some() } else { !card.timing.untimed }
     }
 
     /// Ascending. An exact value has none.
@@ -81,11 +104,22 @@ impl Metric {
         if let Reading::Measured(read, _) = self.reading { card.timing.sorted_samples(read) } else { Vec::new() }
     }
 
-    pub fn show(self, value: u64) -> String {
-        match self.unit {
+    /// `None` if it has no such figure.
+    pub fn show(self, card: &Scorecard) -> Option<String> {
+        let value = self.value(card);
+        let has_none = if let Reading::Exact(read) = self.reading {
+            read(card).is_none()
+        } else {
+            card.timing.figures.memory_kib == 0
+        };
+        (!has_none).then(|| match self.unit {
             Unit::Count(noun) => count(value as usize, noun),
-            Unit::Micros => Time(value).to_string(),
-            Unit::Kib => show_size(value * KIB),
-        }
+            Unit::Micros => Time(value as u64).to_string(),
+            Unit::Kib => show_size(value as u64 * KIB),
+            Unit::Number => value.to_string(),
+            Unit::Moment => {
+                jiff::Timestamp::from_millisecond(value as i64).unwrap_or_default().strftime("%F %T UTC").to_string()
+            }
+        })
     }
 }

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ties::{TieGroup, tie_groups};
 
 /// Rivals within this factor of each other are worth timing for longer.
-const CLOSE_CALL: u64 = 2;
+const CLOSE_CALL: f64 = 2.0;
 
 /// A line of a board.
 #[derive(Clone, Debug)]
@@ -144,21 +144,28 @@ fn group_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
 /// Whether the ranking puts `own` before `rival`, rather than level or behind. Both are ranked.
 pub fn is_ahead(own: &Scorecard, rival: &Scorecard, keys: &[RankKey]) -> bool {
     let standing = |card: &Scorecard| (card.run.verdict, card.run.passed, card.timing.untimed);
-    let is_better = |metric: metric::Metric| metric.cost(metric.value(own)) < metric.cost(metric.value(rival));
+    let is_better = |metric: metric::Metric| metric.cost(own) < metric.cost(rival);
     let might_be = standing(own) != standing(rival) || keys.iter().map(|key| key.metric()).any(is_better);
     might_be && order(&[own, rival], keys)[0] == [0]
 }
 
-/// Every ranked entry. What a failing one used says little, as it may have given up early, so only sizes order those.
+/// Every ranked entry.
 fn order(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<TieGroup> {
+    let ranked = (0..cards.len()).filter(|&entry| cards[entry].borrow().is_ranked()).collect();
+    let (before, after) = keys.split_at(usize::from(keys.first().is_some_and(|key| key.metric().ranks_failures)));
+    split(cards, ranked, before).into_iter().flat_map(|group| by_correctness(cards, group, after)).collect()
+}
+
+/// What a failing entry used says little, as it may have given up early, so only exact keys order those.
+fn by_correctness(cards: &[impl Borrow<Scorecard>], group: TieGroup, keys: &[RankKey]) -> Vec<TieGroup> {
+    let (accepted, others): (TieGroup, TieGroup) =
+        group.into_iter().partition(|&entry| cards[entry].borrow().is_accepted());
     let mut failing: BTreeMap<Reverse<usize>, TieGroup> = BTreeMap::new();
-    for (entry, card) in
-        cards.iter().map(Borrow::borrow).enumerate().filter(|(_, card)| card.is_ranked() && !card.is_accepted())
-    {
-        failing.entry(Reverse(card.run.passed)).or_default().push(entry);
+    for entry in others {
+        failing.entry(Reverse(cards[entry].borrow().run.passed)).or_default().push(entry);
     }
     let sizes: Vec<RankKey> = keys.iter().copied().filter(|key| !key.is_measured()).collect();
-    split(cards, contenders(cards), keys)
+    split(cards, accepted, keys)
         .into_iter()
         .chain(failing.into_values().flat_map(|group| split(cards, group, &sizes)))
         .collect()

@@ -1,5 +1,6 @@
 //! Authors across a whole course: points on each challenge's first key, and medals.
 
+use super::metric::Unit;
 use super::ties::tie_groups;
 use super::{RankedEntry, contenders};
 use crate::challenge::RankKey;
@@ -50,27 +51,34 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &
     standings
 }
 
-/// For each accepted placing. Those that the key cannot separate all score as the best of them.
+/// For each placing that scores. Those that the key cannot separate all score as the best of them.
 fn points(placings: &[RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
     let cards: Vec<&Scorecard> = placings.iter().map(|placing| &placing.card).collect();
     let mut points = vec![None; cards.len()];
-    let Some(metric) = key.map(RankKey::metric) else {
+    // Time of day is no measure of how good an entry is.
+    let Some(metric) = key.map(RankKey::metric).filter(|metric| !matches!(metric.unit, Unit::Moment)) else {
         contenders(&cards).into_iter().for_each(|entry| points[entry] = Some(FULL_POINTS));
         return points;
     };
+    let scores = |card: &Scorecard| {
+        card.is_ranked() && (card.is_accepted() || (metric.ranks_failures && metric.value(card) > 0.0))
+    };
     let mut best = None;
-    for tied in tie_groups(&cards, contenders(&cards), metric) {
-        let own =
-            tied.iter().map(|&entry| metric.value(cards[entry])).min_by_key(|&value| metric.cost(value)).unwrap_or(1);
-        let best = *best.get_or_insert(own);
-        let score = if metric.counts(cards[tied[0]]) { share(best.min(own), best.max(own)) } else { 0 };
+    for tied in tie_groups(&cards, (0..cards.len()).filter(|&entry| scores(cards[entry])).collect(), metric) {
+        let own = tied.iter().map(|&entry| cards[entry]).min_by(|a, b| metric.cost(a).total_cmp(&metric.cost(b)));
+        let own = own.filter(|own| metric.counts(own)).map(|own| metric.value(own));
+        let score = own.map_or(0, |own| share(*best.get_or_insert(own), own));
         tied.into_iter().for_each(|entry| points[entry] = Some(score));
     }
     points
 }
 
-/// round(1000 · smaller / larger). A best of zero would leave everyone else nothing, so then both get one more.
-fn share(smaller: u64, larger: u64) -> u64 {
-    let offset = u64::from(smaller == 0);
-    (2 * FULL_POINTS * (smaller + offset) + larger + offset) / (2 * (larger + offset))
+/// round(1000 · smaller / larger), by size. A best of zero would leave everyone else nothing, so then both get one more.
+fn share(best: f64, own: f64) -> u64 {
+    let [best, own] = match [best, own].map(f64::abs) {
+        _ if best * own < 0.0 => return 0,
+        [0.0, own] => [1.0, own + 1.0],
+        sizes => sizes,
+    };
+    (FULL_POINTS as f64 * best.min(own) / best.max(own)).round() as u64
 }

@@ -22,7 +22,17 @@ fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -
     let path = path.into();
     let style = Style::Stdin;
     let chars = bytes / 2;
-    let submission = SubmissionInfo { author, path, language, style, bytes, chars, bytes_note: None, suspicion: None };
+    let submission = SubmissionInfo {
+        author,
+        path,
+        language,
+        style,
+        bytes,
+        chars,
+        bytes_note: None,
+        suspicion: None,
+        submitted_at: None,
+    };
     let mut card = Scorecard::new(submission, run(100));
     samples.iter().for_each(|&millis| card.timing.add_sample(&run(millis)));
     card
@@ -31,7 +41,7 @@ fn card(path: &str, verdict: &str, passed: usize, bytes: u64, samples: &[u64]) -
 #[test]
 fn a_metric_says_which_way_is_better() {
     let cards = [accepted("a", 1, &[]), accepted("b", 3, &[]), accepted("c", 1, &[])];
-    let most_bytes = metric::Metric { is_higher_better: true, ..Bytes.metric() };
+    let most_bytes = metric::Metric { is_higher_better: |_| true, ..Bytes.metric() };
     assert_eq!(tie_groups(&cards, vec![0, 1, 2], most_bytes), [vec![1], vec![0, 2]]);
 }
 

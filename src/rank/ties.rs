@@ -1,12 +1,12 @@
 //! Groups entries that one key cannot separate.
 //!
-//! Each entry's figure is a band: exact for a size, and from its best sample to its median, widened,
-//! for a measurement. A group whose bands share a point is a tie. Any other group is cut at its widest
+//! Exact figures tie when they are equal. A measurement is a band, from its best sample to its median,
+//! widened. A group whose bands share a point is a tie. Any other group is cut at its widest
 //! gap between neighbouring medians, and the parts are looked at again. So the groups are in a true order,
 //! and a chain of near neighbours cannot tie the fastest with the slowest.
 
 use super::metric::{Margin, Metric, Reading};
-use crate::result::Scorecard;
+use crate::result::{Figures, Scorecard};
 use std::borrow::Borrow;
 
 /// Indices of cards, ascending.
@@ -19,27 +19,33 @@ struct Band {
     high: u64,
 }
 
-fn band(card: &Scorecard, entry: usize, metric: Metric) -> Band {
-    let middle = metric.value(card);
-    let Reading::Measured(read, margin) = metric.reading else {
-        return Band { entry, low: middle, middle, high: middle };
-    };
-    let Margin { percent, slack } = margin(card);
+fn band(card: &Scorecard, entry: usize, read: fn(&Figures) -> u64, Margin { percent, slack }: Margin) -> Band {
+    let middle = read(&card.timing.figures);
     // Noise only makes a figure worse, so the samples beyond the median say more of the machine than of the program.
-    let best = card.timing.samples.iter().map(read).min_by_key(|&value| metric.cost(value)).unwrap_or(middle);
+    let best = card.timing.samples.iter().map(read).min().unwrap_or(middle);
     let low = (best.min(middle) * (100 - percent) / 100).saturating_sub(slack);
     Band { entry, low, middle, high: best.max(middle) * (100 + percent) / 100 + slack }
 }
 
 /// Best first. Those whose figure does not count come last, together.
 pub fn tie_groups(cards: &[impl Borrow<Scorecard>], group: TieGroup, metric: Metric) -> Vec<TieGroup> {
-    let (group, untimed): (TieGroup, TieGroup) =
-        group.into_iter().partition(|&entry| metric.counts(cards[entry].borrow()));
-    let mut bands: Vec<Band> = group.into_iter().map(|entry| band(cards[entry].borrow(), entry, metric)).collect();
-    bands.sort_by_key(|band| band.middle);
-    // Between exact values there is no gap to look for.
-    let is_measured = matches!(metric.reading, Reading::Measured(..));
-    let mut pending: Vec<_> = bands.chunk_by(|a, b| is_measured || a.middle == b.middle).rev().collect();
+    let card = |entry: usize| cards[entry].borrow();
+    let (mut group, uncounted): (TieGroup, TieGroup) = group.into_iter().partition(|&entry| metric.counts(card(entry)));
+    let cost = |&entry: &usize| metric.cost(card(entry)) + 0.0;
+    group.sort_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.cmp(b)));
+    let mut found = match metric.reading {
+        Reading::Exact(_) => group.chunk_by(|a, b| cost(a) == cost(b)).map(Vec::from).collect(),
+        Reading::Measured(read, margin) => cut_at_gaps(
+            &group.iter().map(|&entry| band(card(entry), entry, read, margin(card(entry)))).collect::<Vec<_>>(),
+        ),
+    };
+    found.extend((!uncounted.is_empty()).then_some(uncounted));
+    found
+}
+
+/// `bands` ascend.
+fn cut_at_gaps(bands: &[Band]) -> Vec<TieGroup> {
+    let mut pending = Vec::from_iter((!bands.is_empty()).then_some(bands));
     let mut found = Vec::new();
     while let Some(part) = pending.pop() {
         let share_a_point = part.iter().map(|band| band.low).max() <= part.iter().map(|band| band.high).min();
@@ -53,9 +59,5 @@ pub fn tie_groups(cards: &[impl Borrow<Scorecard>], group: TieGroup, metric: Met
             }
         }
     }
-    if metric.is_higher_better {
-        found.reverse();
-    }
-    found.extend((!untimed.is_empty()).then_some(untimed));
     found
 }

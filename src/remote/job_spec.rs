@@ -5,7 +5,7 @@ use super::protocol::{Payload, encode};
 use crate::challenge::{Case, Data};
 use crate::judge::Job;
 use crate::language::Languages;
-use crate::result::{CaseResult, Evidence, Figures, Machine, PossibleMistakes, RunResult};
+use crate::result::{CaseResult, Credit, Evidence, Figures, Machine, PossibleMistakes, RunResult};
 use crate::sandbox::{Isolation, Limits};
 use crate::{submission::Submission, units::Time, verdict::Verdict};
 use serde::{Deserialize, Serialize};
@@ -70,11 +70,37 @@ struct JobResult {
 
 /// What the sender does not know of a case already.
 #[derive(Serialize, Deserialize)]
-struct CaseReply(Verdict, Figures, Option<String>, Option<Box<Evidence>>, Option<Box<PossibleMistakes>>);
+struct CaseReply(
+    Verdict,
+    Figures,
+    Option<Credit>,
+    Option<String>,
+    Option<EvidenceReply>,
+    Option<Box<PossibleMistakes>>,
+);
+
+/// With every field, since this form cannot leave one out.
+#[derive(Serialize, Deserialize)]
+struct EvidenceReply([String; 6], Vec<String>);
+
+impl From<Box<Evidence>> for EvidenceReply {
+    fn from(evidence: Box<Evidence>) -> Self {
+        let Evidence { input, expected, stdout, stderr, transcript, judge_message, diff } = *evidence;
+        Self([input, expected, stdout, stderr, transcript, judge_message], diff)
+    }
+}
+
+impl From<EvidenceReply> for Box<Evidence> {
+    fn from(EvidenceReply([input, expected, stdout, stderr, transcript, judge_message], diff): EvidenceReply) -> Self {
+        Evidence { input, expected, stdout, stderr, transcript, judge_message, diff }.into()
+    }
+}
 
 pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine, .. }: RunResult) -> Vec<u8> {
     let Machine { isolation, toolchain, worker, class, startup, was_shared } = machine;
-    let reply = |case: CaseResult| CaseReply(case.verdict, case.figures, case.message, case.evidence, case.mistakes);
+    let reply = |case: CaseResult| {
+        CaseReply(case.verdict, case.figures, case.credit, case.message, case.evidence.map(Into::into), case.mistakes)
+    };
     let cases = cases.into_iter().map(reply).collect();
     encode(&JobResult {
         verdict,
@@ -93,10 +119,11 @@ pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine,
 pub fn read_result(bytes: &[u8], job: &Job) -> Result<RunResult> {
     let JobResult { verdict, message, maybe_starved, cases, isolation, toolchain, worker, class, startup, was_shared } =
         postcard::from_bytes(bytes)?;
-    let result = |(case, CaseReply(verdict, figures, message, evidence, mistakes))| CaseResult {
+    let result = |(case, CaseReply(verdict, figures, credit, message, evidence, mistakes))| CaseResult {
         figures,
+        credit,
         message,
-        evidence,
+        evidence: evidence.map(Into::into),
         mistakes,
         ..CaseResult::not_run(case, verdict)
     };

@@ -1,8 +1,8 @@
 //! Challenges as `list` and `show` present them.
 
-use super::cases::first_lines;
 use super::terminal::{self, FAINT, STRONG, indent, labelled, paint};
-use crate::challenge::{Case, Challenge, Data, ExitStatus, Group, RankKey, Scoring};
+use super::{cases::first_lines, math};
+use crate::challenge::{Case, Challenge, Data, ExitStatus, Group, Objective, RankKey, Scoring};
 use crate::compare::{Comparison, JsonRules, Order};
 use crate::text::{excerpt, visible, visible_lines};
 use crate::units::{count, show_duration, show_size};
@@ -32,12 +32,14 @@ pub fn show(challenge: &Challenge) -> String {
         paint(FAINT, format!("({})", visible(&challenge.id)))
     );
     if !challenge.statement.trim().is_empty() {
-        text += &(visible_lines(challenge.statement.trim()) + "\n\n");
+        text += &(visible_lines(math::as_text(challenge.statement.trim())) + "\n\n");
     }
     text.extend(terms(challenge).iter().map(|(name, term)| labelled(name, term)));
     let (examples, more) = examples(challenge);
-    for Example { name, input, output } in examples {
-        text += &format!("\n{name}\n{}", indent(&(labelled("input", &input) + &labelled("output", &output)), 2));
+    for Example { name, input, output, interaction } in examples {
+        let output = if challenge.is_output_only { String::new() } else { labelled("output", &output) };
+        let shown = interaction.map_or(labelled("input", &input) + &output, |lines| labelled("talk", &lines));
+        text += &format!("\n{name}\n{}", indent(&shown, 2));
     }
     if more > 0 { text + &format!("\nand {}\n", count(more, "more visible case")) } else { text }
 }
@@ -50,7 +52,14 @@ pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
     let memory = show_size(limits.memory);
     let output = show_size(limits.output);
     let processes = limits.processes;
-    let checked = challenge.checker.as_ref().map(|_| "a checker decides, so there may be many right answers".into());
+    let checked = match &challenge.checker {
+        _ if challenge.is_quine => Some("the program's own source, byte for byte".into()),
+        Some(checker) if checker.is_interactor => {
+            Some("it talks with an interactor, so it must flush each line".into())
+        }
+        Some(_) => Some("a checker decides, so there may be many right answers".into()),
+        None => None,
+    };
     let styles: Vec<String> = challenge.rules.styles.iter().map(ToString::to_string).collect();
     let separator =
         if challenge.fields == " " { "white space".into() } else { crate::text::quote(challenge.fields.as_bytes()) };
@@ -72,6 +81,37 @@ pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
         }
         None => terms.push(("styles", format!("{}; fields are split at {separator}", styles.join(", ")))),
     }
+    if challenge.is_output_only {
+        terms.retain(|(name, _)| ["rank", "output"].contains(name));
+        let how = if challenge.cases.len() == 1 {
+            "a text file"
+        } else {
+            "a folder or a zip, with a file named after each case"
+        };
+        terms.push(("submit", format!("the output itself, as {how}")));
+    }
+    let passes = challenge.checker.as_ref().map(|checker| checker.passes).filter(|&passes| passes > 1);
+    terms.extend(passes.map(|passes| ("passes", format!("up to {passes} for each case, and each starts afresh"))));
+    terms.extend(challenge.objective.map(|objective| {
+        (
+            "value",
+            format!(
+                "summed over the cases, and the {} wins",
+                if objective == Objective::Min { "least" } else { "most" }
+            ),
+        )
+    }));
+    let ladder = challenge.growth.as_ref().filter(|_| challenge.rank.contains(&RankKey::Reach));
+    terms.extend(ladder.map(|ladder| {
+        (
+            "reach",
+            format!(
+                "sizes from {} to {}, up to the first that it fails",
+                ladder.sizes[0],
+                ladder.sizes[ladder.sizes.len() - 1]
+            ),
+        )
+    }));
     let rules = challenge
         .rules
         .describe()
@@ -100,15 +140,29 @@ pub struct Example {
     pub name: String,
     pub input: String,
     pub output: String,
+    /// In place of both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interaction: Option<String>,
 }
 
 /// The first visible cases, and how many more there are.
 pub fn examples(challenge: &Challenge) -> (Vec<Example>, usize) {
-    let mut cases = challenge.cases.iter().filter(|case| !case.hidden);
+    let has_nothing_to_show = |case: &Case| {
+        let is_blank = |shown: Option<&str>, data: Option<&Data>| {
+            shown.map_or_else(|| data.is_some_and(|data| data.read_if_within(0).is_some()), str::is_empty)
+        };
+        let is_withheld = challenge.is_quine || case.shown.as_ref().is_some_and(|shown| shown.interaction.is_none());
+        is_withheld
+            && is_blank(case.shown_input(), Some(&case.input))
+            && is_blank(case.shown_output(), case.output.as_ref())
+    };
+    let mut cases = challenge.cases.iter().filter(|case| !case.hidden && !has_nothing_to_show(case));
+    let text = |text: &str| data(&Data::Inline(text.as_bytes().into()));
     let example = |case: &Case| Example {
         name: visible(&case.name),
-        input: data(&case.input),
-        output: case.output.as_ref().map_or("(not written yet)".into(), data),
+        input: case.shown_input().map_or_else(|| data(&case.input), text),
+        output: case.shown_output().map_or_else(|| case.output.as_ref().map_or("(not written yet)".into(), data), text),
+        interaction: case.shown.as_ref().and_then(|shown| Some(text(shown.interaction.as_ref()?))),
     };
     (cases.by_ref().take(EXAMPLES_SHOWN).map(example).collect(), cases.count())
 }

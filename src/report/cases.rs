@@ -1,13 +1,14 @@
 //! One solver's view for a terminal: every case, with diffs.
 
 use super::terminal::{self, BAD, FAINT, GOOD, STRONG, indent, labelled, paint};
-use crate::result::{CaseResult, Redacted};
+use crate::result::{CaseResult, Credit, Redacted};
 use crate::stderr;
 use crate::text::{visible, visible_lines};
 use crate::units::show_size;
 use crate::verdict::Verdict;
 
 const LINES_OF_DATA: usize = 8;
+pub const TRANSCRIPT_KEY: &str = "(< it was sent, > it printed)";
 
 pub fn render(card: &Redacted, tips: &[String]) -> String {
     let toolchain = card.run.machine.toolchain.as_ref().unwrap_or(&card.submission.language);
@@ -23,7 +24,7 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
         let details = [String::new()].into_iter().chain(card.run.cases.iter().map(detail));
         text.extend(lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))));
     }
-    let usage = if was_run {
+    let usage = if was_run && card.timing.figures.memory_kib > 0 {
         format!(", {}, {}", card.timing.figures.cpu, show_size(card.timing.figures.memory_kib * 1024))
     } else {
         String::new()
@@ -33,13 +34,15 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
     } else {
         format!(" ({} chars)", card.submission.chars)
     };
+    let achieved: String =
+        super::columns::achievements(card).iter().map(|(name, figure)| format!(", {name} {figure}")).collect();
     let confirmed = if card.confirmed > 0 && card.is_accepted() {
         format!(", confirmed {}x", card.confirmed)
     } else {
         String::new()
     };
     text += &format!(
-        "{}: {}/{} cases, {} bytes{chars}{usage}{confirmed}\n",
+        "{}: {}/{} cases{achieved}, {} bytes{chars}{usage}{confirmed}\n",
         terminal::verdict(card.run.verdict),
         card.run.passed,
         card.run.total,
@@ -85,9 +88,21 @@ fn row(case: &CaseResult) -> Vec<String> {
 
 pub fn detail(case: &CaseResult) -> String {
     let mut text: String = case.message.iter().map(|message| visible(message) + "\n").collect();
+    text.extend(case.credit.map(|credit| match credit {
+        Credit::Score(points) => format!("score {points}\n"),
+        Credit::ScoreMultiplier(part) => format!("score multiplier {part}\n"),
+        Credit::Value(value) => format!("value {value}\n"),
+    }));
     let Some(evidence) = &case.evidence else { return text };
-    if case.verdict != Verdict::Accepted {
+    if !evidence.judge_message.is_empty() {
+        text += &labelled("checker", &visible(&evidence.judge_message));
+    }
+    if case.verdict != Verdict::Accepted && (evidence.transcript.is_empty() || !evidence.input.is_empty()) {
         text += &labelled("input", &first_lines(&evidence.input, LINES_OF_DATA));
+    }
+    if case.verdict != Verdict::Accepted && !evidence.transcript.is_empty() {
+        text +=
+            &labelled("talk", &format!("{}\n{}", paint(FAINT, TRANSCRIPT_KEY), visible_lines(&evidence.transcript)));
     }
     if !evidence.diff.is_empty() {
         let style = |line: &str| {

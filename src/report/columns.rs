@@ -3,7 +3,7 @@
 use super::{Board, Report};
 use crate::challenge::RankKey;
 use crate::rank::RankedEntry;
-use crate::result::Scorecard;
+use crate::result::{READS_ITS_SOURCE, Scorecard};
 use crate::text::{excerpt, visible};
 use crate::units::{Time, count};
 use crate::verdict::Verdict;
@@ -54,12 +54,17 @@ impl BoardSection<'_> {
         let rank = |placing: &RankedEntry| if self.language.is_some() { placing.language_rank } else { placing.rank };
         let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
         type Column<'a> = (&'a str, bool, &'a dyn Fn(&RankedEntry) -> String);
-        let columns: [Column; 13] = [
+        let columns: [Column; 16] = [
             (">rank", true, &|p| or_dash(rank(p).map(|rank| rank.to_string()))),
             ("submission", true, &|p| self.board.short_path(&p.card.submission.path).into()),
             ("language", true, &|p| p.card.submission.language.clone()),
             (VERDICT, true, &|p| p.card.run.verdict.to_string()),
             (">cases", true, &|p| format!("{}/{}", p.card.run.passed, p.card.run.total)),
+            (">score", shows(RankKey::Score) || any(has_partial_credit), &|p| {
+                self.measurement(&p.card, RankKey::Score)
+            }),
+            (">value", any(|card| card.score.objective.is_some()), &|p| self.measurement(&p.card, RankKey::Value)),
+            (">reach", shows(RankKey::Reach), &|p| self.measurement(&p.card, RankKey::Reach)),
             (">bytes", true, &|p| p.card.submission.bytes.to_string()),
             (">chars", shows(RankKey::Chars), &|p| p.card.submission.chars.to_string()),
             (">time", true, &|p| self.measurement(&p.card, RankKey::Time)),
@@ -83,14 +88,13 @@ impl BoardSection<'_> {
     /// The median, and for a key of the ranking half the distance between the quartiles.
     fn measurement(&self, card: &Scorecard, key: RankKey) -> String {
         let median = key.metric().value(card);
-        let shown = key.metric().show(median);
+        let Some(shown) = key.metric().show(card) else { return "-".into() };
         let sorted = key.metric().samples(card);
         match sorted.len() {
-            _ if card.timing.figures.memory_kib == 0 => "-".into(),
             count @ 2.. if self.board.ranked_by.contains(&key) => {
                 format!(
                     "{shown} ±{:.0}%",
-                    50.0 * (sorted[count - 1 - count / 4] - sorted[count / 4]) as f64 / median.max(1) as f64
+                    50.0 * (sorted[count - 1 - count / 4] - sorted[count / 4]) as f64 / median.max(1.0)
                 )
             }
             _ => shown,
@@ -107,10 +111,13 @@ impl BoardSection<'_> {
                 why_it_failed(card),
                 card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
                 card.flakiness(),
-                card.submission
-                    .suspicion
-                    .as_ref()
-                    .map(|_| "may be a lookup table: its source holds expected answers".into()),
+                card.submission.suspicion.as_ref().map(|said| {
+                    if said == READS_ITS_SOURCE {
+                        said.clone()
+                    } else {
+                        "may be a lookup table: its source holds expected answers".into()
+                    }
+                }),
                 card.submission.bytes_note.clone(),
             ];
             notes
@@ -121,6 +128,20 @@ impl BoardSection<'_> {
         };
         self.placings().filter(|_| self.language.is_none()).flat_map(about).collect()
     }
+}
+
+fn has_partial_credit(card: &Scorecard) -> bool {
+    card.is_accepted() && card.score.earned < card.score.possible
+}
+
+/// Those of an entry's score, value and reach that its verdict does not tell, each with its name.
+pub fn achievements(card: &Scorecard) -> Vec<(&'static str, String)> {
+    let is_scored =
+        has_partial_credit(card) || (!card.is_accepted() && card.score.earned > 0.0 && card.score.groups.len() > 1);
+    let score = is_scored.then(|| ("score", format!("{} of {}", card.score.earned, card.score.possible)));
+    let others =
+        [RankKey::Value, RankKey::Reach].map(RankKey::metric).map(|metric| Some((metric.name, metric.show(card)?)));
+    score.into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 fn prizes(placing: &RankedEntry) -> String {

@@ -1,6 +1,7 @@
 //! Tables for spreadsheets: UTF-8 with a byte order mark, which Excel needs, and no cell that acts.
 
 use super::{Report, growth};
+use crate::challenge::RankKey;
 use crate::grade::{Grade, Grades};
 use crate::text::visible;
 
@@ -33,7 +34,7 @@ fn millis(time: crate::units::Time) -> String {
 }
 
 pub fn boards(report: &Report) -> String {
-    let header = "challenge rank author path language verdict passed total score bytes chars cpu_ms wall_ms memory_kib disqualified";
+    let header = "challenge rank author path language verdict passed total score bytes chars cpu_ms wall_ms memory_kib disqualified value reach";
     let rows = report.challenges.iter().flat_map(|board| {
         board.results.iter().map(|placing| {
             let card = &placing.card;
@@ -56,7 +57,12 @@ pub fn boards(report: &Report) -> String {
                 &card.timing.figures.memory_kib,
             ]
             .map(ToString::to_string);
-            who.into_iter().chain(figures).chain([text(card.disqualified.as_deref().unwrap_or_default())]).collect()
+            let achieved = [RankKey::Value, RankKey::Reach].map(|key| key.metric().show(card).unwrap_or_default());
+            who.into_iter()
+                .chain(figures)
+                .chain([text(card.disqualified.as_deref().unwrap_or_default())])
+                .chain(achieved)
+                .collect()
         })
     });
     table([header.split(' ').map(String::from).collect()].into_iter().chain(rows))
@@ -66,7 +72,7 @@ pub fn grades(grades: &Grades) -> String {
     let groups = &grades.challenge.groups;
     let before = "candidate verdict score max_score passed total".split(' ').map(String::from);
     let after =
-        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests"
+        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests value"
             .split(' ')
             .map(String::from);
     let header: Vec<String> =
@@ -82,8 +88,8 @@ pub fn grades(grades: &Grades) -> String {
             Ok(work) => (&work.card, work.growth.as_ref()),
             Err(reason) => {
                 row.push("not-graded".into());
-                row.resize(width - 4, String::new());
-                return [row, vec![text(reason)], vec![String::new(); 3]].concat();
+                row.resize(width - 5, String::new());
+                return [row, vec![text(reason)], vec![String::new(); 4]].concat();
             }
         };
         let if_scored = |figure: f64| grade.score().map(|_| figure.to_string()).unwrap_or_default();
@@ -113,6 +119,7 @@ pub fn grades(grades: &Grades) -> String {
             grade.work.iter().find_map(|work| Some(work.own_tests.as_ref()?.outcome.word().into())),
         ];
         row.extend(words.map(|cell| text(&cell.unwrap_or_default())));
+        row.push(RankKey::Value.metric().show(card).unwrap_or_default());
         row
     };
     table([header].into_iter().chain(grades.candidates.iter().zip(alike).map(row)))

@@ -92,12 +92,17 @@ fn figures(board: &Board, card: &Scorecard, label: &dyn Fn(&str) -> String) -> V
     let figure = |&key: &RankKey| {
         let metric = key.metric();
         let (unit, scale) = match metric.unit {
-            Unit::Count(_) => ("", 1.0),
+            Unit::Count(_) | Unit::Number | Unit::Moment => ("", 1.0),
             Unit::Kib => (" (KiB)", 1.0),
             Unit::Micros => (" (ms)", 1e3),
         };
-        let order = if metric.is_higher_better { "desc" } else { "asc" };
-        json!({"name": label(&format!("{key}{unit}")), "value": metric.value(card) as f64 / scale, "order": order})
+        let order = if (metric.is_higher_better)(card) { "desc" } else { "asc" };
+        json!({"name": label(&format!("{key}{unit}")), "value": metric.value(card) / scale, "order": order})
     };
-    board.ranked_by.iter().filter(|_| card.is_accepted()).map(figure).collect()
+    board
+        .ranked_by
+        .iter()
+        .filter(|key| (card.is_accepted() || key.metric().ranks_failures) && key.metric().counts(card))
+        .map(figure)
+        .collect()
 }

@@ -1,8 +1,11 @@
 //! A result as reports and the contest's API give it. docs/reports.md describes it, and it only ever gains fields.
 
+use crate::challenge::Objective;
 use crate::rank::{Mark, RankedEntry};
-use crate::result::{self, Diagnosis, Evidence, Figures, Flaky, GroupScore, Machine, Redacted, RunResult, Score};
-use crate::result::{Scorecard, SubmissionInfo, Timing};
+use crate::result::{
+    self, Credit, Diagnosis, Evidence, Figures, Flaky, GroupScore, Machine, Redacted, RunResult, Score,
+};
+use crate::result::{Reach, Scorecard, SubmissionInfo, Timing};
 use crate::{sandbox::Isolation, style::Style, units::Time, verdict::Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -33,6 +36,14 @@ pub struct EntryResult {
     score: f64,
     max_score: f64,
     groups: Vec<GroupScore>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<Objective>,
+    /// The sum of its cases' values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<f64>,
+    /// The largest size of the ladder that it solves, or 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reach: Option<u64>,
     bytes: u64,
     chars: u64,
     #[serde(flatten)]
@@ -77,6 +88,8 @@ struct CaseResult {
     group: Option<String>,
     #[serde(flatten)]
     figures: Figures,
+    #[serde(flatten)]
+    credit: Option<Credit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,19 +99,19 @@ struct CaseResult {
 #[rustfmt::skip]
 impl From<Scorecard> for EntryResult {
     fn from(card: Scorecard) -> Self {
-        let Scorecard { submission, run, score, timing, confirmed, flaky, diagnosis, disqualified, award } = card;
-        let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion } = submission;
+        let Scorecard { submission, run, score, reach, timing, confirmed, flaky, diagnosis, disqualified, award } = card;
+        let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, .. } = submission;
         let RunResult { verdict, message, passed, total, cases, machine, .. } = run;
         let Machine { isolation, toolchain, worker, .. } = machine;
-        let Score { earned: score, possible: max_score, groups } = score;
+        let Score { earned: score, possible: max_score, groups, objective, value } = score;
         let Timing { figures, samples, startup: startup_ms, class, untimed } = timing;
-        let cases = cases.into_iter().map(|result::CaseResult { name, verdict, hidden, group, figures, message, evidence, .. }| {
-            CaseResult { name, verdict, hidden, group, figures, message, evidence }
+        let cases = cases.into_iter().map(|result::CaseResult { name, verdict, hidden, group, figures, credit, message, evidence, .. }| {
+            CaseResult { name, verdict, hidden, group, figures, credit, message, evidence }
         });
         Self {
             author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
             isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
-            suspicion, disqualified, award, diagnosis, cases: cases.collect(),
+            suspicion, disqualified, award, diagnosis, objective, value, reach: reach.map(|reach| reach.size), cases: cases.collect(),
         }
     }
 }
@@ -109,17 +122,18 @@ impl From<EntryResult> for Scorecard {
         let EntryResult {
             author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
             isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
-            suspicion, disqualified, award, diagnosis, cases,
+            suspicion, disqualified, award, diagnosis, objective, value, reach, cases,
         } = result;
-        let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, message, evidence }| {
-            result::CaseResult { name, verdict, hidden, group, figures, message, evidence, mistakes: None }
+        let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, credit, message, evidence }| {
+            result::CaseResult { name, verdict, hidden, group, figures, credit, message, evidence, mistakes: None }
         });
         let run = RunResult::of(cases.collect(), Machine { toolchain, worker, ..Machine::new(isolation) });
         Self {
-            submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion },
+            submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, submitted_at: None },
             run: RunResult { verdict, message, passed, total, ..run },
-            score: Score { earned: score, possible: max_score, groups },
+            score: Score { earned: score, possible: max_score, groups, objective, value },
             timing: Timing { figures, samples, startup: startup_ms, class, untimed },
+            reach: reach.map(|size| Reach { size, is_final: true }),
             confirmed, flaky, diagnosis, disqualified, award,
         }
     }

@@ -11,5 +11,5 @@ mod scorecard;
 
 pub use mistake::{Mistake, PossibleMistakes};
 pub use redacted::Redacted;
-pub use run::{CaseResult, Evidence, Figures, Machine, RunResult};
-pub use scorecard::{Diagnosis, Flaky, GroupScore, Score, Scorecard, SubmissionInfo, Timing};
+pub use run::{CaseResult, Credit, Evidence, Figures, Machine, RunResult};
+pub use scorecard::{Diagnosis, Flaky, GroupScore, READS_ITS_SOURCE, Reach, Score, Scorecard, SubmissionInfo, Timing};

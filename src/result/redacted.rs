@@ -1,6 +1,6 @@
 //! A scorecard that may be shown to its entrant. Whatever they see is rendered from this type.
 
-use super::scorecard::Scorecard;
+use super::scorecard::{READS_ITS_SOURCE, Scorecard};
 use crate::verdict::Verdict;
 
 pub struct Redacted(Scorecard);
@@ -10,8 +10,14 @@ impl Redacted {
     pub fn new(card: &Scorecard) -> Self {
         let mut card = card.clone();
         // It would tell whether a guess at a hidden answer is right.
-        card.submission.suspicion = None;
+        card.submission.suspicion.take_if(|suspicion| suspicion != READS_ITS_SOURCE);
+        card.run
+            .cases
+            .iter_mut()
+            .flat_map(|case| &mut case.evidence)
+            .for_each(|evidence| evidence.judge_message.clear());
         for case in card.run.cases.iter_mut().filter(|case| case.hidden) {
+            case.credit = None;
             case.message = None;
             case.evidence = None;
         }

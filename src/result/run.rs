@@ -43,10 +43,22 @@ pub struct CaseResult {
     pub hidden: bool,
     pub group: Option<String>,
     pub figures: Figures,
+    pub credit: Option<Credit>,
     pub message: Option<String>,
     pub evidence: Option<Box<Evidence>>,
     /// Kept only until the run has been diagnosed.
     pub mistakes: Option<Box<PossibleMistakes>>,
+}
+
+/// The figure that a checker gave an accepted case.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Credit {
+    /// In points.
+    Score(f64),
+    /// The part of its points.
+    ScoreMultiplier(f64),
+    Value(f64),
 }
 
 /// Of several cases, the times are summed and the memory is the peak.
@@ -67,6 +79,12 @@ pub struct Evidence {
     pub stdout: String,
     pub stderr: String,
     pub diff: Vec<String>,
+    /// Of an interaction: what it got, after `<`, and what it printed, after `>`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub transcript: String,
+    /// What the checker said that is not for entrants.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub judge_message: String,
 }
 
 impl RunResult {
@@ -108,9 +126,18 @@ impl Machine {
 
 impl CaseResult {
     pub fn not_run(case: &Case, verdict: Verdict) -> Self {
-        let Case { name, hidden, group, .. } = case.clone();
-        let figures = Figures::default();
-        Self { name, verdict, hidden, group, figures, message: None, evidence: None, mistakes: None }
+        let has_failed = verdict.is_earned() && !matches!(verdict, Verdict::Accepted | Verdict::Skipped);
+        Self {
+            name: case.name.clone(),
+            verdict,
+            hidden: case.hidden && !(case.has_full_feedback && has_failed),
+            group: case.group.clone(),
+            figures: Figures::default(),
+            credit: None,
+            message: None,
+            evidence: None,
+            mistakes: None,
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -130,6 +157,14 @@ impl Figures {
             wall: Time(sum.wall.0 + figures.wall.0),
             memory_kib: sum.memory_kib.max(figures.memory_kib),
         })
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory_kib: self.memory_kib.max(other.memory_kib),
+        }
     }
 
     pub fn of_visible(cases: &[CaseResult]) -> Self {

@@ -1,12 +1,15 @@
 //! What an entry's runs add up to. `evaluate` fills it in, and `rank` orders it.
 
 use super::run::{Figures, RunResult};
-use crate::challenge::Challenge;
+use crate::challenge::{Challenge, Objective};
 use crate::style::Style;
 use crate::submission::Submission;
 use crate::units::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+
+/// The one suspicion that tells an entrant nothing of hidden cases.
+pub const READS_ITS_SOURCE: &str = "may read its own file, which this challenge forbids";
 
 #[derive(Clone, Debug)]
 pub struct Scorecard {
@@ -14,6 +17,8 @@ pub struct Scorecard {
     /// Its first pass, with any case that it failed later in that case's place.
     pub run: RunResult,
     pub score: Score,
+    /// Once it has started up the ladder.
+    pub reach: Option<Reach>,
     pub timing: Timing,
     /// How many further passes it came through.
     pub confirmed: usize,
@@ -34,6 +39,8 @@ pub struct SubmissionInfo {
     pub chars: u64,
     pub bytes_note: Option<String>,
     pub suspicion: Option<String>,
+    /// Only on a contest's board.
+    pub submitted_at: Option<jiff::Timestamp>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +48,16 @@ pub struct Score {
     pub earned: f64,
     pub possible: f64,
     pub groups: Vec<GroupScore>,
+    pub objective: Option<Objective>,
+    pub value: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reach {
+    /// The largest that it has solved, or 0.
+    pub size: u64,
+    /// It failed the next size, or there is none.
+    pub is_final: bool,
 }
 
 /// The figures that it is ranked by.
@@ -90,6 +107,7 @@ impl Scorecard {
             timing: Timing { figures: run.figures, class: run.machine.class.clone(), ..Timing::default() },
             run,
             score: Score::default(),
+            reach: None,
             confirmed: 0,
             flaky: None,
             diagnosis: None,
@@ -141,6 +159,7 @@ impl SubmissionInfo {
             chars: submission.chars(),
             bytes_note: submission.language.count_bytes(&submission.source).1,
             suspicion,
+            submitted_at: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The judge holds a [`Session`]; behind it a small re-executed [`helper`] starts the program.
 //! docs/isolation.md has the threat model.
 
+mod control;
 pub mod helper;
 mod protocol;
 mod session;
@@ -11,14 +12,17 @@ mod tier;
 mod view;
 
 use serde::{Deserialize, Serialize};
-use std::{sync::Arc, time::Duration};
+use std::{os::fd::BorrowedFd, sync::Arc, time::Duration};
 
-pub use session::Session;
+pub use session::{Connection, Running, Session};
 pub use tier::Isolation;
 pub use view::{SYSTEM_PATH, View, is_system_program, resolve_links};
 
 /// A folder that is made in the scratch folder of a run that has [`Invocation::products`].
 pub const PRODUCT_DIR: &str = "out";
+
+/// The most input that [`Streams::Piped`] takes: what a pipe holds on Linux and macOS.
+pub const MAX_PIPED: usize = 16 << 10;
 
 /// What one run may use, over its whole process tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,10 +58,24 @@ pub struct SessionConfig {
 pub struct Invocation<'a> {
     pub arguments: &'a [&'a [u8]],
     pub stdin: &'a [u8],
+    pub streams: Streams<'a>,
     /// Placed in the scratch folder.
     pub files: &'a [File],
     /// The files and folders of the scratch folder to bring back.
     pub products: &'a [&'a str],
+}
+
+/// What a program's stdin and stdout are.
+#[derive(Clone, Copy, Default)]
+pub enum Streams<'a> {
+    /// It reads [`Invocation::stdin`] from a file, and its output is kept.
+    #[default]
+    Captured,
+    /// The same, but the input can be read only once.
+    Piped,
+    /// New pipes, whose other ends [`Running::connection`] gives.
+    Offered,
+    Given([BorrowedFd<'a>; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

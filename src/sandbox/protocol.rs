@@ -23,8 +23,18 @@ pub struct Setup {
 pub struct Request {
     pub argv: Vec<Vec<u8>>,
     pub input_len: u64,
+    pub streams: StreamKind,
     pub files: Vec<(String, u64)>,
     pub products: Vec<String>,
+}
+
+/// [`super::Streams`], whose descriptors go by the control socket.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum StreamKind {
+    Captured,
+    Piped,
+    Offered,
+    Given,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,12 +1,15 @@
 //! The judge's side of a helper process.
 
-use super::protocol::{self, Reply, Request, Setup};
-use super::{Ending, Execution, Fault, File, Invocation, Isolation, Limits, SessionConfig, View, helper};
+use super::protocol::{self, Reply, Request, Setup, StreamKind};
+use super::{
+    Ending, Execution, Fault, File, Invocation, Isolation, Limits, SessionConfig, Streams, View, control, helper,
+};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::Shutdown;
 use std::os::{fd::OwnedFd, unix::net::UnixStream};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
+use std::sync::Arc;
 use std::time::Duration;
 use wait_timeout::ChildExt;
 
@@ -24,8 +27,26 @@ struct Helper {
     process: Child,
     reader: BufReader<UnixStream>,
     writer: BufWriter<UnixStream>,
+    control: Arc<UnixStream>,
     program_dir: String,
 }
+
+/// A run that has been started. Dropping it ends the run.
+pub struct Running<'a> {
+    session: &'a mut Session,
+    helper: Helper,
+}
+
+/// Both ends of a program's stdin, and of its stdout.
+pub struct Connection {
+    pub stdin_reader: OwnedFd,
+    pub stdin_writer: OwnedFd,
+    pub stdout_reader: OwnedFd,
+    pub stdout_writer: OwnedFd,
+}
+
+/// Kills a run whose streams are offered or given, if that has not ended.
+pub struct Stopper(Arc<UnixStream>);
 
 impl Session {
     pub fn new(config: SessionConfig) -> Self {
@@ -40,21 +61,60 @@ impl Session {
 
     /// Runs `command`, followed by the invocation's arguments.
     pub fn run(&mut self, command: &[String], invocation: Invocation) -> Result<Execution, Fault> {
+        self.start(command, invocation)?.wait()
+    }
+
+    pub fn start(&mut self, command: &[String], invocation: Invocation) -> Result<Running<'_>, Fault> {
         let words = command.iter().map(String::as_bytes).chain(invocation.arguments.iter().copied());
         let request = Request {
             argv: words.map(Vec::from).collect(),
             input_len: invocation.stdin.len() as u64,
+            streams: match invocation.streams {
+                Streams::Captured => StreamKind::Captured,
+                Streams::Piped => StreamKind::Piped,
+                Streams::Offered => StreamKind::Offered,
+                Streams::Given(_) => StreamKind::Given,
+            },
             files: names_and_sizes(invocation.files),
             products: invocation.products.iter().map(ToString::to_string).collect(),
         };
         let mut helper = self.take_helper()?;
-        let (execution, spent) = helper.exchange(&request, invocation.stdin, invocation.files).map_err(fault)?;
-        self.helper = (!spent).then_some(helper);
-        Ok(execution)
+        if let Streams::Given(ends) = invocation.streams {
+            control::send(&helper.control, &ends).map_err(fault)?;
+        }
+        let files = invocation.files.iter().map(|file| &*file.content);
+        helper.send(&request, [invocation.stdin].into_iter().chain(files)).map_err(fault)?;
+        Ok(Running { session: self, helper })
     }
 
     fn take_helper(&mut self) -> Result<Helper, Fault> {
         self.helper.take().map_or_else(|| Helper::start(&self.config).map_err(fault), Ok)
+    }
+}
+
+impl Running<'_> {
+    /// For [`Streams::Offered`].
+    pub fn connection(&self) -> Result<Connection, Fault> {
+        let [stdin_reader, stdin_writer, stdout_reader, stdout_writer] =
+            control::receive(&self.helper.control).map_err(fault)?;
+        Ok(Connection { stdin_reader, stdin_writer, stdout_reader, stdout_writer })
+    }
+
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.helper.control.clone())
+    }
+
+    pub fn wait(mut self) -> Result<Execution, Fault> {
+        let (execution, spent) = self.helper.collect().map_err(fault)?;
+        self.session.helper = (!spent).then_some(self.helper);
+        Ok(execution)
+    }
+}
+
+impl Stopper {
+    pub fn stop(&self) {
+        // A helper that is gone has nothing left to stop.
+        let _ = control::send(&self.0, &[]);
     }
 }
 
@@ -88,15 +148,17 @@ impl Helper {
         let patience = Some(config.limits.wall + WATCHDOG_GRACE);
         ours.set_read_timeout(patience)?;
         ours.set_write_timeout(patience)?;
+        let (control, their_control) = UnixStream::pair()?;
+        control.set_read_timeout(patience)?;
         let reader = BufReader::new(ours.try_clone()?);
         let writer = BufWriter::new(ours);
         let process = Command::new(own_binary()?)
             .arg(helper::ARGUMENT)
             .env_clear()
             .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
+            .stdout(OwnedFd::from(their_control))
             .spawn()?;
-        let mut helper = Self { process, reader, writer, program_dir: String::new() };
+        let mut helper = Self { process, reader, writer, control: control.into(), program_dir: String::new() };
         let setup = Setup {
             isolation: config.isolation,
             view: config.view.clone(),
@@ -113,8 +175,8 @@ impl Helper {
         Ok(helper)
     }
 
-    fn exchange(&mut self, request: &Request, input: &[u8], files: &[File]) -> io::Result<(Execution, bool)> {
-        self.send(request, [input].into_iter().chain(files.iter().map(|file| &*file.content)))?;
+    /// Also tells whether the helper is spent.
+    fn collect(&mut self) -> io::Result<(Execution, bool)> {
         let mut stdout = Vec::new();
         let mut stderr = Vec::new();
         let mut products = Vec::new();

@@ -42,6 +42,7 @@ const ROUTES: &[(&str, Access, Handler)] = &[
     ("GET /api/v1/contest", Anyone, Blocking(api::watch::contest)),
     ("GET /api/v1/challenges", Anyone, Blocking(api::watch::challenges)),
     ("GET /api/v1/challenges/{id}", Anyone, Blocking(api::watch::challenge)),
+    ("GET /api/v1/challenges/{id}/inputs", Anyone, Blocking(api::watch::inputs)),
     ("GET /api/v1/boards/{id}", Anyone, Blocking(api::watch::board)),
     ("GET /api/v1/standings", Anyone, Blocking(api::watch::standings)),
     ("GET /api/v1/events", Anyone, Blocking(events::stream)),

@@ -1,8 +1,9 @@
 //! A scorecard as the `card` and `cases` columns hold it. A new field must be optional.
 
 use super::{Result, from_json, to_json};
-use crate::result::{CaseResult, Diagnosis, Evidence, Figures, Flaky, GroupScore, Machine, RunResult, Score};
-use crate::result::{Scorecard, SubmissionInfo, Timing};
+use crate::challenge::Objective;
+use crate::result::{CaseResult, Credit, Diagnosis, Evidence, Figures, Flaky, GroupScore, Machine, RunResult, Score};
+use crate::result::{Reach, Scorecard, SubmissionInfo, Timing};
 use crate::{sandbox::Isolation, style::Style, units::Time, verdict::Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,9 @@ struct StoredCard {
     score: f64,
     max_score: f64,
     groups: Vec<GroupScore>,
+    objective: Option<Objective>,
+    value: Option<f64>,
+    reach: Option<Reach>,
     cpu_ms: Time,
     wall_ms: Time,
     memory_kib: u64,
@@ -52,6 +56,7 @@ struct StoredCase {
     group: Option<String>,
     #[serde(flatten)]
     figures: Figures,
+    credit: Option<Credit>,
     message: Option<String>,
     evidence: Option<Box<Evidence>>,
 }
@@ -59,19 +64,19 @@ struct StoredCase {
 /// Rulings are not stored with it: they can change at any time.
 #[rustfmt::skip]
 pub fn to_columns(card: Scorecard) -> [String; 2] {
-    let Scorecard { submission, run, score, timing, confirmed, flaky, diagnosis, .. } = card;
-    let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion } = submission;
+    let Scorecard { submission, run, score, reach, timing, confirmed, flaky, diagnosis, .. } = card;
+    let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, .. } = submission;
     let RunResult { verdict, message, passed, total, visible_figures, cases, machine, maybe_starved, .. } = run;
     let Machine { isolation, toolchain, worker, .. } = machine;
-    let Score { earned: score, possible: max_score, groups } = score;
+    let Score { earned: score, possible: max_score, groups, objective, value } = score;
     let Timing { figures: Figures { cpu: cpu_ms, wall: wall_ms, memory_kib }, samples, startup: startup_ms, class, .. } = timing;
-    let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, message, evidence, .. }| {
-        StoredCase { name, verdict, hidden, group, figures, message, evidence }
+    let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, credit, message, evidence, .. }| {
+        StoredCase { name, verdict, hidden, group, figures, credit, message, evidence }
     });
     let card = StoredCard {
         author, path, language, style, bytes, chars, bytes_note, suspicion, verdict, message, passed, total,
         visible: Some(visible_figures), maybe_starved, isolation, toolchain, worker, score, max_score, groups,
-        cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
+        objective, value, reach, cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
     };
     [to_json(&card), to_json(&cases.collect::<Vec<_>>())]
 }
@@ -81,20 +86,20 @@ pub fn from_columns(card: &str, cases: Option<&str>) -> Result<Scorecard> {
     let StoredCard {
         author, path, language, style, bytes, chars, bytes_note, suspicion, verdict, message, passed, total,
         visible, maybe_starved, isolation, toolchain, worker, score, max_score, groups,
-        cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
+        objective, value, reach, cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
     } = from_json(card)?;
     let cases = from_json::<Vec<_>>(cases.unwrap_or("[]"))?.into_iter();
-    let cases = cases.map(|StoredCase { name, verdict, hidden, group, figures, message, evidence }| {
-        CaseResult { name, verdict, hidden, group, figures, message, evidence, mistakes: None }
+    let cases = cases.map(|StoredCase { name, verdict, hidden, group, figures, credit, message, evidence }| {
+        CaseResult { name, verdict, hidden, group, figures, credit, message, evidence, mistakes: None }
     });
     let run = RunResult::of(cases.collect(), Machine { toolchain, worker, ..Machine::new(isolation) });
     let visible_figures = visible.unwrap_or(run.visible_figures);
     let figures = Figures { cpu: cpu_ms, wall: wall_ms, memory_kib };
     Ok(Scorecard {
-        submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion },
+        submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, submitted_at: None },
         run: RunResult { verdict, message, passed, total, visible_figures, maybe_starved, ..run },
-        score: Score { earned: score, possible: max_score, groups },
+        score: Score { earned: score, possible: max_score, groups, objective, value },
         timing: Timing { figures, samples, startup: startup_ms, class, untimed: false },
-        confirmed, flaky, diagnosis, disqualified: None, award: None,
+        reach, confirmed, flaky, diagnosis, disqualified: None, award: None,
     })
 }

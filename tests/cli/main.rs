@@ -18,6 +18,7 @@ mod golf_rules;
 mod grading;
 mod import;
 mod isolation;
+mod kinds;
 mod large_inputs;
 mod limits;
 mod no_luck;

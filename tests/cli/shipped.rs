@@ -6,5 +6,5 @@ use crate::course::Course;
 fn the_shipped_course_passes_its_own_check() {
     let course = Course::empty();
     course.run(&["init", "."]).exits(0);
-    course.run(&["check", "--runs", "1"]).exits(0).says("check passed: 5 challenges");
+    course.run(&["check", "--runs", "1"]).exits(0).says("check passed: 10 challenges");
 }

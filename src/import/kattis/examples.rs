@@ -1,57 +1,143 @@
-//! A package's example submissions, and the verdicts that they may get.
+//! A package's example submissions.
 
-use super::{Draft, Package, Yaml, naming, scalar, words, yaml};
+use super::expectations::{self, Demand};
+use super::naming;
+use super::package::{self, Package, Yaml, scalar, yaml};
+use crate::challenge::{Expectation, name_pattern};
 use crate::diagnostic::Diagnostic;
-use regex::bytes::Regex;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::import::Draft;
+use crate::language::TEXT;
+use crate::project::{self, Commands, Terms};
+use crate::{sandbox::File, verdict::Verdict};
+use std::collections::BTreeSet;
 
-/// The format's verdicts, DOMjudge's names for them, and ours. It counts a memory limit as a crash.
-/// It has no verdict for too much output, which here stops a program before it can fail in its own way.
-const VERDICTS: [(&str, &[&str], &[&str]); 4] = [
-    ("AC", &["CORRECT", "ACCEPTED"], &["accepted"]),
-    ("WA", &["WRONG-ANSWER", "WRONG_ANSWER", "NO-OUTPUT", "OUTPUT-LIMIT"], &["wrong-answer", "output-limit"]),
-    ("TLE", &["TIMELIMIT", "TIME_LIMIT_EXCEEDED"], &["time-limit", "output-limit"]),
-    ("RTE", &["RUN-ERROR", "RUN_TIME_ERROR"], &["runtime-error", "memory-limit", "output-limit"]),
-];
-const ANY: &str = "AC WA TLE RTE";
+const FOLDER: &str = "submissions/";
 
-/// Gives the paths of those that must be accepted.
-pub fn import(draft: &mut Draft, package: &Package) -> Result<Vec<String>, Diagnostic> {
+pub struct Example {
+    /// In the course.
+    pub path: String,
+    pub demands: Vec<Demand>,
+}
+
+/// A program as it will lie here.
+struct Placed {
+    /// Under the challenge's submissions.
+    name: String,
+    language: String,
+    /// By their paths after `name`.
+    files: Vec<File>,
+}
+
+/// `languages` are those that the challenge allows.
+pub fn import(
+    draft: &mut Draft,
+    package: &Package,
+    languages: &mut Option<Vec<String>>,
+) -> Result<Vec<Example>, Diagnostic> {
     let rules = yaml(draft, "submissions/submissions.yaml", &Yaml::Null)?;
-    let mut programs: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for name in draft.walk("submissions")?.into_iter().filter(|name| name.matches('/').count() > 1) {
-        programs.entry(name.split('/').skip(1).take(2).collect::<Vec<_>>().join("/")).or_default().push(name);
-    }
+    let programs = package::programs(package.walk(draft, "submissions")?, 2);
+    let mut taken: BTreeSet<String> = programs.keys().map(|path| path[FOLDER.len()..].into()).collect();
     let mut expect = toml::Table::new();
-    let mut accepted = Vec::new();
-    let mut taken: BTreeSet<String> = programs.values().flatten().map(|name| inner(name).into()).collect();
-    for (program, names) in programs {
-        let [name] = &names[..] else {
-            draft.notes.push(format!("submissions/{program} was left out: a submission here is one file"));
-            continue;
+    let mut examples = Vec::new();
+    for (path, names) in &programs {
+        let program = &path[FOLDER.len()..];
+        let read = |name: &String| {
+            Ok(File { name: name[path.len()..].into(), content: package.read_text(draft, name)?.into() })
         };
-        let source = package.read_text(draft, name)?;
-        let own_name = match naming::name_here(draft, inner(name), &source, language(inner(name), &rules).as_deref()) {
-            Ok(own_name) if own_name == inner(name) => own_name,
-            Ok(own_name) => unused(&own_name, &mut taken),
+        let files = names.iter().map(read).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let placed = place(draft, package, program, files, &rules, &mut taken)
+            .and_then(|placed| admit(placed, draft, package, languages));
+        let Placed { name, files, .. } = match placed {
+            Ok(placed) => placed,
             Err(reason) => {
-                draft.notes.push(format!("{name} was left out: {reason}"));
+                draft.notes.push(format!("{path} was left out: {reason}"));
                 continue;
             }
         };
-        let path = draft.write(format!("submissions/{}/{own_name}", draft.id), &source)?;
-        match &allowed(&program, &source, &rules, package.is_legacy)[..] {
-            ["accepted"] => accepted.push(path),
-            [] => return Err(Diagnostic::new(format!("the rules for submissions/{program} allow it no verdict"))),
-            verdicts => drop(expect.insert(own_name, verdicts.to_vec().into())),
+        let path = format!("{FOLDER}{}/{name}", draft.id);
+        files.iter().try_for_each(|file| draft.write(format!("{path}{}", file.name), &file.content).map(drop))?;
+        let declared = files.iter().find_map(|file| expectations::declared(&file.content));
+        let demands = expectations::demands(program, &rules, package);
+        let is_unruled = declared.as_ref().is_some_and(|declared| declared.verdict != [Verdict::Accepted]);
+        let expected = declared.unwrap_or_else(|| expectations::expectation(program, &demands, package));
+        if expected.verdict.is_empty() {
+            return Err(Diagnostic::new(format!("the rules for {FOLDER}{program} allow it no verdict")));
         }
+        // Being named there makes a folder one submission.
+        expect.extend(written(&expected, !files[0].name.is_empty())?.map(|value| (name, value)));
+        examples.push(Example { path, demands: if is_unruled { Vec::new() } else { demands } });
     }
     draft.set("expect", expect);
-    Ok(accepted)
+    Ok(examples)
 }
 
-fn inner(name: &str) -> &str {
-    &name["submissions/".len()..]
+/// In its shortest form. `None` if it goes without saying.
+fn written(expected: &Expectation, must_be_named: bool) -> Result<Option<toml::Value>, Diagnostic> {
+    let mut table = toml::Table::try_from(expected).map_err(|error| Diagnostic::new(error.to_string()))?;
+    Ok(match table.len() {
+        1 if expected.verdict == [Verdict::Accepted] && !must_be_named => None,
+        1 => table.remove("verdict"),
+        _ => Some(table.into()),
+    })
+}
+
+/// The error says why it cannot be run here.
+fn place(
+    draft: &mut Draft,
+    package: &Package,
+    program: &str,
+    mut files: Vec<File>,
+    rules: &Yaml,
+    taken: &mut BTreeSet<String>,
+) -> Result<Placed, String> {
+    let languages = &draft.target.languages;
+    let language_of = |name: &str| Some(languages.by_extension(name.rsplit_once('.')?.1)?.id.clone());
+    if package.is("submit-answer") && files.iter().all(|file| language_of(&format!("{program}{}", file.name)).is_none())
+    {
+        return Ok(Placed { name: program.into(), language: TEXT.into(), files });
+    }
+    if let [only] = &mut files[..] {
+        let given = format!("{program}{}", std::mem::take(&mut only.name));
+        let own = naming::name_here(draft, &given, &only.content, setting("language", &given, rules).as_deref())?;
+        let name = if own == given { own } else { unused(&own, taken) };
+        return Ok(Placed { language: language_of(&name).unwrap_or_default(), name, files });
+    }
+    let inside: Vec<File> = files.iter().map(|file| File { name: file.name[1..].into(), ..file.clone() }).collect();
+    let terms = Terms {
+        challenge: &draft.id,
+        signature: None,
+        is_output_only: false,
+        takes_programs: true,
+        commands: &Commands::default(),
+        languages,
+        fetcher: None,
+    };
+    let answer = project::assemble(program, &inside, terms)?;
+    let found = answer.listings.first().map_or("", |listing| &listing.name);
+    let stem = found.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    match setting("entrypoint", program, rules).filter(|given| !given.split(['/', '.']).any(|part| part == stem)) {
+        Some(given) => Err(format!("its entrypoint is {given}, and here {found} would be run")),
+        None => Ok(Placed { name: program.into(), language: answer.submission.language.id.clone(), files }),
+    }
+}
+
+fn admit(
+    placed: Placed,
+    draft: &mut Draft,
+    package: &Package,
+    languages: &mut Option<Vec<String>>,
+) -> Result<Placed, String> {
+    let Some(allowed) = languages.as_mut().filter(|allowed| !allowed.contains(&placed.language)) else {
+        return Ok(placed);
+    };
+    if !package.is("submit-answer") {
+        return Err(format!("the package does not allow {}", placed.language));
+    }
+    draft
+        .notes
+        .push(format!("{} is a program, so the challenge takes {} as well as outputs", placed.name, placed.language));
+    allowed.push(placed.language.clone());
+    Ok(placed)
 }
 
 /// A new name must not be another program's.
@@ -62,61 +148,8 @@ fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
 }
 
 /// Where several rules give one, the most exact holds.
-fn language(path: &str, rules: &Yaml) -> Option<String> {
-    let given =
-        rules.as_object()?.iter().filter(|(pattern, rule)| !rule["language"].is_null() && matches(pattern, path));
+fn setting(key: &str, path: &str, rules: &Yaml) -> Option<String> {
+    let given = rules.as_object()?.iter().filter(|(pattern, rule)| !rule[key].is_null() && name_pattern(pattern)(path));
     let (_, rule) = given.max_by_key(|(pattern, _)| (*pattern == path, pattern.matches('/').count(), pattern.len()))?;
-    scalar(&rule["language"])
-}
-
-/// A verdict here is the first failing case's, which can be any failure that is permitted.
-fn allowed(program: &str, source: &[u8], rules: &Yaml, is_legacy: bool) -> Vec<&'static str> {
-    let folder = program.split('/').next().unwrap_or_default();
-    let (permitted, required) = match folder {
-        "accepted" => ("AC", ANY),
-        "wrong_answer" => ("AC WA", "WA"),
-        "time_limit_exceeded" => (if is_legacy { "AC WA TLE" } else { "AC TLE" }, "TLE"),
-        "run_time_error" => (if is_legacy { ANY } else { "AC RTE" }, "RTE"),
-        "brute_force" => ("AC RTE TLE", "RTE TLE"),
-        "rejected" => (ANY, "WA TLE RTE"),
-        _ => (ANY, ANY),
-    };
-    let setting = |rule: &Yaml, key: &str, default: &str| {
-        words(&if rule[key].is_null() { default.into() } else { rule[key].clone() })
-    };
-    let mut demands =
-        vec![(setting(&rules[folder], "permitted", permitted), setting(&rules[folder], "required", required))];
-    for (_, rule) in
-        rules.as_object().into_iter().flatten().filter(|(pattern, _)| *pattern != folder && matches(pattern, program))
-    {
-        demands.push((setting(rule, "permitted", ANY), setting(rule, "required", ANY)));
-        demands.extend(
-            rule.as_object()
-                .into_iter()
-                .flatten()
-                .map(|(_, part)| (words(&ANY.into()), setting(part, "required", ANY))),
-        );
-    }
-    let declared = String::from_utf8_lossy(source)
-        .split_once("@EXPECTED_RESULTS@:")
-        .map(|(_, rest)| rest.lines().next().unwrap_or_default().to_uppercase());
-    let is_allowed = |(code, names, _): &&(&str, &[&str], _)| match &declared {
-        Some(declared) => names.iter().any(|name| declared.contains(name)),
-        None => demands.iter().all(|(permitted, required)| {
-            permitted.iter().any(|p| p == code) && (*code != "AC" || required.iter().any(|r| r == code))
-        }),
-    };
-    let mut seen = BTreeSet::new();
-    let ours = VERDICTS.iter().filter(is_allowed).flat_map(|(.., ours)| ours.iter().copied());
-    ours.filter(|verdict| seen.insert(*verdict)).collect()
-}
-
-/// `*` stays within a name, `{a,b}` is either, and a folder matches all that is in it.
-fn matches(pattern: &str, path: &str) -> bool {
-    let pattern = regex::escape(pattern.trim_end_matches('/'))
-        .replace(r"\*", "[^/]*")
-        .replace(r"\{", "(")
-        .replace(r"\}", ")")
-        .replace(',', "|");
-    Regex::new(&format!("^(?:{pattern})(/|$)")).is_ok_and(|pattern| pattern.is_match(path.as_bytes()))
+    scalar(&rule[key])
 }

@@ -1,10 +1,17 @@
 //! The name under which a package's program is run here as it is there.
 
-use super::Draft;
+use crate::import::Draft;
+use crate::language::Language;
 use crate::style::Style;
 use regex::bytes::Regex;
 
 const PYTHON_TEXT: &str = r#"(?s)"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*"#;
+
+/// By the format's name for it.
+pub fn language<'a>(draft: &Draft<'a>, code: &str) -> Option<&'a std::sync::Arc<Language>> {
+    let languages = &draft.target.languages;
+    languages.get(code).or_else(|| languages.get("python").filter(|_| code.starts_with("python3")))
+}
 
 /// `code` is the format's name for its language, if the package gives one. The error says why it cannot run.
 pub fn name_here(draft: &mut Draft, name: &str, source: &[u8], code: Option<&str>) -> Result<String, String> {
@@ -18,10 +25,7 @@ pub fn name_here(draft: &mut Draft, name: &str, source: &[u8], code: Option<&str
     };
     let usual = languages.by_extension(extension);
     let language = match code.or(guess) {
-        Some(code) => languages
-            .get(code)
-            .or_else(|| languages.get("python").filter(|_| code.starts_with("python3")))
-            .ok_or(format!("its language, {code}, is not known here"))?,
+        Some(code) => self::language(draft, code).ok_or(format!("its language, {code}, is not known here"))?,
         None => usual.ok_or("its language is not known here")?,
     };
     let mut own_extension = extension;

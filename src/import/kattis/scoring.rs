@@ -1,74 +1,77 @@
-//! A scoring problem's tree of groups, as a flat list whose points are summed.
+//! A scoring problem's tree of groups: as a flat list whose points are summed where it is one, or else as graders.
 
 use super::data::{self, TestCase};
-use super::{Draft, Package, Yaml, number, table, unsupported, words};
+use super::graders;
+use super::package::{Package, Yaml, number, unsupported, words};
 use crate::diagnostic::Diagnostic;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::import::{Draft, table};
+use std::collections::BTreeMap;
+use toml::Value;
 
 /// The keys that decide a score, in each version of the format.
 const LEGACY_KEYS: [&str; 3] = ["accept_score", "reject_score", "grader_flags"];
 const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
 /// Those under the draft's `scoring`, and their later names.
-const DRAFT_KEYS: [(&str, &str); 4] = [
+const DRAFT_KEYS: [(&str, &str); 5] = [
     ("score", "max_score"),
+    ("max_score", "max_score"),
     ("aggregation", "score_aggregation"),
     ("require-pass", "require_pass"),
     ("require_pass", "require_pass"),
 ];
 const FULL_SCORE: f64 = 100.0;
 
-struct Group<'a> {
+struct Group {
     name: String,
-    cases: Vec<&'a TestCase>,
-    points: f64,
-    is_proportional: bool,
+    /// `None` is unbounded.
+    points: Option<f64>,
+    /// Otherwise the least of its parts counts.
+    is_sum: bool,
     requires: Vec<String>,
+    parts: Vec<Group>,
 }
 
-/// Each case's group, by the case's name. Empty for a pass-fail problem.
+/// Each case's group, by the case's name. Empty where nothing is scored.
 pub fn import(
     draft: &mut Draft,
     package: &Package,
     cases: &[TestCase],
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
+    let by_folder = || cases.iter().map(|case| (case.name.clone(), data::parent(&case.name).into())).collect();
     if !package.is("scoring") {
-        return Ok(BTreeMap::new());
-    }
-    if ["scoring", "grading"].iter().any(|key| package.problem[*key]["objective"] == "min") {
-        return Err(unsupported("a score that is to be minimised"));
+        return Ok(if package.is_legacy && graders::import(draft, package, cases)? {
+            by_folder()
+        } else {
+            BTreeMap::new()
+        });
     }
     refuse_unread_keys(draft, package, cases)?;
-    let mut groups =
-        if package.is_legacy { legacy(draft, package, cases, "")? } else { current(draft, package, cases)? };
-    groups.retain(|group| !group.cases.is_empty());
-    let entry = |group: &Group| {
-        let scoring = if group.is_proportional { "proportional" } else { "all-or-nothing" };
-        let requires: Vec<&str> = group
-            .requires
-            .iter()
-            .map(String::as_str)
-            .filter(|name| groups.iter().any(|other| other.name == *name))
-            .collect();
-        table([
-            ("name", Some(group.name.as_str().into())),
-            ("points", Some(group.points.into())),
-            ("scoring", Some(scoring.into())),
-            ("requires", (!requires.is_empty()).then(|| requires.into())),
-        ])
+    let groups = if package.is_legacy {
+        graders::import(draft, package, cases)?;
+        by_folder()
+    } else {
+        let secret = Tree { draft, package, cases }.group("secret", Some(FULL_SCORE), "sum")?;
+        let is_flat = secret.points.is_some()
+            && (secret.parts.is_empty() || (secret.is_sum && secret.parts.iter().all(|part| part.parts.is_empty())));
+        if is_flat {
+            as_groups(draft, secret, cases)
+        } else {
+            as_graders(draft, &secret, cases);
+            by_folder()
+        }
     };
-    draft.set("group", groups.iter().map(entry).collect::<Vec<_>>());
-    Ok(groups.iter().flat_map(|group| group.cases.iter().map(|case| (case.name.clone(), group.name.clone()))).collect())
+    draft.set("rank", vec![if draft.table.contains_key("objective") { "value" } else { "score" }, "time"]);
+    Ok(groups)
 }
 
 /// Another version's keys would be passed over, and the scores be wrong.
 fn refuse_unread_keys(draft: &Draft, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
-    let above = cases.iter().flat_map(|case| case.name.match_indices('/').map(|(at, _)| &case.name[..at]));
-    for folder in above.chain([""]).collect::<BTreeSet<_>>() {
+    for folder in data::folders(cases) {
         let own = data::own_settings(draft, package, folder)?;
         let foreign = if package.is_legacy { CURRENT_KEYS } else { LEGACY_KEYS };
         let nested = own["scoring"].as_object().into_iter().flat_map(|scoring| scoring.keys());
         let unread: Vec<String> = nested
-            .filter(|key| !(package.is_draft && DRAFT_KEYS.iter().any(|(known, _)| known == key)))
+            .filter(|key| !(!package.is_legacy && DRAFT_KEYS.iter().any(|(known, _)| known == key)))
             .map(|key| format!("`scoring.{key}`"))
             .chain(foreign.iter().filter(|key| !own[**key].is_null()).map(|key| format!("`{key}`")))
             .collect();
@@ -94,145 +97,131 @@ fn settings(draft: &Draft, package: &Package, folder: &str) -> Result<Yaml, Diag
     Ok(own)
 }
 
-/// In the draft, the groups without a score share what the others leave.
-fn draft_share(draft: &Draft, package: &Package, cases: &[TestCase], secret: &Yaml) -> Result<Option<f64>, Diagnostic> {
-    let folders = subfolders(cases, "secret");
-    let aggregation = secret["score_aggregation"].as_str().unwrap_or("sum");
-    if !package.is_draft || folders.is_empty() || aggregation == "pass-fail" {
-        return Ok(None);
-    }
-    if cases.iter().any(|case| data::parent(&case.name) == "secret") {
-        return Err(unsupported("scored cases that lie beside groups (secret)"));
-    }
-    let mut given = 0.0;
-    let mut unscored = 0.0;
-    let mut has_sums = false;
-    for folder in &folders {
-        let own = settings(draft, package, folder)?;
-        let own_aggregation = own["score_aggregation"].as_str().unwrap_or("pass-fail");
-        if own_aggregation != "pass-fail" && !subfolders(cases, folder).is_empty() {
-            return Err(unsupported(&format!("scored groups within a group ({folder})")));
-        }
-        has_sums |= own_aggregation == "sum";
-        match number(&own["max_score"]) {
-            Some(points) => given += points,
-            None => unscored += 1.0,
-        }
-    }
-    let total = if secret["max_score"].is_null() { Some(FULL_SCORE) } else { number(&secret["max_score"]) };
-    let Some(left) = total.map(|total| total - given) else { return Ok(None) };
-    // Such scores may be meant for each case, not for the group.
-    if aggregation == "sum" && has_sums && unscored == 0.0 && left.abs() > 1e-6 {
-        return Err(unsupported(&format!("groups whose `score`s add up to {given}, not to that of secret")));
-    }
-    Ok((left >= 0.0 && unscored > 0.0).then(|| if aggregation == "min" { left } else { left / unscored }))
+struct Tree<'a> {
+    draft: &'a Draft<'a>,
+    package: &'a Package,
+    cases: &'a [TestCase],
 }
 
-fn under<'a>(cases: &'a [TestCase], folder: &str) -> Vec<&'a TestCase> {
-    cases.iter().filter(|case| folder.is_empty() || case.name.starts_with(&format!("{folder}/"))).collect()
+impl Tree<'_> {
+    fn group(&self, name: &str, usual_points: Option<f64>, usual_aggregation: &str) -> Result<Group, Diagnostic> {
+        let own = settings(self.draft, self.package, name)?;
+        let points = if own["max_score"].is_null() { usual_points } else { number(&own["max_score"]) };
+        let aggregation = own["score_aggregation"].as_str().unwrap_or(usual_aggregation);
+        let requires = words(&own["require_pass"]);
+        if let Some(other) = requires.iter().find(|other| *other != "sample" && !self.is_group(other)) {
+            return Err(unsupported(&format!("a `require_pass` of {other}, which is not a group of secret")));
+        }
+        let folders = data::folders(self.cases);
+        let inner: Vec<&str> = folders
+            .into_iter()
+            .filter(|folder| data::parent(folder) == name && self.is_group(folder) && aggregation != "pass-fail")
+            .collect();
+        if !inner.is_empty()
+            && inner.iter().map(|folder| data::under(self.cases, folder).count()).sum::<usize>()
+                < data::under(self.cases, name).count()
+        {
+            return Err(unsupported(&format!("scored cases that lie beside groups ({name})")));
+        }
+        let share = self.share(&inner, points, aggregation)?;
+        let parts = inner.iter().map(|folder| self.group(folder, share, "pass-fail")).collect::<Result<Vec<_>, _>>()?;
+        if let Some(part) = parts.iter().find(|part| part.points.is_none() && points.is_some()) {
+            return Err(unsupported(&format!(
+                "an unbounded score within a bounded one ({} has no `max_score`)",
+                part.name
+            )));
+        }
+        Ok(Group { name: name.into(), points, is_sum: aggregation == "sum", requires, parts })
+    }
+
+    /// Since the draft, a folder without settings only keeps files tidy.
+    fn is_group(&self, folder: &str) -> bool {
+        data::folders(self.cases).contains(folder)
+            && (self.package.is_draft || data::settings_file(self.draft, folder).is_some())
+    }
+
+    /// In the draft, the groups without a score share what the others leave.
+    fn share(&self, folders: &[&str], total: Option<f64>, aggregation: &str) -> Result<Option<f64>, Diagnostic> {
+        let all =
+            folders.iter().map(|folder| settings(self.draft, self.package, folder)).collect::<Result<Vec<_>, _>>()?;
+        let is_draft = self.package.is_draft || all.iter().any(|own| own["scoring"].is_object());
+        let Some(total) = total.filter(|_| is_draft) else { return Ok(None) };
+        let given: f64 = all.iter().filter_map(|own| number(&own["max_score"])).sum();
+        let unscored = all.iter().filter(|own| own["max_score"].is_null()).count();
+        // Such scores may be meant for each case, not for the group.
+        if aggregation == "sum"
+            && unscored == 0
+            && (total - given).abs() > 1e-6
+            && all.iter().any(|own| own["score_aggregation"] == "sum")
+        {
+            return Err(unsupported(&format!(
+                "groups whose `score`s add up to {given}, not to the {total} of the group above"
+            )));
+        }
+        Ok(if aggregation == "min" {
+            Some(total)
+        } else {
+            (total >= given).then(|| (total - given) / unscored.max(1) as f64)
+        })
+    }
 }
 
-fn subfolders(cases: &[TestCase], folder: &str) -> BTreeSet<String> {
-    let depth = folder.split('/').filter(|part| !part.is_empty()).count();
-    under(cases, folder)
+fn as_groups(draft: &mut Draft, mut secret: Group, cases: &[TestCase]) -> BTreeMap<String, String> {
+    let sample =
+        Group { name: "sample".into(), points: Some(0.0), is_sum: false, requires: Vec::new(), parts: Vec::new() };
+    let mut groups = std::mem::take(&mut secret.parts);
+    groups.iter_mut().for_each(|group| group.requires.extend(secret.requires.iter().cloned()));
+    groups.extend(groups.is_empty().then_some(secret));
+    groups.insert(0, sample);
+    groups.retain(|group| data::under(cases, &group.name).next().is_some());
+    let entry = |group: &Group| {
+        let requires: Vec<&str> = groups
+            .iter()
+            .map(|other| &*other.name)
+            .filter(|name| *name != group.name && group.requires.iter().any(|own| own == name))
+            .collect();
+        table([
+            ("name", Some(group.name.as_str().into())),
+            ("points", group.points.map(Into::into)),
+            ("scoring", Some(if group.is_sum { "proportional" } else { "all-or-nothing" }.into())),
+            ("requires", (!requires.is_empty()).then(|| requires.into())),
+        ])
+    };
+    draft.set("group", groups.iter().map(entry).collect::<Vec<_>>());
+    groups
         .iter()
-        .filter(|case| data::parent(&case.name) != folder)
-        .map(|case| case.name.split('/').take(depth + 1).collect::<Vec<_>>().join("/"))
+        .flat_map(|group| data::under(cases, &group.name).map(|case| (case.name.clone(), group.name.clone())))
         .collect()
 }
 
-fn current<'a>(draft: &Draft, package: &Package, cases: &'a [TestCase]) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let secret = settings(draft, package, "secret")?;
-    let share = draft_share(draft, package, cases, &secret)?;
-    let folders = subfolders(cases, "secret");
-    let group = |name: &str, default_points: Option<f64>, default_aggregation: &str| {
-        let own = settings(draft, package, name)?;
-        let points = if own["max_score"].is_null() { default_points } else { number(&own["max_score"]) };
-        let requires: Vec<String> = words(&own["require_pass"])
-            .into_iter()
-            .chain(words(&secret["require_pass"]))
-            .filter(|other| other != name)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        if let Some(other) = requires.iter().find(|other| *other != "sample" && !folders.contains(*other)) {
-            return Err(unsupported(&format!("a `require_pass` of {other}, which is not a group of secret")));
-        }
-        let points = points.ok_or_else(|| unsupported(&format!("an unbounded score ({name} has no `max_score`)")))?;
-        Ok(Group {
-            name: name.into(),
-            cases: under(cases, name),
-            points,
-            is_proportional: own["score_aggregation"].as_str().unwrap_or(default_aggregation) == "sum",
-            requires,
-        })
-    };
-    let parts = folders.iter().map(|name| group(name, share, "pass-fail")).collect::<Result<Vec<_>, Diagnostic>>();
-    let scored = match secret["score_aggregation"].as_str().unwrap_or("sum") {
-        "sum" if parts.as_ref().is_ok_and(Vec::is_empty) => vec![group("secret", Some(FULL_SCORE), "sum")?],
-        "sum" => parts?,
-        "min" if !parts.as_ref().is_ok_and(Vec::is_empty) => vec![least_of(parts?, "secret", cases)?],
-        _ => vec![group("secret", Some(FULL_SCORE), "sum")?],
-    };
-    Ok([group("sample", Some(0.0), "pass-fail")?].into_iter().chain(scored).collect())
+fn as_graders(draft: &mut Draft, secret: &Group, cases: &[TestCase]) {
+    let mut graders =
+        vec![table([("flags", Some(vec!["ignore_sample"].into())), ("on_reject", Some("continue".into()))])];
+    add_graders(secret, cases, &mut graders);
+    draft.set("grader", graders);
+    if secret.points.is_none() {
+        draft.set("objective", "max");
+    }
 }
 
-/// The least of several all-or-nothing scores is one such score.
-fn least_of<'a>(parts: Vec<Group>, folder: &str, cases: &'a [TestCase]) -> Result<Group<'a>, Diagnostic> {
-    if parts.iter().any(|part| part.is_proportional && part.cases.len() > 1) {
-        return Err(unsupported(&format!("a minimum of sums ({folder})")));
-    }
-    let points = parts.iter().map(|part| part.points).fold(f64::MAX, f64::min);
-    Ok(Group { name: folder.into(), cases: under(cases, folder), points, is_proportional: false, requires: Vec::new() })
-}
-
-fn legacy<'a>(
-    draft: &mut Draft,
-    package: &Package,
-    cases: &'a [TestCase],
-    folder: &str,
-) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let settings = data::inherited_settings(draft, package, folder)?;
-    let flags = words(&settings["grader_flags"]);
-    let own = cases.iter().filter(|case| data::parent(&case.name) == folder).collect::<Vec<_>>();
-    let mode =
-        flags.iter().rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str())).map_or("sum", String::as_str);
-    if number(&settings["reject_score"]).is_some_and(|score| score != 0.0) {
-        return Err(unsupported("a `reject_score` other than 0"));
-    }
-    let each = number(&settings["accept_score"]).unwrap_or(1.0);
-    let points = if mode == "sum" { each * own.len() as f64 } else { each };
-    if mode != "min" && own.len() > 1 && points > 0.0 && settings["on_reject"] != "continue" && folder != "sample" {
-        draft
-            .notes
-            .push(format!("{folder} has `on_reject: break`; here the cases after a failing one still earn points"));
-    }
-    let mut parts = Vec::from_iter((!own.is_empty()).then(|| Group {
-        name: folder.into(),
-        cases: own,
-        points,
-        is_proportional: mode != "min",
-        requires: Vec::new(),
+/// A folder within a group that has no groups is scored as that group is.
+fn add_graders(group: &Group, cases: &[TestCase], graders: &mut Vec<Value>) {
+    let folders = data::folders(cases);
+    let each = group
+        .points
+        .map(|points| if group.is_sum { points / data::under(cases, &group.name).count() as f64 } else { points });
+    let requires: Vec<&str> = group.requires.iter().map(String::as_str).filter(|name| folders.contains(name)).collect();
+    let is_its = |folder: &&&str| {
+        **folder == group.name || (group.parts.is_empty() && folder.starts_with(&format!("{}/", group.name)))
+    };
+    graders.extend(folders.iter().filter(is_its).map(|folder| {
+        table([
+            ("folder", Some((*folder).into())),
+            ("flags", Some(vec![if group.is_sum { "sum" } else { "min" }].into())),
+            ("on_reject", Some("continue".into())),
+            ("accept_score", each.map(Into::into)),
+            ("requires", (!requires.is_empty()).then(|| requires.clone().into())),
+        ])
     }));
-    let mut unscored = Vec::new();
-    for inner in subfolders(cases, folder) {
-        let groups = legacy(draft, package, cases, &inner)?;
-        if inner == "sample" && flags.iter().any(|flag| flag == "ignore_sample") {
-            unscored.extend(groups.into_iter().map(|group| Group { points: 0.0, ..group }));
-        } else {
-            parts.extend(groups);
-        }
-    }
-    let is_one_part = subfolders(cases, folder).len() - usize::from(!unscored.is_empty())
-        + usize::from(parts.iter().any(|part| part.name == folder))
-        == 1;
-    let scored = match mode {
-        "max" if !(is_one_part && folder.is_empty()) => {
-            return Err(unsupported(&format!("scoring by `max` ({folder})")));
-        }
-        _ if mode == "sum" || is_one_part => parts,
-        "min" => vec![least_of(parts, folder, cases)?],
-        _ => return Err(unsupported(&format!("an average of groups ({folder})"))),
-    };
-    Ok(unscored.into_iter().chain(scored).collect())
+    group.parts.iter().for_each(|part| add_graders(part, cases, graders));
 }

@@ -1,53 +1,67 @@
 //! One process for a case: it gets the input on stdin or as arguments, and what it prints is checked.
 
-use super::{CaseOutcome, RunKind};
+use super::{CaseOutcome, Pass};
 use crate::challenge::Case;
-use crate::compare::Difference;
 use crate::diagnose::mistakes;
 use crate::diagnostic::Diagnostic;
-use crate::judge::checker::OutputChecker;
+use crate::judge::checker::{OutputChecker, Review};
 use crate::judge::decide::decide;
+use crate::judge::protocol::NextPass;
 use crate::judge::runner::{Program, Runner};
 use crate::judge::{Error, Job, Judge};
 use crate::result::{CaseResult, Evidence, Figures};
-use crate::sandbox::{Execution, Invocation, Limits};
+use crate::sandbox::{Execution, File, Invocation, Limits, Streams};
 use crate::{stderr, style::Style, text, verdict::Verdict};
+use std::borrow::Cow;
 
 const EXCERPT: usize = 1024;
 const OWN_OUTPUT_EXCERPT: usize = 16 << 10;
 const STDERR_EXCERPT: usize = 4096;
 
 pub struct Batch<'a> {
-    judge: &'a Judge,
+    pub judge: &'a Judge,
     pub job: Job<'a>,
-    program: &'a Program,
-    runner: Runner,
-    checker: OutputChecker<'a>,
+    pub program: &'a Program,
+    pub runner: Runner,
+    pub checker: OutputChecker<'a>,
 }
 
-impl RunKind for Batch<'_> {
-    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error> {
-        let input = case.input.read()?;
-        let run = if self.job.submission.style == Style::Args {
-            self.execute(Invocation {
-                arguments: &fields(&input, &self.job.challenge.fields),
+impl Pass for Batch<'_> {
+    fn run_pass(
+        &mut self,
+        case: &Case,
+        input: &[u8],
+        feedback: &[File],
+    ) -> Result<(CaseOutcome, Option<NextPass>), Error> {
+        let run = match &self.program.piped_source {
+            Some(source) => {
+                self.execute(Invocation { stdin: source, streams: Streams::Piped, ..Invocation::default() })?
+            }
+            None if self.job.submission.style == Style::Args => self.execute(Invocation {
+                arguments: &fields(input, &self.job.challenge.fields),
                 ..Invocation::default()
-            })?
-        } else {
-            self.execute(Invocation { stdin: &input, ..Invocation::default() })?
+            })?,
+            None => self.execute(Invocation { stdin: input, ..Invocation::default() })?,
         };
-        self.assess(case, &input, &run, None)
+        self.check(case, input, &run, None, feedback)
     }
 }
 
 impl<'a> Batch<'a> {
     pub fn new(judge: &'a Judge, job: Job<'a>, program: &'a Program, limits: Limits) -> Self {
-        let runner = Runner::new(program, limits);
-        Self { judge, job, program, runner, checker: OutputChecker::new(judge, job.challenge) }
+        let checker = OutputChecker::new(judge, job.challenge, job.submission.source.clone());
+        Self { judge, job, program, runner: Runner::new(program, limits), checker }
     }
 
     pub fn execute(&mut self, invocation: Invocation) -> Result<Execution, Error> {
-        Ok(self.runner.run_case(self.judge, invocation)?)
+        Ok(self.judge.run_case(|| self.runner.run_once(Invocation { files: &self.program.data, ..invocation }))?)
+    }
+
+    pub fn expected<'c>(&self, case: &'c Case) -> Result<Cow<'c, [u8]>, Diagnostic> {
+        if self.job.challenge.is_quine {
+            return Ok(self.job.submission.source.to_vec().into());
+        }
+        case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()
     }
 
     /// With a `flaw`, the output is wrong without being compared.
@@ -58,21 +72,56 @@ impl<'a> Batch<'a> {
         run: &Execution,
         flaw: Option<String>,
     ) -> Result<CaseOutcome, Error> {
-        let expected = case.output.as_ref().ok_or_else(|| Diagnostic::new("the case has no output"))?.read()?;
+        Ok(self.check(case, input, run, flaw, &[])?.0)
+    }
+
+    fn check(
+        &mut self,
+        case: &Case,
+        input: &[u8],
+        run: &Execution,
+        flaw: Option<String>,
+        feedback: &[File],
+    ) -> Result<(CaseOutcome, Option<NextPass>), Error> {
+        let expected = self.expected(case)?;
+        self.conclude(case, input, &expected, run, |checker| match flaw {
+            Some(summary) => Ok(Review::wrong(text::visible(summary))),
+            None if case.is_only_run => Ok(Review::default()),
+            None => checker.review(case, input, &expected, &run.stdout, feedback),
+        })
+    }
+
+    /// `review` is called only if the run has not failed already.
+    pub fn conclude(
+        &mut self,
+        case: &Case,
+        input: &[u8],
+        expected: &[u8],
+        run: &Execution,
+        review: impl FnOnce(&mut OutputChecker) -> Result<Review, Error>,
+    ) -> Result<(CaseOutcome, Option<NextPass>), Error> {
         let language = &self.program.language;
-        let decision = decide(run, &self.job, &language.out_of_memory, || match flaw {
-            Some(summary) => Ok(Some(Difference { summary: text::visible(summary), diff: Vec::new() })),
-            None if case.is_only_run => Ok(None),
-            None => self.checker.difference(case, input, &expected, &run.stdout),
+        let mut reviewed = Review::default();
+        let decision = decide(run, &self.job, &language.out_of_memory, || {
+            reviewed = review(&mut self.checker)?;
+            Ok::<_, Error>(reviewed.difference.take())
         })?;
-        let is_worth_showing = decision.verdict != Verdict::Accepted || !run.stderr.is_empty() || case.is_only_run;
+        let Review { credit, judge_message, next_pass, .. } = reviewed;
+        let has_more_to_say = !run.stderr.is_empty() || !judge_message.is_empty();
+        let is_worth_showing = decision.verdict != Verdict::Accepted || has_more_to_say || case.is_only_run;
         let named_input = || {
             let signature = self.job.challenge.signature.as_ref()?;
             Some(signature.describe(&signature.calls(input).ok()?))
         };
         let evidence = is_worth_showing.then(|| Evidence {
-            input: named_input().unwrap_or_else(|| text::excerpt(input, EXCERPT)),
-            expected: text::excerpt(&expected, EXCERPT),
+            input: case
+                .shown_input()
+                .map(String::from)
+                .or_else(named_input)
+                .unwrap_or_else(|| text::excerpt(input, EXCERPT)),
+            expected: text::excerpt(case.shown_output().map_or(expected, str::as_bytes), EXCERPT),
+            transcript: String::new(),
+            judge_message,
             stdout: text::excerpt(&run.stdout, if case.is_only_run { OWN_OUTPUT_EXCERPT } else { EXCERPT }),
             stderr: stderr::abridge(&self.runner.without_paths(&run.stderr), STDERR_EXCERPT),
             diff: decision.diff,
@@ -80,12 +129,16 @@ impl<'a> Batch<'a> {
         let usage = run.usage;
         let result = CaseResult {
             figures: Figures { cpu: usage.cpu.into(), wall: usage.wall.into(), memory_kib: usage.memory / 1024 },
-            mistakes: mistakes::find(decision.verdict, run, &expected, &language.end_of_input).map(Box::new),
+            mistakes: mistakes::find(decision.verdict, run, expected, &language.end_of_input).map(Box::new),
+            credit,
             message: decision.message,
             evidence: evidence.map(Box::new),
             ..CaseResult::not_run(case, decision.verdict)
         };
-        Ok(CaseOutcome { maybe_starved: usage.maybe_starved && result.verdict == Verdict::TimeLimit, result })
+        Ok((
+            CaseOutcome { maybe_starved: usage.maybe_starved && result.verdict == Verdict::TimeLimit, result },
+            next_pass,
+        ))
     }
 }
 

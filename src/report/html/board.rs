@@ -59,16 +59,19 @@ pub fn size_against_speed<'a>(
     name: impl Fn(&RankedEntry) -> (String, bool),
 ) -> Markup {
     let [size, speed, _] = crate::rank::prize_keys(keys);
-    let accepted = placings
-        .into_iter()
-        .filter(|placing| placing.card.is_accepted() && placing.rank.is_some() && !placing.card.timing.untimed);
+    let accepted = placings.into_iter().filter(|placing| {
+        placing.card.is_accepted()
+            && placing.rank.is_some()
+            && !placing.card.timing.untimed
+            && placing.card.timing.figures.memory_kib > 0
+    });
     let dots: Vec<Dot> = accepted
         .map(|placing| {
             let (name, is_labelled) = name(placing);
             let amount = size.metric().value(&placing.card);
-            let time = crate::units::Time(speed.metric().value(&placing.card));
+            let time = crate::units::Time(speed.metric().value(&placing.card) as u64);
             Dot {
-                x: amount.max(1) as f64,
+                x: amount.max(1.0),
                 seconds: time.0 as f64 / 1e6,
                 title: format!("{name}: {amount} {size}, {time}"),
                 label: is_labelled.then_some(name),

@@ -58,6 +58,7 @@ fn result(card: &Redacted, climb: Option<&Growth>, own_tests: Option<&OwnTests>,
         dl.figures {
             div { dt { "Verdict" } dd { (badge(card.run.verdict)) } }
             @if card.is_ranked() { div { dt { "Score" } dd { (card.score.earned) " / " (card.score.possible) } } }
+            @if let Some(value) = card.score.value { div { dt { "Value" } dd { (value) } } }
             div { dt { "Cases passed" } dd { (card.run.passed) " / " (card.run.total) } }
             @if let Some(tests) = own_tests { div { dt { "Own tests" } dd { (tests_badge(tests)) } } }
             div { dt { "Language" } dd { (visible(&card.submission.language)) } }
@@ -110,7 +111,9 @@ pub fn failure(case: &CaseResult) -> Markup {
             h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
             @if let Some(message) = &case.message { p { (visible(message)) } }
             @if let Some(evidence) = &case.evidence { dl.data {
-                dt { "input" } dd { pre { (cases::first_lines(&evidence.input, usize::MAX)) } }
+                @if evidence.transcript.is_empty() || !evidence.input.is_empty() { dt { "input" } dd { pre { (cases::first_lines(&evidence.input, usize::MAX)) } } }
+                @if !evidence.transcript.is_empty() { dt { "transcript" } dd { pre { span.faint { (cases::TRANSCRIPT_KEY) } "\n" (visible_lines(&evidence.transcript)) } } }
+                @if !evidence.judge_message.is_empty() { dt { "checker" } dd { (visible(&evidence.judge_message)) } }
                 @if !evidence.diff.is_empty() {
                     dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in &evidence.diff { span class=(mood(line)) { (line) } } } }
                 }

@@ -10,19 +10,21 @@ use std::path::Path;
 pub struct Channel {
     reader: BufReader<UnixStream>,
     writer: BufWriter<UnixStream>,
+    pub control: UnixStream,
 }
 
 impl Channel {
     pub fn from_stdin() -> io::Result<Self> {
         let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        Ok(Self { reader: BufReader::new(socket.try_clone()?), writer: BufWriter::new(socket) })
+        let control = io::stdout().as_fd().try_clone_to_owned()?.into();
+        Ok(Self { control, reader: BufReader::new(socket.try_clone()?), writer: BufWriter::new(socket) })
     }
 
     pub fn receive<T: serde::de::DeserializeOwned>(&mut self) -> io::Result<T> {
         protocol::receive(&mut self.reader)
     }
 
-    pub fn receive_bytes(&mut self, len: u64, to: &mut File) -> io::Result<()> {
+    pub fn receive_bytes(&mut self, len: u64, to: &mut impl Write) -> io::Result<()> {
         protocol::relay(&mut self.reader, len, to)
     }
 

@@ -25,7 +25,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
 
     let request: Request = channel.receive()?;
     let folder = StreamFolder::create(&workspace.streams())?;
-    let (mut streams, ends) = folder.open(request.input_len, channel, &setup.limits)?;
+    let (mut streams, ends) = folder.open(&request, channel, &setup.limits)?;
     fill_scratch(&request, channel, &scratch)?;
     pass_on_limits(&setup.limits)?;
     let spawned = Command::new(OsStr::from_bytes(&request.argv[0]))
@@ -86,6 +86,9 @@ fn watch(
         if let Some(status) = status {
             let signalled = || Ending::Signalled(status.signal().unwrap_or(0));
             return Ok((status.code().map_or_else(signalled, Ending::Exited), usage));
+        }
+        if let Some(ending) = streams.stop() {
+            return Ok((ending, usage));
         }
         if usage.wall >= next_reading {
             next_reading = usage.wall + METER_INTERVAL;

@@ -5,8 +5,8 @@
 //! `>/dev/stdout` would empty a file of what was printed before.
 
 use super::channel::Channel;
-use crate::sandbox::protocol::Reply;
-use crate::sandbox::{Limits, sys};
+use crate::sandbox::protocol::{Reply, Request, StreamKind};
+use crate::sandbox::{Ending, Limits, control, sys};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{AtFlags, Mode, OFlags};
 use std::collections::VecDeque;
@@ -41,7 +41,12 @@ pub struct Ends {
 }
 
 /// The helper's ends of stdout and stderr.
-pub struct Outputs([Output; 2]);
+pub struct Outputs {
+    streams: [Output; 2],
+    /// The judge may end the run early.
+    can_be_stopped: bool,
+    is_stopped: bool,
+}
 
 struct Output {
     fifo: Option<File>,
@@ -68,23 +73,47 @@ impl StreamFolder {
         self.path.join(OsStr::from_bytes(name.to_bytes()))
     }
 
-    /// Makes the streams of one run. Its input is the next `input_len` bytes of the channel.
-    pub fn open(&self, input_len: u64, channel: &mut Channel, limits: &Limits) -> io::Result<(Outputs, Ends)> {
-        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
-        channel.receive_bytes(input_len, &mut input)?;
-        let (stdout_reader, stdout) = self.make_fifo(OUTPUTS[0])?;
+    /// Makes the streams of one run. Its input comes next in the channel.
+    pub fn open(&self, request: &Request, channel: &mut Channel, limits: &Limits) -> io::Result<(Outputs, Ends)> {
+        let (stdout_reader, mut stdout) = self.make_fifo(OUTPUTS[0])?;
         let (stderr_reader, stderr) = self.make_fifo(OUTPUTS[1])?;
-        let outputs = Outputs([
-            Output::new(stdout_reader, Reply::Stdout, limits.output, 0),
-            Output::new(stderr_reader, Reply::Stderr, STDERR_START, STDERR_END),
-        ]);
-        Ok((outputs, Ends { stdin: File::open(self.path_of(INPUT))?, stdout, stderr }))
+        let stdin = match request.streams {
+            StreamKind::Captured => {
+                let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+                let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
+                channel.receive_bytes(request.input_len, &mut input)?;
+                File::open(self.path_of(INPUT))?
+            }
+            StreamKind::Piped => filled_pipe(request.input_len, channel)?,
+            StreamKind::Offered => {
+                let (reader, writer) = self.make_fifo(INPUT)?;
+                [&reader, &stdout_reader]
+                    .into_iter()
+                    .try_for_each(|end| rustix::fs::fcntl_setfl(end, OFlags::empty()))?;
+                control::forget_stops(&channel.control);
+                control::send(&channel.control, &[&reader, &writer, &stdout_reader, &stdout].map(AsFd::as_fd))?;
+                reader
+            }
+            StreamKind::Given => {
+                let [reader, writer] = control::receive(&channel.control)?;
+                stdout = writer.into();
+                reader.into()
+            }
+        };
+        let is_connected = matches!(request.streams, StreamKind::Offered | StreamKind::Given);
+        let streams = [
+            Output::new((!is_connected).then_some(stdout_reader), Reply::Stdout, limits.output, 0),
+            Output::new(Some(stderr_reader), Reply::Stderr, STDERR_START, STDERR_END),
+        ];
+        Ok((Outputs { streams, can_be_stopped: is_connected, is_stopped: false }, Ends { stdin, stdout, stderr }))
     }
 
     /// The next run gets new files, because even their times could carry something over.
     pub fn clear(&self) -> io::Result<()> {
-        let remove = |name| rustix::fs::unlinkat(&self.writable, name, AtFlags::empty());
+        let remove = |name| match rustix::fs::unlinkat(&self.writable, name, AtFlags::empty()) {
+            Err(rustix::io::Errno::NOENT) if name == INPUT => Ok(()),
+            other => other,
+        };
         Ok([INPUT].into_iter().chain(OUTPUTS).try_for_each(remove)?)
     }
 
@@ -97,13 +126,30 @@ impl StreamFolder {
     }
 }
 
+/// A pipe that holds the next `len` bytes of the channel, and has no writer left.
+fn filled_pipe(len: u64, channel: &mut Channel) -> io::Result<File> {
+    let (reader, mut writer) = io::pipe()?;
+    // Nobody reads it yet, so a write that does not fit would wait for ever.
+    rustix::fs::fcntl_setfl(&writer, OFlags::NONBLOCK)?;
+    channel.receive_bytes(len, &mut writer)?;
+    let reader = File::from(OwnedFd::from(reader));
+    // The program may be another user, and open /dev/stdin.
+    rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o444))?;
+    Ok(reader)
+}
+
 impl Outputs {
+    /// How the run ends, if the judge has asked for that.
+    pub fn stop(&self) -> Option<Ending> {
+        self.is_stopped.then_some(Ending::Signalled(libc::SIGKILL))
+    }
+
     pub fn too_much_output(&self) -> bool {
-        self.0[0].excess > 0
+        self.streams[0].excess > 0
     }
 
     pub fn are_closed(&self) -> bool {
-        self.0.iter().all(|output| output.fifo.is_none())
+        self.streams.iter().all(|output| output.fifo.is_none())
     }
 
     /// Waits for output, for `alarm` or for `timeout`, and forwards what came. Tells whether
@@ -111,18 +157,19 @@ impl Outputs {
     pub fn pump(&mut self, channel: &mut Channel, alarm: Option<BorrowedFd>, timeout: Duration) -> io::Result<bool> {
         // The judge is silent during a run, so its socket is readable only once it has hung up.
         let judge = channel.socket();
-        let [stdout, stderr] = self.0.each_ref().map(|output| output.fifo.as_ref().map(AsFd::as_fd));
-        let mut watched =
-            [None, alarm, stdout, stderr].map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(judge), PollFlags::IN));
+        let [stdout, stderr] = self.streams.each_ref().map(|output| output.fifo.as_ref().map(AsFd::as_fd));
+        let mut watched = [None, alarm, self.can_be_stopped.then(|| channel.control.as_fd()), stdout, stderr]
+            .map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(judge), PollFlags::IN));
         match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let [hung_up, alarmed, ready @ ..] = watched.map(|fd| !fd.revents().is_empty());
+        let [hung_up, alarmed, is_stopped, ready @ ..] = watched.map(|fd| !fd.revents().is_empty());
+        self.is_stopped |= is_stopped;
         if hung_up {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
-        for (output, _) in self.0.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
+        for (output, _) in self.streams.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
             output.forward(channel)?;
         }
         Ok(alarmed)
@@ -130,7 +177,7 @@ impl Outputs {
 
     /// Forwards what is left once the writers are dead.
     pub fn drain(&mut self, channel: &mut Channel) -> io::Result<()> {
-        for output in &mut self.0 {
+        for output in &mut self.streams {
             while output.forward(channel)? {}
             output.send_end(channel)?;
         }
@@ -139,8 +186,8 @@ impl Outputs {
 }
 
 impl Output {
-    fn new(fifo: File, header: fn(u64) -> Reply, room: u64, end_size: usize) -> Self {
-        Self { fifo: Some(fifo), header, room, excess: 0, end: VecDeque::new(), end_size }
+    fn new(fifo: Option<File>, header: fn(u64) -> Reply, room: u64, end_size: usize) -> Self {
+        Self { fifo, header, room, excess: 0, end: VecDeque::new(), end_size }
     }
 
     /// Tells whether there was anything to read.

@@ -45,19 +45,23 @@ impl Drop for Workspace {
 /// Gives the scratch folder what a request brings, and the folder for its products.
 pub fn fill_scratch(request: &Request, channel: &mut Channel, scratch: &Path) -> io::Result<()> {
     if !request.files.is_empty() {
-        receive_files(&request.files, channel, scratch)?;
+        write_files(&request.files, channel, scratch, 0o755)?;
     }
-    if request.products.is_empty() { Ok(()) } else { fs::create_dir(scratch.join(PRODUCT_DIR)) }
+    if request.products.is_empty() { Ok(()) } else { fs::create_dir_all(scratch.join(PRODUCT_DIR)) }
 }
 
 /// Writes the files that follow a message into `folder`.
 pub fn receive_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path) -> io::Result<()> {
+    write_files(files, channel, folder, 0o555)
+}
+
+fn write_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path, mode: u32) -> io::Result<()> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     fs::create_dir_all(folder)?;
     for (name, len) in files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o555).open(path)?;
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
         channel.receive_bytes(*len, &mut file)?;
     }
     Ok(())

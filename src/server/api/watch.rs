@@ -2,11 +2,12 @@
 
 use super::answer;
 use crate::challenge::RankKey;
-use crate::contest::{ChallengeVersion, Ranking, Result};
+use crate::contest::{ChallengeVersion, Ranking, Rejection, Result};
 use crate::language::Language;
 use crate::report::browse;
 use crate::server::request::Request;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
+use axum::{body::Bytes, http::header};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -57,6 +58,14 @@ pub fn challenge(request: &Request) -> Result<Response> {
     let language = |language: &Arc<Language>| json!({"id": language.id, "name": language.name, "starter": version.starters.get(&language.id)});
     whole["languages"] = snapshot.languages(challenge).map(language).collect();
     answer(whole)
+}
+
+/// Of an output-only challenge, as a zip.
+pub fn inputs(request: &Request) -> Result<Response> {
+    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let zip = snapshot.version(&request.id)?.inputs.clone().ok_or(Rejection::NotFound("archive of inputs"))?;
+    let disposition = (header::CONTENT_DISPOSITION, "attachment; filename=\"inputs.zip\"");
+    Ok(([(header::CONTENT_TYPE, "application/zip"), disposition], Bytes::from_owner(zip)).into_response())
 }
 
 /// The board that the route and the query name.

@@ -14,6 +14,8 @@ use maud::{Markup, html};
 
 /// Past this many dots, only the frontier's are named.
 const NAMED_DOTS: usize = 15;
+/// Those that say something of any challenge's entries.
+const USUAL_KEYS: [RankKey; 5] = [RankKey::Bytes, RankKey::Chars, RankKey::Time, RankKey::Wall, RankKey::Memory];
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
@@ -35,7 +37,7 @@ pub fn page(request: &Request) -> Result<Response> {
             (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Ranked by" {
                 (choice(chosen.language.as_deref(), None, "Overall"))
-                @for &key in RankKey::value_variants() { (choice(chosen.language.as_deref(), Some(key), key.metric().name)) }
+                @for &key in RankKey::value_variants().iter().filter(|key| USUAL_KEYS.contains(key) || challenge.rank.contains(key)) { (choice(chosen.language.as_deref(), Some(key), key.metric().name)) }
             }
             nav.chips aria-label="Language" {
                 (choice(None, chosen.by, "All languages"))
@@ -90,7 +92,7 @@ pub fn standings(request: &Request) -> Result<Response> {
     standings.retain(|standing| !standing.challenges.is_empty());
     let body = html! {
         h1 { "Standings" }
-        p.faint { "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours." }
+        p.faint { "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours, or yours ÷ best where more is better." }
         div #standings data-live {
             (parts::frozen_notice(&snapshot, request.viewer()))
             @if standings.is_empty() { p.empty { "Nobody has solved a challenge yet." } } @else { div.scroll { table.board {

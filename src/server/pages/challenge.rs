@@ -5,7 +5,7 @@ use super::{Follows, board, frame, submission};
 use crate::challenge::Challenge;
 use crate::contest::{ChallengeVersion, CourseSnapshot, Result};
 use crate::course::contest::Phase;
-use crate::report::{browse, html::statement};
+use crate::report::{browse, cases, html::statement};
 use crate::server::{api::play, request::Request};
 use crate::store::{Search, User};
 use crate::style::Style;
@@ -56,9 +56,15 @@ fn terms(challenge: &Challenge) -> Markup {
         @if !examples.is_empty() {
             h2 { "Examples" }
             table.examples {
-                thead { tr { th { "input" } th { @if challenge.checker.is_some() { "one right output" } @else { "output" } } } }
-                tbody { @for example in &examples { tr title=(example.name) { td { pre { (example.input) } } td { pre { (example.output) } } } } }
+                @if examples.iter().any(|example| example.interaction.is_none()) {
+                    thead { tr { th { "input" } @if !challenge.is_output_only { th { @if challenge.checker.is_some() { "one right output" } @else { "output" } } } } }
+                }
+                tbody { @for example in &examples { tr title=(example.name) { @match &example.interaction {
+                    Some(lines) => td colspan="2" { pre { span.faint { (cases::TRANSCRIPT_KEY) } "\n" (lines) } },
+                    None => { td { pre { (example.input) } } @if !challenge.is_output_only { td { pre { (example.output) } } } },
+                } } } }
             }
+            @if challenge.is_output_only { p { a href={ "/api/v1/challenges/" (escaped(&challenge.id)) "/inputs" } { "Download the inputs" } } }
             @if more > 0 { p.faint { "And " (more) " more, which Try runs too." } }
         }
         h2 { "Terms" }

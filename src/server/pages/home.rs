@@ -36,8 +36,12 @@ pub fn page(request: &Request) -> Result<Response> {
 fn card(request: &Request, version: &ChallengeVersion) -> Result<Markup> {
     let challenge = &version.challenge;
     let board = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
-    let solvers: Vec<&BoardRow> =
-        board.results.iter().filter(|line| line.rank.is_some() && line.verdict == Verdict::Accepted).collect();
+    let is_scored = challenge.rank.first().is_some_and(|key| key.metric().ranks_failures);
+    let solvers: Vec<&BoardRow> = board
+        .results
+        .iter()
+        .filter(|line| line.rank.is_some() && (line.verdict == Verdict::Accepted || (is_scored && line.score > 0.0)))
+        .collect();
     let own = solvers.iter().find(|line| request.viewer().is_some_and(|user| user.handle == line.author));
     let score =
         |line: &BoardRow| challenge.rank.first().map_or("solved".into(), |key| parts::figure(line, *key, false));
@@ -51,6 +55,6 @@ fn card(request: &Request, version: &ChallengeVersion) -> Result<Markup> {
             } } }
             @if let Some(own) = own { div { dt { "You" } dd { strong { (score(own)) } span.faint { "rank " (own.rank.unwrap_or_default()) } } } }
         }
-        p.spread { span.faint { (solvers.len()) " solved" } a href={ "/boards/" (escaped(&challenge.id)) } aria-label={ "Board of " (challenge.title) } { "Board" } }
+        p.spread { span.faint { (solvers.len()) @if is_scored { " scored" } @else { " solved" } } a href={ "/boards/" (escaped(&challenge.id)) } aria-label={ "Board of " (challenge.title) } { "Board" } }
     } })
 }

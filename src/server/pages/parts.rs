@@ -33,11 +33,9 @@ pub fn ranked_by(keys: &[RankKey]) -> String {
 /// With its unit, except for a size in a column.
 pub fn figure(line: &BoardRow, key: RankKey, is_in_column: bool) -> String {
     let metric = key.metric();
-    let value = metric.value(&line.entry.card);
     match metric.unit {
-        Unit::Count(_) if is_in_column => value.to_string(),
-        _ if key.is_measured() && (line.untimed || line.figures.memory_kib == 0) => "–".into(),
-        _ => metric.show(value),
+        Unit::Count(_) if is_in_column => metric.value(&line.entry.card).to_string(),
+        _ => metric.show(&line.entry.card).filter(|_| metric.counts(&line.entry.card)).unwrap_or("–".into()),
     }
 }
 

@@ -4,6 +4,7 @@ use super::parts::{self, escaped};
 use super::{Follows, frame};
 use crate::contest::{EntryView, Result, is_organiser};
 use crate::grade::Listing;
+use crate::report::columns;
 use crate::report::html::{badge, candidate::failure, listing};
 use crate::result::{CaseResult, Redacted};
 use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
@@ -110,9 +111,9 @@ pub fn trial(card: &Redacted) -> Markup {
         }
         @match own.and_then(|case| Some((case, case.evidence.as_ref()?))) {
             Some((case, evidence)) => {
-                @if let Some(message) = &case.message { p { "It " (message) "." } }
+                @if let Some(message) = &case.message { p { @if case.verdict == Verdict::WrongAnswer { (message) } @else { "It " (message) "." } } }
                 dl.data {
-                    dt { "stdout" } dd { pre { (evidence.stdout) } }
+                    @if evidence.transcript.is_empty() { dt { "stdout" } dd { pre { (evidence.stdout) } } } @else { dt { "transcript" } dd { pre { (evidence.transcript) } } }
                     @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr) } } }
                     dt { "used" } dd { (case.figures.cpu) ", " (show_size(case.figures.memory_kib * 1024)) }
                 }
@@ -125,6 +126,7 @@ pub fn trial(card: &Redacted) -> Markup {
 fn figures(card: &Redacted) -> Markup {
     html! { p.facts {
         span { strong { (card.run.passed) "/" (card.run.total) } " cases" }
+        @for (name, figure) in columns::achievements(card) { span { (name) " " strong { (figure) } } }
         span { strong { (card.submission.bytes) } " bytes" }
         @if card.submission.chars != card.submission.bytes { span { strong { (card.submission.chars) } " chars" } }
         @if card.timing.figures.memory_kib > 0 { span { strong { (card.timing.figures.cpu) } " CPU" } span { strong { (show_size(card.timing.figures.memory_kib * 1024)) } } }

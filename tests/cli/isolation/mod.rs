@@ -36,6 +36,7 @@ macro_rules! in_every_tier {
 }
 
 mod honest;
+mod kinds;
 mod limits;
 mod secrets;
 mod tiers;

@@ -3,7 +3,7 @@
 mod admission;
 mod commands;
 mod failures;
-mod nats;
+pub mod nats;
 
 use crate::contest::site::Site;
 use crate::contest::{echo_course, write_challenge};

@@ -3,7 +3,7 @@
 use super::{confinement::Confinement, memory::MemoryMeter, tree::Tree};
 use crate::sandbox::helper::{METER_INTERVAL, environment, step};
 use crate::sandbox::helper::{channel::Channel, streams::Outputs, workspace::fill_scratch};
-use crate::sandbox::protocol::{Reply, Request, Setup};
+use crate::sandbox::protocol::{Reply, Request, Setup, StreamKind};
 use crate::sandbox::sys::{self, SpawnError};
 use crate::sandbox::{Breach, Ending, Limits, Usage};
 use rustix::process::{self, Resource, Rlimit};
@@ -59,7 +59,7 @@ impl Supervisor<'_> {
         channel: &mut Channel,
     ) -> io::Result<(Ending, Usage)> {
         let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
-        let (mut streams, ends) = confinement.streams().open(request.input_len, channel, self.limits)?;
+        let (mut streams, ends) = confinement.streams().open(request, channel, self.limits)?;
         fill_scratch(request, channel, Path::new(confinement.scratch()))?;
         let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
             return not_started("an argument holds a NUL byte".into());
@@ -78,7 +78,8 @@ impl Supervisor<'_> {
             Err(SpawnError::Exec(error)) => return not_started(error.to_string()),
             Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
         };
-        // The write ends stay open here, so the pipes' closing costs no wake-up of its own.
+        // The write ends stay open here, so the pipes' closing costs no wake-up of its own. A given one is closed when the program closes it.
+        let _ends = (request.streams != StreamKind::Given).then_some(ends);
         let (mut ending, usage) = self.watch(&mut tree, confinement, &mut streams, channel)?;
         streams.drain(channel)?;
         if streams.too_much_output() {
@@ -102,7 +103,7 @@ impl Supervisor<'_> {
         let started = Instant::now();
         tree.release()?;
         let ending = loop {
-            if let Some(ending) = tree.ending.clone() {
+            if let Some(ending) = tree.ending.clone().or(streams.stop()) {
                 break ending;
             }
             if usage.wall >= next_reading {

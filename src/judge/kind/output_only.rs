@@ -1,0 +1,24 @@
+//! Nothing is run: the submission holds each case's output.
+
+use super::batch::Batch;
+use super::{CaseOutcome, RunKind};
+use crate::sandbox::{Breach, Ending, Execution, Usage};
+use crate::{challenge::Case, judge::Error, text};
+
+pub struct OutputOnly<'a>(pub Batch<'a>);
+
+impl RunKind for OutputOnly<'_> {
+    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error> {
+        let file = self.0.program.files.iter().find(|file| file.name == case.name);
+        let saved = file.map_or(&[][..], |file| &file.content);
+        let stdout = text::decode(saved).map_or_else(|_| saved.into(), String::into_bytes);
+        let ending = if stdout.len() as u64 > self.0.job.limits.output {
+            Ending::Stopped(Breach::Output)
+        } else {
+            Ending::Exited(0)
+        };
+        let run = Execution { ending, usage: Usage::default(), stdout, stderr: Vec::new(), products: Vec::new() };
+        let flaw = file.is_none().then(|| format!("it has no file for this case, such as {}.out", case.name));
+        self.0.assess(case, &case.input.read()?, &run, flaw)
+    }
+}

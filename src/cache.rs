@@ -1,4 +1,4 @@
-//! Results worth keeping between runs: toolchain probes, builds and reference answers.
+//! Results worth keeping between runs: toolchain probes, builds, reference answers and what `check` has passed.
 //!
 //! Nothing depends on it: a damaged entry is a miss, and an unwritable folder keeps entries in memory.
 
@@ -9,7 +9,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
@@ -33,6 +33,7 @@ pub enum Section {
     Toolchains,
     Builds,
     Answers,
+    Results,
     /// A worker's copies, each a folder.
     Challenges,
 }
@@ -49,6 +50,7 @@ impl Section {
             Self::Toolchains => "toolchains",
             Self::Builds => "builds",
             Self::Answers => "answers",
+            Self::Results => "results",
             Self::Challenges => "challenges",
         }
     }
@@ -56,7 +58,7 @@ impl Section {
     fn limit(self) -> u64 {
         match self {
             Self::Toolchains => 4 * MIB,
-            Self::Answers => 512 * MIB,
+            Self::Answers | Self::Results => 512 * MIB,
             Self::Builds | Self::Challenges => 2 * GIB,
         }
     }
@@ -85,6 +87,19 @@ impl Cache {
     /// Makes the folder if need be. `None` if that cannot be done.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref().filter(|folder| make_private(folder).is_ok())
+    }
+
+    /// A digest of this binary, which is read only when its file has changed.
+    pub fn own_build(&self) -> blake3::Hash {
+        static BUILD: OnceLock<blake3::Hash> = OnceLock::new();
+        let find = || {
+            let path = env::current_exe().ok()?;
+            let found = path.metadata().ok()?;
+            let key = Key::new(Section::Toolchains, &(path.as_os_str(), found.len(), found.modified().ok()));
+            self.get(key).or_else(|| files::digest_of(&path).ok().inspect(|digest| self.put(key, digest)))
+        };
+        // One that cannot be read is like no other.
+        *BUILD.get_or_init(|| find().unwrap_or_else(|| digest(&SystemTime::now())))
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {

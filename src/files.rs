@@ -139,6 +139,12 @@ pub fn without_parents(path: &Path) -> PathBuf {
     plain
 }
 
+/// Whether, with its links followed, it is in `root` and in no hidden folder there. `root` has no links.
+pub fn is_in_plain_sight(path: &Path, root: &Path) -> bool {
+    let is_plain = |inner: &Path| !inner.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+    path.canonicalize().is_ok_and(|real| real.strip_prefix(root).is_ok_and(is_plain))
+}
+
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -33,6 +33,17 @@ pub struct Submission<L = Arc<Language>> {
     pub defect: Option<Defect>,
     /// With one, the companions are all its files, and `source` is its sources one after another.
     pub project: Option<Project>,
+    pub surroundings: Surroundings,
+}
+
+/// What a submission can read of the repository that it lies in. Paths are from the course.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Surroundings {
+    /// Where it lies: empty, or a path that ends in a slash.
+    pub folder: String,
+    pub files: Vec<File>,
+    /// The files and folders that it also finds by their bare names, as it does what is directly in them.
+    pub shared: Vec<String>,
 }
 
 /// The commands that a project's own files give, with placeholders.
@@ -73,6 +84,7 @@ impl<L> Submission<L> {
             is_trusted,
             defect,
             project,
+            surroundings,
             ..
         } = self;
         Submission {
@@ -89,6 +101,7 @@ impl<L> Submission<L> {
             is_trusted,
             defect,
             project,
+            surroundings,
         }
     }
 }
@@ -110,6 +123,7 @@ impl Submission {
             other_code: String::new(),
             is_trusted: false,
             project: None,
+            surroundings: Surroundings::default(),
             defect,
         }
     }
@@ -163,6 +177,16 @@ impl Submission {
 
     pub fn runs_its_tests(&self) -> bool {
         self.project.as_ref().is_some_and(|project| project.run == project.test)
+    }
+
+    /// The ids of those whose toolchains it uses beside its own. `stand_in` runs it where that is installed.
+    pub fn other_languages<'a>(&'a self, stand_in: Option<&'a String>) -> impl Iterator<Item = &'a String> {
+        self.project.iter().map(|project| &project.toolchain).chain(&self.language.runtime).chain(stand_in)
+    }
+
+    /// Of all that is built and run.
+    pub fn digest(&self) -> blake3::Hash {
+        crate::cache::digest(&self.clone().with_language(&self.language.id))
     }
 
     pub fn chars(&self) -> u64 {

@@ -32,6 +32,7 @@ pub enum ProblemKind {
     NotJudged,
     InvalidInput,
     UnexpectedScore,
+    Slowdown,
 }
 
 impl Problem {

@@ -6,4 +6,5 @@ mod expectation;
 pub mod fuzz;
 pub mod scaffold;
 mod shrink;
+pub mod suggest_layout;
 pub mod vectors;

@@ -23,6 +23,8 @@ pub enum ShippedCourse {
     Puzzles,
     /// Eight interview problems with signatures
     Interview,
+    /// No challenge: the layout of the solutions that are there, or an empty challenges/
+    Empty,
 }
 
 pub fn course(which: ShippedCourse) -> Files {
@@ -36,6 +38,7 @@ pub fn course(which: ShippedCourse) -> Files {
             ("reference/pack-tetrominoes", &PACKING),
         ],
         ShippedCourse::Interview => &[("", &INTERVIEW)],
+        ShippedCourse::Empty => return vec![("challenges/.gitkeep".into(), Vec::new()), attributes()],
     };
     let mut all: Files = vec![("underpar.toml".into(), include_bytes!("../../underpar.toml").into()), attributes()];
     for (name, folder) in folders {

@@ -1,6 +1,6 @@
 //! Holds a challenge's stored outputs against its reference.
 
-use crate::challenge::{Challenge, rewrite};
+use crate::challenge::{Challenge, Data, rewrite};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::Progress;
@@ -82,6 +82,15 @@ pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &d
         outputs.push((index, output));
     }
     let root = &judge.course.root;
+    let count = outputs.len();
+    let of_layout =
+        outputs.extract_if(.., |(index, _)| *index >= challenge.listed_cases).filter_map(|(index, output)| {
+            let (Data::File(stored) | Data::TextFile(stored)) = challenge.cases[index].output.as_ref()? else {
+                return None;
+            };
+            Some((stored.path.clone(), output))
+        });
+    let of_layout: Vec<_> = of_layout.collect();
     let own_path = judge.course.root.join(&file.name);
     let writes = rewrite::with_outputs(file, &challenge.id, root, &outputs, challenge.compare == Comparison::Exact)?;
     if let Some((_, rewritten)) = writes.last().filter(|(path, _)| *path == own_path) {
@@ -93,9 +102,9 @@ pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &d
                 .into());
         }
     }
-    for (path, bytes) in writes {
+    for (path, bytes) in of_layout.into_iter().chain(writes) {
         files::write_atomically(&path, &bytes)
             .map_err(|error| Fault(format!("cannot write {}: {error}", path.display())))?;
     }
-    Ok(outputs.len())
+    Ok(count)
 }

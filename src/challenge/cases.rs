@@ -1,6 +1,6 @@
 //! Cases, and the inputs and outputs that they hold or name.
 
-use super::context::Context;
+use super::context::{Context, FoundCase};
 use super::{CourseFile, raw};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
@@ -167,6 +167,26 @@ pub fn validate(
         check_values(&cases[index], spanned, terms, context)?;
     }
     Ok(cases)
+}
+
+/// It is held to all that a listed one is.
+pub fn found(case: &FoundCase, terms: &CaseRequirements, context: &mut Context) -> Result<Case, Diagnostic> {
+    let text = |text: &String| Spanned::new(0..0, text.clone());
+    let raw = raw::Case {
+        name: Some(text(case.name.as_ref().or(case.input.as_ref()).unwrap_or(&case.output))),
+        input_file: case.input.as_ref().map(text),
+        no_input: Some(Spanned::new(0..0, case.input.is_none())),
+        output_file: Some(text(&case.output)),
+        ..raw::Case::default()
+    };
+    let warnings = context.warnings.len();
+    let checked = validate(&[Spanned::new(0..0, raw)], terms, context);
+    // Its solutions were written against these very bytes.
+    context.warnings.truncate(warnings);
+    let advice = "`limits` and `compare` can be set under [layout]";
+    Ok(checked
+        .map_err(|mistake| Diagnostic::new(format!("{}: {}", case.output, mistake.message())).help(advice))?
+        .remove(0))
 }
 
 fn shown(case: &raw::Case, terms: &CaseRequirements) -> Option<Box<Shown>> {

@@ -9,17 +9,42 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
+/// A case whose files a layout has found, by their paths from the course.
+#[derive(Clone)]
+pub struct FoundCase {
+    /// What `{case}` stands for.
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub input: Option<String>,
+    pub output: String,
+}
+
+/// The course that a challenge is read in.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub root: &'a Path,
+    /// What its `[layout]` has for this challenge, if it has a layout.
+    pub found: Option<&'a [FoundCase]>,
+    /// It is a proposed change, so it may name no hidden file, and no link that leads out.
+    pub is_proposed: bool,
+}
+
 pub struct Context<'a> {
     pub file: &'a TomlFile,
     root: &'a Path,
+    is_proposed: bool,
     id: &'a str,
     pub located: RefCell<BTreeSet<String>>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(file: &'a TomlFile, id: &'a str, root: &'a Path) -> Self {
-        Self { file, root, id, located: BTreeSet::from([file.name.clone()]).into(), warnings: Vec::new() }
+    pub fn new(file: &'a TomlFile, id: &'a str, Origin { root, is_proposed, .. }: Origin<'a>) -> Self {
+        Self { file, root, is_proposed, id, located: BTreeSet::from([file.name.clone()]).into(), warnings: Vec::new() }
+    }
+
+    fn may_name(&self, path: &Path) -> bool {
+        !self.is_proposed || !path.exists() || files::is_in_plain_sight(path, self.root)
     }
 
     /// Looks from the course, from `challenges/` and from `challenges/<id>/`, for a file that need not exist.
@@ -35,7 +60,7 @@ impl<'a> Context<'a> {
         let named_from_course = || places.iter().find(|place| place.name == given && given.starts_with("challenges/"));
         let found = existing.or_else(named_from_course).or_else(intended).or(places.first());
         self.located.borrow_mut().extend(found.map(|file| file.name.clone()));
-        found.cloned().ok_or_else(|| {
+        found.filter(|file| self.may_name(&file.path)).cloned().ok_or_else(|| {
             self.file
                 .error(name.span(), format!("`{given}` is outside the course"))
                 .help(format!("put it in {own_folder}/"))
@@ -59,7 +84,11 @@ impl<'a> Context<'a> {
             self.located.borrow_mut().insert(name.clone());
             Some((inner, CourseFile { name, path }))
         };
-        Ok(files::walk(&self.root.join(&top)).into_iter().filter(|path| path.is_file()).filter_map(inside).collect())
+        Ok(files::walk(&self.root.join(&top))
+            .into_iter()
+            .filter(|path| path.is_file() && self.may_name(path))
+            .filter_map(inside)
+            .collect())
     }
 
     pub fn existing_file(&self, name: &Text, limit: u64) -> Result<CourseFile, Diagnostic> {

@@ -28,6 +28,7 @@ use std::{fmt, path::PathBuf};
 
 pub use cases::{Case, Data};
 pub use comparing::Checker;
+pub use context::{FoundCase, Origin};
 pub use expect::{CaseRule, Expectation, ScoreRange, name_pattern};
 pub use figures::MAX_FIGURES;
 pub use graders::{Aggregate, Grader, Passing};
@@ -64,6 +65,10 @@ pub struct Challenge {
     pub rules: Rules,
     pub project: project::Commands,
     pub cases: Vec<Case>,
+    /// How many of those its file has. The others follow, and were found by the course's layout.
+    pub listed_cases: usize,
+    /// By author: further cases, for that author's entries alone.
+    pub own_cases: BTreeMap<String, Vec<Case>>,
     pub random: Vec<Random>,
     pub groups: Vec<Group>,
     /// By folder. Where there are any, every folder of a case has one.
@@ -223,12 +228,25 @@ impl Challenge {
 
     /// With those that are included in submissions.
     pub fn case_files(&self) -> Vec<&str> {
-        let data = self.cases.iter().flat_map(|case| case.output.iter().chain([&case.input]));
+        let data = self
+            .cases
+            .iter()
+            .chain(self.own_cases.values().flatten())
+            .flat_map(|case| case.output.iter().chain([&case.input]));
         data.filter_map(
             |data| if let Data::File(file) | Data::TextFile(file) = data { Some(&*file.name) } else { None },
         )
         .chain(self.include.values().flatten().map(|(_, file)| &*file.name))
         .collect()
+    }
+
+    pub fn has_cases_for(&self, author: &str) -> bool {
+        !self.cases.is_empty() || !self.random.is_empty() || self.own_cases.contains_key(author)
+    }
+
+    /// Whether nothing but right answers counts, as in a repository of solutions.
+    pub fn is_about_correctness(&self) -> bool {
+        self.rank.iter().all(|key| matches!(key, RankKey::Score | RankKey::Value))
     }
 
     pub fn random_cases(&self) -> usize {

@@ -265,7 +265,7 @@ pub struct Limits {
     pub processes: Option<Spanned<u32>>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[case]] table")]
 pub struct Case {
     #[schemars(with = "Option<String>")]

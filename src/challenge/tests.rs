@@ -8,7 +8,15 @@ static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).u
 
 fn load(bytes: Vec<u8>) -> Result<(super::Challenge, TomlFile), crate::diagnostic::Diagnostic> {
     let file = TomlFile::from_bytes(bytes, "challenges/robot-paths.toml")?;
-    Ok((super::load(&file, "robot-paths", Path::new(env!("CARGO_MANIFEST_DIR")), &LANGUAGES)?, file))
+    Ok((
+        super::load(
+            &file,
+            "robot-paths",
+            super::Origin { root: Path::new(env!("CARGO_MANIFEST_DIR")), found: None, is_proposed: false },
+            &LANGUAGES,
+        )?,
+        file,
+    ))
 }
 
 proptest! {

@@ -1,7 +1,7 @@
 //! Turns a challenge file into a [`Challenge`], or says what is wrong with it.
 
 use super::cases::{self, CaseRequirements};
-use super::context::Context;
+use super::context::{Context, Origin};
 use super::raw;
 use super::{Case, Challenge, RankKey, Reference, Rules, Validator};
 use super::{comparing, expect, figures, graders, grading, include, limits, random};
@@ -10,14 +10,15 @@ use crate::language::Languages;
 use crate::reference;
 use crate::signature::Signature;
 use crate::toml_file::TomlFile;
-use std::path::Path;
+use std::collections::BTreeMap;
 use toml::Spanned;
 
-pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Result<Challenge, Diagnostic> {
+pub fn load(file: &TomlFile, id: &str, origin: Origin, languages: &Languages) -> Result<Challenge, Diagnostic> {
     let raw = raw::parse(file)?;
-    let mut context = Context::new(file, id, root);
+    let mut context = Context::new(file, id, origin);
     let is_quine = raw.compare.as_ref().is_some_and(|table| table.get_ref().mode == Some(raw::Mode::Quine));
-    if raw.case.is_empty() && raw.random.is_empty() && !is_quine {
+    let found = origin.found.unwrap_or_default();
+    if raw.case.is_empty() && raw.random.is_empty() && found.is_empty() && !is_quine {
         return Err(file
             .error(raw.title.span(), "this challenge has no cases")
             .help("add a [[case]] with an `input` and an `output`"));
@@ -63,7 +64,12 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
     };
     let groups = grading::groups(&raw, &mut context)?;
     let mut cases = cases::validate(&raw.case, &terms, &mut context)?;
-    if cases.is_empty() && raw.random.is_empty() {
+    let mut own_cases = BTreeMap::<String, Vec<Case>>::new();
+    for case in found {
+        let list = case.author.clone().map_or(&mut cases, |author| own_cases.entry(author).or_default());
+        list.push(cases::found(case, &terms, &mut context)?);
+    }
+    if cases.is_empty() && raw.random.is_empty() && is_quine {
         cases.push(Case { hidden: false, ..Case::drawn("its source".into(), Vec::new(), Vec::new(), None) });
     }
     let validator = |raw: &raw::Validator| {
@@ -77,6 +83,8 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         vec![RankKey::Value]
     } else if is_output_only {
         vec![RankKey::Score]
+    } else if origin.found.is_some() {
+        Vec::new()
     } else {
         vec![RankKey::Bytes, RankKey::Time]
     };
@@ -102,6 +110,8 @@ pub fn load(file: &TomlFile, id: &str, root: &Path, languages: &Languages) -> Re
         reference,
         limits,
         cases,
+        listed_cases: raw.case.len(),
+        own_cases,
         random: random::validate(&raw.random, raw.case.len(), &terms, &context)?,
         signature,
         project: raw.project,

@@ -5,8 +5,8 @@ use crate::rank::RankedEntry;
 use crate::result::Scorecard;
 use std::collections::BTreeSet;
 
-/// Entries that were accepted then, and have grown or are not accepted now.
-pub fn regressions(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Vec<Problem> {
+/// Entries that were accepted then, and are not accepted now, or with `has_ratchet` have grown.
+pub fn regressions(challenge: &str, then: &[RankedEntry], now: &[RankedEntry], has_ratchet: bool) -> Vec<Problem> {
     let regression = |RankedEntry { card, .. }: &RankedEntry| {
         let before = &then
             .iter()
@@ -16,7 +16,7 @@ pub fn regressions(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -
             _ if !card.is_accepted() && card.run.verdict.is_earned() => {
                 format!("it was accepted in the baseline, and is now {}", card.run.verdict)
             }
-            bytes if bytes > before.submission.bytes => {
+            bytes if has_ratchet && bytes > before.submission.bytes => {
                 format!("it got longer: {bytes} bytes, and {} in the baseline", before.submission.bytes)
             }
             _ => return None,

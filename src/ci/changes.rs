@@ -1,24 +1,20 @@
 //! What has changed in a checkout since a git revision, and whose it is.
 
 use super::git;
+use super::inputs::Inputs;
 use crate::author::check::{Problem, ProblemKind};
-use crate::challenge::{Challenge, Reference};
 use crate::course::{Course, settings};
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::language::Languages;
-use crate::project::archive;
 use crate::sandbox::resolve_links;
-use crate::submission::Submission;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-/// An untracked file anywhere else is more likely a report or a cache than a part of the change.
-const COURSE_PARTS: [&str; 4] = ["submissions", "challenges", "reference", settings::FILE_NAME];
 
 pub struct Changes {
     /// The course's folder in the checkout.
     root: PathBuf,
+    /// The commit at which this branch left the revision.
+    base: String,
     /// Changed, added, deleted or untracked, anywhere in the repository. Absolute.
     all: BTreeSet<PathBuf>,
     /// Those that are a part of the change, relative to the course.
@@ -29,7 +25,8 @@ pub struct Changes {
 
 impl Changes {
     /// Since this branch left `revision`, so that what has happened there meanwhile is not laid at its door.
-    pub fn since(revision: &str, course: &Path) -> Result<Self, Diagnostic> {
+    pub fn since(revision: &str, whole: &Course) -> Result<Self, Diagnostic> {
+        let course = &*whole.entries_root;
         let unknown = |_| {
             Diagnostic::new(format!("git knows no common history with `{revision}` in {}", course.display()))
                 .help("in CI, fetch the whole history (fetch-depth: 0)")
@@ -41,14 +38,15 @@ impl Changes {
         let changed =
             git::run(top, &["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", base.trim(), "--"])?;
         let untracked = git::run(top, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-        let is_course_part =
-            |path: &&str| COURSE_PARTS.iter().any(|part| Path::new(path).starts_with(format!("{prefix}{part}")));
+        // An untracked file anywhere else is more likely a report or a cache than a part of the change.
+        let is_course_part = |path: &&str| path.strip_prefix(&prefix).is_some_and(|path| is_part_of(whole, path));
         let (inside, elsewhere): (Vec<&str>, Vec<&str>) = changed
             .split_terminator('\0')
             .chain(untracked.split_terminator('\0').filter(is_course_part))
             .partition(|path| path.starts_with(&prefix));
         Ok(Self {
             root: course.into(),
+            base: base.trim().into(),
             all: changed
                 .split_terminator('\0')
                 .chain(untracked.split_terminator('\0'))
@@ -65,7 +63,7 @@ impl Changes {
     }
 
     /// Whether a file, anything in a folder, or a link or submodule on the way to it, has changed.
-    pub fn touches(&self, path: impl AsRef<Path>) -> bool {
+    fn touches(&self, path: impl AsRef<Path>) -> bool {
         let path = self.root.join(path);
         let (links, real) = resolve_links(&path).unwrap_or_else(|| (Vec::new(), files::without_parents(&path)));
         let is_changed = |step: &PathBuf| step.ancestors().any(|above| self.all.contains(above));
@@ -76,43 +74,35 @@ impl Changes {
         self.all.range(folder.to_owned()..).take_while(move |path| path.starts_with(folder))
     }
 
-    /// The settings, or a file that a language's table names. Every verdict may rest on those.
-    pub fn touches_settings(&self, course: &Course) -> bool {
-        let own = course.languages.all().filter(|language| !language.is_built_in);
-        let mut named = own.flat_map(|language| language.named_paths(&course.root));
-        self.touches(settings::FILE_NAME)
-            || named.any(|path| self.touches(path.strip_prefix(&course.root).unwrap_or(&path)))
+    pub fn touch(&self, inputs: &Inputs) -> bool {
+        let mut names = self.all.iter().filter_map(|path| path.strip_prefix(&self.root).ok()?.to_str());
+        inputs.paths.iter().any(|path| self.touches(path)) || names.any(&inputs.would_hold)
     }
 
-    /// Its file, its data, or anything in the folder of a program that it uses.
-    pub fn touches_challenge(&self, challenge: &Challenge) -> bool {
-        let is_beside = |program: &&str| {
-            let folder = self.root.join(program).with_file_name("");
-            let files = files::sorted_entries(&folder).unwrap_or_default();
-            self.under(&folder).any(|path| path.parent() == Some(&folder))
-                || files.iter().any(|file| !file.is_dir() && self.touches(file))
-        };
-        let is_solver = |path: &String| path.starts_with("reference/") && path.ends_with(".rs");
-        self.touches(format!("challenges/{}", challenge.id))
-            || challenge.files.iter().any(|name| self.touches(name))
-            || challenge.programs().iter().any(is_beside)
-            || (matches!(challenge.reference, Some(Reference::Builtin(_))) && self.paths.iter().any(is_solver))
+    /// The course with the submissions and shared files that it had before them, written into an empty folder.
+    pub fn undone(&self, course: &Course, folder: &Path) -> Result<Course, Diagnostic> {
+        let is_wanted =
+            |path: &str| !path.starts_with("challenges/") && course.layout().is_none_or(|layout| !layout.is_data(path));
+        git::extract(&self.root, &self.base, is_wanted, folder)?;
+        Ok(course.as_it_was(folder))
     }
 
-    /// Whatever is not an entry of `author`'s, or without one, of the first author found.
-    pub fn beyond_one_author(&self, author: Option<&str>, ids: &[String], languages: &Languages) -> Vec<Problem> {
-        let author_of = |path: &'_ str| match path.split('/').collect::<Vec<_>>()[..] {
-            ["submissions", id, ..] if !ids.iter().any(|known| known == id) => None,
-            ["submissions", _, file] => archive::stem(file)
-                .or_else(|| Some(Submission::identify(file, || b"#!".into(), languages)?.0))
-                .map(String::from),
-            ["submissions", _, folder, ..] => Some(folder.to_owned()),
-            _ => None,
+    /// Whatever is not `author`'s, or without one, the first author's that is found, unless it `is_allowed`.
+    pub fn beyond_one_author(
+        &self,
+        author: Option<&str>,
+        ids: &[String],
+        course: &Course,
+        is_allowed: impl Fn(&str) -> bool,
+    ) -> Vec<Problem> {
+        let author_of = |path: &str| {
+            let place = course.place_of_entry(path).or_else(|| course.layout()?.place_of_data(path))?;
+            place.author.filter(|_| ids.iter().any(|id| course.is_same_id(id, &place.id)))
         };
         let author = author.map(String::from).or_else(|| self.paths.iter().find_map(|path| author_of(path)));
         let owned =
             self.paths.iter().map(|path| (path, author_of(path))).chain(self.elsewhere.iter().map(|path| (path, None)));
-        let strays = owned.filter(|(_, owner)| owner.is_none() || *owner != author);
+        let strays = owned.filter(|(path, owner)| if owner.is_none() { !is_allowed(path) } else { *owner != author });
         let problem = |(path, owner): (&String, Option<String>)| {
             let whose = owner.map_or("it is not an entry".into(), |owner| {
                 format!("it is {owner}'s, not {}'s", author.as_deref().unwrap_or_default())
@@ -126,4 +116,12 @@ impl Changes {
         };
         strays.map(problem).collect()
     }
+}
+
+fn is_part_of(course: &Course, path: &str) -> bool {
+    let own = ["challenges/", "reference/", settings::FILE_NAME];
+    own.into_iter().chain(course.folders_of_entries()).any(|part| path.starts_with(part))
+        || course.place_of_entry(path).is_some()
+        || course.is_shared(path)
+        || course.layout().is_some_and(|layout| layout.is_data(path))
 }

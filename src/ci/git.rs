@@ -1,6 +1,7 @@
 //! The git repository that a course lies in.
 
 use crate::diagnostic::Diagnostic;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -19,11 +20,47 @@ pub fn folder_of(course: &Path) -> String {
 }
 
 pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, Diagnostic> {
+    Ok(String::from_utf8_lossy(&run_on(folder, arguments, Stdio::null())?).into_owned())
+}
+
+/// Writes the regular files under `folder` that are `wanted`, as a revision has them, with no filter or hook run.
+pub fn extract(folder: &Path, revision: &str, wanted: impl Fn(&str) -> bool, to: &Path) -> Result<(), Diagnostic> {
+    let listing = run(folder, &["ls-tree", "-r", "-z", revision])?;
+    let lines =
+        listing.split_terminator('\0').filter(|line| line.starts_with("100")).filter_map(|line| line.split_once('\t'));
+    let blobs: Vec<(&str, &str)> =
+        lines.filter(|(_, path)| wanted(path) && !path.split('/').any(|part| part == "..")).collect();
+    let failed = |error: std::io::Error| Diagnostic::new(format!("cannot write the earlier version: {error}"));
+    let names: String =
+        blobs.iter().filter_map(|(facts, _)| facts.rsplit(' ').next()).flat_map(|name| [name, "\n"]).collect();
+    let mut list = tempfile::tempfile().map_err(failed)?;
+    list.write_all(names.as_bytes()).and_then(|()| list.rewind()).map_err(failed)?;
+    let contents = run_on(folder, &["cat-file", "--batch=%(objectsize)"], list.into())?;
+    let mut rest = &contents[..];
+    for (_, name) in blobs {
+        let content =
+            next_blob(&mut rest).ok_or_else(|| Diagnostic::new(format!("git has lost {name} of {revision}")))?;
+        let path = to.join(name);
+        std::fs::create_dir_all(path.parent().unwrap_or(to))
+            .and_then(|()| std::fs::write(&path, content))
+            .map_err(failed)?;
+    }
+    Ok(())
+}
+
+/// Each is a line with its size, its bytes, and a newline.
+fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let line = rest.split_off(..=rest.iter().position(|&byte| byte == b'\n')?)?;
+    let size: usize = str::from_utf8(line).ok()?.trim().parse().ok()?;
+    Some(&rest.split_off(..=size)?[..size])
+}
+
+fn run_on(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>, Diagnostic> {
     let done = Command::new("git")
         .args(["-c", "core.fsmonitor=false"])
         .args(arguments)
         .current_dir(folder)
-        .stdin(Stdio::null())
+        .stdin(input)
         .output();
     let done = done.map_err(|error| Diagnostic::new(format!("--since needs git: {error}")))?;
     if !done.status.success() {
@@ -34,5 +71,5 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, Diagnostic> {
             String::from_utf8_lossy(&done.stderr)
         )));
     }
-    Ok(String::from_utf8_lossy(&done.stdout).into_owned())
+    Ok(done.stdout)
 }

@@ -2,27 +2,35 @@
 # A merge request can edit this file: protect it as "Guarding the pipeline" in underpar's docs/ci.md says.
 # For a secret seed, add a masked CI/CD variable named UNDERPAR_SEED.
 underpar:
-  image: rust:1-bookworm
+  image: buildpack-deps:bookworm-scm
   rules:
+    # It reads the default branch's cache, and does not write it.
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+      variables:
+        CACHE_POLICY: pull
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      variables:
+        CACHE_POLICY: pull-push
   variables:
     GIT_DEPTH: "0"
-    UNDERPAR_GIT_URL: "@GIT_URL@"
+    # Where the archives that were built from @GIT_URL@ are.
+    UNDERPAR_RELEASE_URL: "@RELEASE_URL@"
     UNDERPAR_CACHE: $CI_PROJECT_DIR/.underpar-ci/cache
   cache:
     key: underpar
-    paths: [.underpar-ci]
+    paths: [.underpar-ci/cache/builds, .underpar-ci/cache/results]
+    policy: $CACHE_POLICY
   before_script:
-    # What the merge request itself has put in the cache's place would be run, so it is refused.
+    # What the merge request itself has put in the cache's place would be trusted, so it is refused.
     - test -z "$(git ls-files .underpar-ci)"
-    # An entry without a toolchain fails the check: add what yours need, and remove what they do not.
-    - apt-get update -qq
-    - apt-get install -qq -y --no-install-recommends python3 default-jdk-headless nodejs pypy3 ruby ghc golang-go php-cli lua5.4 gawk
-    # Away from the checkout, whose rust-toolchain.toml or .cargo folder would choose what runs.
-    - (cd / && cargo install --locked --root "$CI_PROJECT_DIR/.underpar-ci/install" --git "$UNDERPAR_GIT_URL" underpar)
+    - |
+      mkdir -p .underpar-ci/install/bin
+      archive="underpar-$(uname -m)-unknown-linux-gnu.tar.gz"
+      (cd .underpar-ci/install && curl -fsSL -O "$UNDERPAR_RELEASE_URL/$archive" -O "$UNDERPAR_RELEASE_URL/$archive.sha256" &&
+        sha256sum --check "$archive.sha256" && tar -xzf "$archive" -C bin underpar)
   script:
-    # Add --one-author after --since to keep a merge request to one author's entries.
+    # After --since, --allow-new-challenges lets a merge request add a problem or change a shared file,
+    # --max-slowdown 1.5 fails one that slows a solution, and --one-author keeps one to one author's entries.
     - |
       BASE=
       if [ -n "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-}" ]; then
@@ -31,9 +39,15 @@ underpar:
       fi
       TRUSTED=$(mktemp -d)
       git archive "${BASE:-HEAD}" | tar -x -C "$TRUSTED"
-      .underpar-ci/install/bin/underpar -C "$TRUSTED"@FOLDER@ check --submissions .@FOLDER@ \
-        ${BASE:+--since "$BASE"} --isolation restricted --deny-unavailable \
-        --format table --format junit=underpar-junit.xml
+      check() {
+        .underpar-ci/install/bin/underpar -C "$TRUSTED"@FOLDER@ check ${BASE:+--submissions .@FOLDER@ --since "$BASE"} "$@"
+      }
+      packages=$(check --list-packages)
+      if [ -n "$packages" ]; then
+        apt-get update -qq
+        echo "$packages" | xargs apt-get install -qq -y --no-install-recommends
+      fi
+      check --isolation restricted --deny-unavailable --format table --format junit=underpar-junit.xml
   artifacts:
     when: always
     reports:

@@ -3,7 +3,12 @@
 pub mod baseline;
 pub mod changes;
 pub mod git;
+pub mod inputs;
+pub mod packages;
 pub mod pipeline;
+pub mod proposal;
+pub mod results;
+pub mod slowdown;
 pub mod unjudged;
 
 use serde::{Deserialize, Serialize};

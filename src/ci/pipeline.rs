@@ -28,5 +28,11 @@ pub fn files(platform: Platform, git_url: &str, course: &Path) -> Result<Files, 
         return Err(Diagnostic::new(format!("a pipeline cannot name the folder {below}")).help("rename it"));
     }
     let folder = below.strip_suffix('/').map(|below| shell_word(&format!("/{below}"))).unwrap_or_default();
-    Ok(vec![(top.join(path), template.replace("@GIT_URL@", git_url).replace("@FOLDER@", &folder).into())])
+    let releases = format!(
+        "{}/releases/download/v{}",
+        git_url.trim_end_matches('/').trim_end_matches(".git"),
+        env!("CARGO_PKG_VERSION")
+    );
+    let text = template.replace("@GIT_URL@", git_url).replace("@RELEASE_URL@", &releases).replace("@FOLDER@", &folder);
+    Ok(vec![(top.join(path), text.into())])
 }

@@ -81,7 +81,7 @@ fn import(course: &Course, folder: &Path, args: &Args) -> anyhow::Result<String>
     }
     let notes = std::mem::take(&mut draft.notes);
     let challenge = draft.commit()?;
-    notes.iter().for_each(|note| console::say("note:", note));
+    notes.iter().for_each(|note| console::say("note:", &format!("{}: {note}", challenge.id)));
     let id = visible(&challenge.id);
     console::print(&format!("made challenges/{id}.toml, with {}\n", count(challenge.cases.len(), "case")))?;
     Ok(id)

@@ -1,16 +1,18 @@
 use super::{Status, console};
 use crate::author::scaffold::{self, ShippedCourse};
+use crate::author::suggest_layout;
 use crate::ci::pipeline::{self, Platform};
-use crate::course::Course;
+use crate::course::{Course, settings};
 use crate::diagnostic::Diagnostic;
-use crate::text::{shell_word, visible};
+use crate::language::Languages;
+use crate::text::{shell_word, visible, visible_lines};
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-/// Make a course: the shipped puzzles, or with `--course interview`, eight interview problems
+/// Make a course: the shipped puzzles, or with `--course NAME`, `interview` problems or an `empty` one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  underpar init demo\n  underpar init hiring --course interview\n  underpar init . --ci github --git-url https://example.com/underpar.git"
+    after_help = "Example:\n  underpar init demo\n  underpar init hiring --course interview\n  underpar init . --course empty\n  underpar init . --ci github --git-url https://example.com/underpar.git"
 )]
 pub struct InitArgs {
     /// The folder to make it in; nothing there is replaced
@@ -44,23 +46,37 @@ pub fn init(course: Option<&Path>, args: &InitArgs) -> anyhow::Result<Status> {
         .map(|(platform, url)| pipeline::files(platform, url, &root))
         .transpose()?
         .unwrap_or_default();
-    let is_adding_ci = args.ci.is_some() && root.join("challenges").is_dir();
-    let names: String = pipeline.iter().map(|(name, _)| format!("wrote {}\n", name.display())).collect();
-    scaffold::write(
-        &root,
-        [
-            if is_adding_ci { vec![scaffold::attributes()] } else { scaffold::course(shipped.unwrap_or_default()) },
-            pipeline,
-        ]
-        .concat(),
-    )?;
-    console::print(&names)?;
-    if is_adding_ci {
-        return Ok(Status::Done);
+    let is_course = Course::is_at(&root);
+    let layout = (!is_course)
+        .then(|| Languages::load(None))
+        .transpose()?
+        .and_then(|languages| suggest_layout::suggest(&root, &languages));
+    let is_adding_ci = args.ci.is_some() && is_course;
+    let takes_layout = shipped == Some(ShippedCourse::Empty) && !root.join(settings::FILE_NAME).exists();
+    let course = match &layout {
+        _ if is_adding_ci => Vec::from_iter(root.join("challenges").is_dir().then(scaffold::attributes)),
+        Some(layout) if takes_layout => vec![(settings::FILE_NAME.into(), layout.clone().into())],
+        _ => scaffold::course(shipped.unwrap_or_default()),
+    };
+    let mut said: String = pipeline.iter().map(|(name, _)| format!("wrote {}\n", name.display())).collect();
+    scaffold::write(&root, [course, pipeline].concat())?;
+    if !is_adding_ci {
+        let shown = visible(shell_word(&root.to_string_lossy()));
+        said += &format!("made a course in {shown}\n");
+        let use_of_layout =
+            if takes_layout { "underpar.toml has it" } else { "to judge them where they are, put it in underpar.toml" };
+        said.extend(layout.iter().map(|text| {
+            format!("\nThe solutions here seem to have this layout; {use_of_layout}:\n\n{}\n", visible_lines(text))
+        }));
+        let next = match shipped.unwrap_or_default() {
+            ShippedCourse::Puzzles => "judge",
+            ShippedCourse::Empty if layout.is_some() => "check",
+            ShippedCourse::Empty => "new ID",
+            _ => "list",
+        };
+        said += &format!("next: underpar -C {shown} {next}\n");
     }
-    let shown = visible(shell_word(&root.to_string_lossy()));
-    let next = if shipped == Some(ShippedCourse::Interview) { "list" } else { "judge" };
-    console::print(&format!("made a course in {shown}\nnext: underpar -C {shown} {next}\n"))?;
+    console::print(&said)?;
     Ok(Status::Done)
 }
 

@@ -112,10 +112,11 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
     let start = cli.course.clone().unwrap_or(".".into());
     let course = || match &cli.course {
         // A named folder is the course, or else a mistake: not the course that it happens to lie in.
-        Some(named) if named.is_dir() && !named.join("challenges").is_dir() => {
-            Err(Diagnostic::new(format!("{} is not a course: it has no challenges/ folder", named.display()))
-                .help("make one with `underpar init DIR`"))
-        }
+        Some(named) if named.is_dir() && !Course::is_at(named) => Err(Diagnostic::new(format!(
+            "{} is not a course: it has no challenges/ folder, and no underpar.toml with a [layout]",
+            named.display()
+        ))
+        .help("make one with `underpar init DIR`")),
         _ => Course::find(&start),
     };
     match cli.command {

@@ -100,7 +100,12 @@ pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Chal
 /// The named challenge, or else all of them. Every broken one is reported, not only the first.
 pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
     let loaded = wanted.map_or_else(|| course.challenges(), |id| Ok(vec![course.challenge(id)]))?;
-    if loaded.is_empty() {
+    if loaded.is_empty() && course.layout().is_some() {
+        bail!(
+            Diagnostic::new("the [layout] in underpar.toml finds no case")
+                .help("`output` must match each answer's file, and `input`, if it is set, that answer's input")
+        );
+    } else if loaded.is_empty() {
         bail!(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`"));
     }
     let mut challenges = Vec::new();
@@ -111,6 +116,7 @@ pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Cha
     if !mistakes.is_empty() {
         bail!(Diagnostics(mistakes));
     }
+    course.shared_files()?;
     Ok(challenges)
 }
 

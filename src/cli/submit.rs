@@ -5,6 +5,7 @@ use crate::result::{Redacted, Scorecard};
 use crate::submission::MAX_EXECUTABLE;
 use crate::units::count;
 use crate::{files, text::visible, verdict::Verdict};
+use crate::{language::Languages, project};
 use anyhow::{Result, anyhow, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -48,11 +49,19 @@ struct Api {
     authorization: String,
 }
 
+/// A folder of outputs goes as a zip.
+fn read(path: &std::path::Path) -> Result<(String, Vec<u8>)> {
+    if !path.is_dir() {
+        return Ok((files::name_of(path), files::read_within(path, MAX_EXECUTABLE)?));
+    }
+    let (files, _) = project::files::read(path, &Languages::load(None)?).map_err(Diagnostic::new)?;
+    Ok(("outputs.zip".into(), project::archive::zip(&files)?))
+}
+
 pub fn run(args: &Args) -> Result<Status> {
-    let source = files::read_within(&args.file, MAX_EXECUTABLE)
-        .map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", args.file.display())))?;
+    let (name, source) =
+        read(&args.file).map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", args.file.display())))?;
     let api = Api::new(args);
-    let name = files::name_of(&args.file);
     let offer = json!({
         "challenge": args.challenge, "file_name": name, "language": args.language, "source_base64": BASE64_STANDARD.encode(source),
     });

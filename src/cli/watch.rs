@@ -29,6 +29,9 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             Ok(judged) => {
                 for (submission, card) in judged {
                     let last = last_seen.get(&submission.path).map(|last| last.bytes);
+                    if entered.challenge.is_about_correctness() {
+                        continue;
+                    }
                     console::print(&format!(
                         "{}: {}\n",
                         visible(&card.submission.path),
@@ -56,6 +59,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         for submission in &mut entered.submissions {
             submission.language =
                 judge.course.languages.get(&submission.language.id).unwrap_or(&submission.language).clone();
+            *submission = judge.course.surround(&entered.challenge, submission.clone());
         }
         console::print("\n")?;
     }
@@ -65,6 +69,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
 fn best_entry(judge: &Judge, own: &ChallengeEntries, args: &Args) -> anyhow::Result<Option<(String, u64)>> {
     let mut rivals = judge.course.entries(&own.challenge).submissions;
     rivals.retain(|rival| own.submissions.iter().all(|watched| watched.path != rival.path));
+    rivals.retain(|_| !own.challenge.is_about_correctness());
     rivals.sort_by_key(|rival| rival.bytes);
     let policy = Policy { runs: Some(1), ..Policy::default() };
     for rival in rivals {
@@ -89,7 +94,12 @@ fn exam_stamp(course: &Course, challenge: &Challenge) -> blake3::Hash {
         challenge.files.iter().map(String::as_str).chain([settings::FILE_NAME]).map(|name| course.root.join(name));
     let support =
         course.languages.all().flat_map(|language| language.support_names()).map(|name| course.root.join(name));
-    let paths = beside.flatten().filter(|path| !files::name_of(path).starts_with('.')).chain(named).chain(support);
+    let paths = beside
+        .flatten()
+        .filter(|path| !files::name_of(path).starts_with('.'))
+        .chain(named)
+        .chain(support)
+        .chain(course.shared_paths(&course.root));
     let stamps = paths.map(|path| path.metadata().ok().map(|found| (found.len(), found.modified().ok())));
     cache::digest(&stamps.collect::<Vec<_>>())
 }

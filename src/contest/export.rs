@@ -88,6 +88,7 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
         }
     }
     course.copy_files(&support_files(course), draft.path())?;
+    course.shared_files()?.iter().try_for_each(|file| write(file.name.as_ref(), &file.content))?;
     write(settings::FILE_NAME.as_ref(), replay_settings(course, &replay)?.as_bytes())?;
     write("results.json".as_ref(), crate::report::json(&json!({"format": 1, "results": results})).as_bytes())?;
     let (name, attributes) = scaffold::attributes();
@@ -102,6 +103,7 @@ fn replay_settings(course: &Course, replay: &Replay) -> Result<String, Diagnosti
     let mut table: toml::Table =
         if path.exists() { TomlFile::read(&path, settings::FILE_NAME)?.parse(&[])? } else { toml::Table::new() };
     table.remove("contest");
+    table.get_mut("layout").and_then(|layout| layout.as_table_mut()?.remove("submissions"));
     table.insert("replay".into(), toml::Value::try_from(replay).map_err(|error| Diagnostic::new(error.to_string()))?);
     Ok(format!(
         "# An exported contest: `underpar judge` replays it, and results.json has what the contest found.\n{table}"

@@ -62,7 +62,7 @@ impl TaskRunner {
             None => return Ok(()),
         };
         let Loaded { snapshot, version, entry, submission } = &loaded;
-        let mut card = version.evaluator.blank_card(&version.judge(), submission);
+        let mut card = evaluate::blank_card(&version.judge(), &version.challenge, submission);
         self.take_step(&loaded, &mut card, Step::Judge, task, slot)?;
         if let Some(step) =
             entry.result.as_ref().and_then(|old| policy::step_that_caught(&old.card)).filter(|step| step.is_due(&card))
@@ -215,7 +215,9 @@ impl TaskRunner {
                 language,
                 source.into(),
             );
-            Some(Loaded { version, submission: Submission { style: entry.style, ..submission }, entry, snapshot })
+            let submission =
+                snapshot.course.surround(&version.challenge, Submission { style: entry.style, ..submission });
+            Some(Loaded { version, submission, entry, snapshot })
         }))
     }
 }

@@ -65,6 +65,8 @@ pub struct ChallengeVersion {
 
 impl Loader {
     pub fn load(&self, course: &Course) -> std::result::Result<CourseSnapshot, Error> {
+        // Now, so that a later edit reaches no run.
+        course.shared_files()?;
         let judge = &self.judge.over(course);
         let mut versions = BTreeMap::new();
         let mut warnings = Vec::new();

@@ -187,7 +187,8 @@ impl Submissions {
         let limited = self.pace.take((user.id, is_trial), Rate { burst, interval: Duration::from_secs(60) / burst });
         limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))?;
         let submission = Submission::new("trial".into(), user.handle.clone(), language, sent.source.into());
-        Ok((version, Submission { style, ..submission }))
+        let submission = snapshot.course.surround(&version.challenge, Submission { style, ..submission });
+        Ok((version, submission))
     }
 }
 

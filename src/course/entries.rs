@@ -1,5 +1,7 @@
 //! Finds the submissions to a challenge.
 
+use super::layout::{Layout, Place};
+use super::pattern::plain;
 use super::{Course, unknown_language};
 use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
@@ -7,7 +9,13 @@ use crate::files;
 use crate::project::{self, archive, outputs};
 use crate::sandbox::File;
 use crate::submission::Submission;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+/// What lies beside solutions without being one.
+const OTHER_EXTENSIONS: &str = "md markdown txt rst adoc org tex pdf html png jpg jpeg gif svg webp \
+    in out ans csv tsv json toml yml yaml xml lock log h hpp pyc swp bak orig";
+const OTHER_NAMES: &str = "readme license licence notice authors codeowners makefile notes";
 
 #[derive(Default)]
 pub struct Entries {
@@ -18,6 +26,93 @@ pub struct Entries {
 
 impl Course {
     pub fn entries(&self, challenge: &Challenge) -> Entries {
+        let mut entries = self
+            .layout_of_entries()
+            .map_or_else(|| self.in_own_folder(challenge), |layout| self.laid_out(layout, challenge));
+        let without_cases = entries.submissions.extract_if(.., |entry| !challenge.has_cases_for(&entry.author));
+        entries.skipped.extend(
+            without_cases.map(|entry| format!("{}: there is no input with an output for {}", entry.path, entry.author)),
+        );
+        self.surrounded(challenge, entries)
+    }
+
+    fn surrounded(&self, challenge: &Challenge, entries: Entries) -> Entries {
+        Entries {
+            submissions: entries.submissions.into_iter().map(|entry| self.surround(challenge, entry)).collect(),
+            ..entries
+        }
+    }
+
+    /// By the plain form of a challenge's id.
+    pub fn laid_out_paths(&self) -> &BTreeMap<String, BTreeSet<String>> {
+        self.found
+            .entries
+            .get_or_init(|| self.layout().map(|layout| layout.find_entries(&self.entries_root)).unwrap_or_default())
+    }
+
+    fn laid_out(&self, layout: &Layout, challenge: &Challenge) -> Entries {
+        let mut entries = Entries::default();
+        for name in self.laid_out_paths().get(&plain(&challenge.id)).into_iter().flatten() {
+            let path = self.entries_root.join(name);
+            let author = layout.place_of_entry(name).and_then(|place| place.author);
+            // A link to anything else could have an answer's file shown in a compiler's message.
+            let real = path.canonicalize().ok().filter(|real| {
+                files::is_in_plain_sight(real, &self.entries_root) && layout.place_of_entry(&self.show(real)).is_some()
+            });
+            match real {
+                None => entries.skipped.push(format!("{name}: it is a link that leads to no submission")),
+                Some(real) if real.is_dir() || self.may_be_an_entry(challenge, &path) => {
+                    self.take(challenge, &path, &real, author.as_deref(), &mut entries)
+                }
+                Some(_) => {}
+            }
+        }
+        // Within a folder, data may lie beside the programs.
+        entries.submissions.retain(|entry| !layout.is_data(&entry.path));
+        entries.skipped.retain(|reason| reason.split_once(": ").is_none_or(|(path, _)| !layout.is_data(path)));
+        entries
+    }
+
+    fn may_be_an_entry(&self, challenge: &Challenge, path: &Path) -> bool {
+        challenge.is_output_only || self.may_be_a_program(path)
+    }
+
+    /// Documents, data and headers are not. Any other extension is taken for a language's.
+    pub fn may_be_a_program(&self, path: &Path) -> bool {
+        let name = files::name_of(path);
+        let start = || if path.is_symlink() { Vec::new() } else { files::read_start(path) };
+        let is_among = |word: &str, list: &str| list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word));
+        match name.rsplit_once('.') {
+            _ if Submission::identify(&name, start, &self.languages).is_some() => true,
+            _ if name.starts_with('.') || name.ends_with('~') => false,
+            // Windows saves `ann.py` as `ann.py.txt`.
+            Some((stem, "txt")) => Submission::identify(stem, Vec::new, &self.languages).is_some(),
+            Some((_, extension)) => !is_among(extension, OTHER_EXTENSIONS),
+            None => !is_among(&name, OTHER_NAMES),
+        }
+    }
+
+    /// What its path says of a file that lies where submissions do.
+    pub fn place_of_entry(&self, path: &str) -> Option<Place> {
+        if let Some(layout) = self.layout_of_entries() {
+            return layout.place_of_entry(path);
+        }
+        let (id, inner) = path.strip_prefix("submissions/")?.split_once('/')?;
+        let of_file =
+            || archive::stem(inner).or_else(|| Some(Submission::identify(inner, || b"#!".into(), &self.languages)?.0));
+        Some(Place {
+            id: id.into(),
+            author: inner.split_once('/').map(|(folder, _)| folder).or_else(of_file).map(String::from),
+        })
+    }
+
+    /// The folders that are for submissions alone, each with its last slash.
+    pub fn folders_of_entries(&self) -> Vec<&str> {
+        let Some(layout) = self.layout_of_entries() else { return vec!["submissions/"] };
+        layout.submissions.iter().map(|pattern| &*pattern.top).filter(|top| !top.is_empty()).collect()
+    }
+
+    fn in_own_folder(&self, challenge: &Challenge) -> Entries {
         let id = &challenge.id;
         let mut entries = Entries::default();
         let all = self.entries_root.join("submissions");
@@ -37,7 +132,12 @@ impl Course {
         let mut entries = Entries::default();
         let own_folder = self.root.join("submissions").join(&challenge.id);
         for given in paths {
-            let places = [given.clone(), self.root.join(given), own_folder.join(given)];
+            let laid_out =
+                self.laid_out_paths().get(&plain(&challenge.id)).into_iter().flatten().map(|name| self.root.join(name));
+            let places: Vec<PathBuf> = [given.clone(), self.root.join(given), own_folder.join(given)]
+                .into_iter()
+                .chain(laid_out.filter(|path| path.ends_with(given)))
+                .collect();
             let path = places
                 .iter()
                 .find(|place| place.exists())
@@ -49,6 +149,11 @@ impl Course {
                 .ok()
                 .and_then(|inside| inside.iter().next())
                 .map(|name| name.to_string_lossy());
+            let by_layout = || {
+                let whole = if path.is_dir() { folder.clone() } else { folder.join(path.file_name()?) };
+                self.layout_of_entries()?.place_of_entry(&self.show(&whole))?.author
+            };
+            let author = by_layout().map(Into::into).or(author);
             let is_in_course = folder.starts_with(&self.root);
             let as_shown = if is_in_course && path.is_dir() { &folder } else { path };
             if let Some(project) =
@@ -81,11 +186,19 @@ impl Course {
         }
         let mut seen = std::collections::HashSet::new();
         entries.submissions.retain(|submission| seen.insert(submission.path.clone()));
-        Ok(entries)
+        Ok(self.surrounded(challenge, entries))
     }
 
     /// What lies in submissions/ and belongs to no challenge, and what only looks like a challenge. `ids` are sorted.
     pub fn strays(&self, ids: &[String]) -> Vec<String> {
+        if self.layout_of_entries().is_some() {
+            let known: BTreeSet<String> = ids.iter().map(|id| plain(id)).collect();
+            let paths =
+                self.laid_out_paths().iter().filter(|(id, _)| !known.contains(*id)).flat_map(|(_, paths)| paths);
+            let programs =
+                paths.filter(|path| !self.is_shared(path) && self.may_be_a_program(&self.entries_root.join(path)));
+            return programs.map(|path| format!("{path}: its problem has no input with an output")).collect();
+        }
         let paths = files::sorted_entries(&self.entries_root.join("submissions")).unwrap_or_default();
         let strays = paths.iter().filter(|path| ids.binary_search(&files::name_of(path)).is_err() && !is_for_git(path));
         let strays = strays.map(|path| format!("{}: there is no challenge of that name", self.show(path)));
@@ -99,37 +212,41 @@ impl Course {
             Ok(paths) => paths,
             Err(error) => return entries.skipped.push(format!("{}: {error}", self.show(folder))),
         };
-        for path in paths.iter().filter(|path| !is_for_git(path)) {
-            let name = files::name_of(path);
-            let shown = self.show(path);
-            let reason =
-                if name.starts_with('.') || name.ends_with('~') || ["__pycache__", "__MACOSX"].contains(&&*name) {
-                    "it is a hidden, backup or cache file"
-                } else if path.is_symlink() && !path.exists() {
-                    "it is a broken link"
-                } else if !path.canonicalize().is_ok_and(|real| real.starts_with(fence)) {
-                    "it is a link that leads out of the folder"
-                } else if let Some(project) = self.project(challenge, path, author) {
-                    project.map_or_else(
-                        |reason| entries.skipped.push(format!("{shown}: {reason}")),
-                        |project| entries.submissions.push(project),
-                    );
-                    continue;
-                } else if path.is_dir() && !path.is_symlink() {
-                    self.gather(challenge, path, fence, author.or(Some(&name)), entries);
-                    continue;
-                } else if !path.is_file() {
-                    "it is not a regular file"
-                } else if let Some(submission) =
-                    Submission::read(path, shown.clone(), author, challenge.signature.is_some(), &self.languages)
-                {
-                    entries.submissions.push(submission);
-                    continue;
-                } else {
-                    "it is in no known language"
-                };
-            entries.skipped.push(format!("{shown}: {reason}"));
-        }
+        paths
+            .iter()
+            .filter(|path| !is_for_git(path))
+            .for_each(|path| self.take(challenge, path, fence, author, entries));
+    }
+
+    fn take(&self, challenge: &Challenge, path: &Path, fence: &Path, author: Option<&str>, entries: &mut Entries) {
+        let name = files::name_of(path);
+        let shown = self.show(path);
+        let reason = if name.starts_with('.') || name.ends_with('~') || ["__pycache__", "__MACOSX"].contains(&&*name) {
+            "it is a hidden, backup or cache file"
+        } else if path.is_symlink() && !path.exists() {
+            "it is a broken link"
+        } else if !path.canonicalize().is_ok_and(|real| real.starts_with(fence)) {
+            "it is a link that leads out of the folder"
+        } else if let Some(project) = self.project(challenge, path, author) {
+            project.map_or_else(
+                |reason| entries.skipped.push(format!("{shown}: {reason}")),
+                |project| entries.submissions.push(project),
+            );
+            return;
+        } else if path.is_dir() && !path.is_symlink() {
+            self.gather(challenge, path, fence, author.or(Some(&name)), entries);
+            return;
+        } else if !path.is_file() {
+            "it is not a regular file"
+        } else if let Some(submission) =
+            Submission::read(path, shown.clone(), author, challenge.signature.is_some(), &self.languages)
+        {
+            entries.submissions.push(submission);
+            return;
+        } else {
+            "it is in no known language"
+        };
+        entries.skipped.push(format!("{shown}: {reason}"));
     }
 
     /// `None` for a plain file, and for a folder whose files are entries of their own.

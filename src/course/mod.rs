@@ -2,16 +2,23 @@
 
 pub mod contest;
 mod entries;
+pub mod layout;
 mod needed_files;
+pub mod pattern;
 mod programs;
 pub mod settings;
+mod shared;
 
-use crate::challenge::{self, Challenge};
+use crate::challenge::{self, Case, Challenge, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::language::Languages;
+use crate::sandbox::File;
 use crate::toml_file::TomlFile;
+use layout::{FoundData, Layout};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 pub use entries::Entries;
 pub use settings::Settings;
@@ -21,9 +28,26 @@ pub struct Course {
     pub root: PathBuf,
     /// The folder that holds submissions/: the root, or another checkout.
     pub entries_root: PathBuf,
+    /// The one of those two that the shared files come from.
+    shared_root: PathBuf,
+    /// Its own challenges are not trusted either.
+    is_proposed: bool,
     pub settings: Settings,
     pub languages: Languages,
+    found: Arc<Found>,
 }
+
+/// What is looked for at most once.
+#[derive(Default)]
+struct Found {
+    data: OnceLock<BTreeMap<String, FoundData>>,
+    entries: OnceLock<BTreeMap<String, BTreeSet<String>>>,
+    shared: OnceLock<Result<Vec<File>, Diagnostic>>,
+    withheld: OnceLock<Result<HashSet<FileId>, Diagnostic>>,
+}
+
+/// A file, whatever names and links it has.
+type FileId = (u64, u64);
 
 impl Course {
     /// The course that `start` is in.
@@ -35,9 +59,9 @@ impl Course {
         let start = start
             .canonicalize()
             .map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", start.display())))?;
-        let root = start.ancestors().find(|folder| folder.join("challenges").is_dir()).ok_or_else(|| {
+        let root = start.ancestors().find(|folder| Self::is_at(folder)).ok_or_else(|| {
             Diagnostic::new(format!(
-                "there is no course here: no challenges/ folder in {} or above it",
+                "there is no course here: no challenges/ folder, and no underpar.toml with a [layout], in {} or above it",
                 start.display()
             ))
             .help("name one with `-C DIR`, or make one: `underpar init DIR` with the shipped puzzles, `mkdir challenges` without")
@@ -45,13 +69,28 @@ impl Course {
         Ok(root.into())
     }
 
+    pub fn is_at(folder: &Path) -> bool {
+        let settings = || TomlFile::read(&folder.join(settings::FILE_NAME), settings::FILE_NAME);
+        // By its text, so that a mistake in the file is then named.
+        folder.join("challenges").is_dir() || settings().is_ok_and(|file| file.text.contains("layout"))
+    }
+
     pub fn at(root: &Path) -> Result<Self, Diagnostic> {
         let path = root.join(settings::FILE_NAME);
         let file = path.exists().then(|| TomlFile::read(&path, settings::FILE_NAME)).transpose()?;
         let settings = file.as_ref().map_or(Ok(Settings::default()), Settings::parse)?;
+        if let Some(lost) = settings.shared.iter().find(|name| !files::is_in_plain_sight(&root.join(name), root)) {
+            return Err(Diagnostic::new(format!(
+                "{}: `shared` names {lost}, which is not in the course",
+                settings::FILE_NAME
+            )));
+        }
         Ok(Self {
             root: root.into(),
             entries_root: root.into(),
+            shared_root: root.into(),
+            is_proposed: false,
+            found: Arc::default(),
             settings,
             languages: Languages::load(file.as_ref().map(|file| (file, root)))?,
         })
@@ -62,25 +101,57 @@ impl Course {
         let entries_root = checkout
             .canonicalize()
             .map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", checkout.display())))?;
-        if !entries_root.join("submissions").symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        if self.layout_of_entries().is_none()
+            && !entries_root.join("submissions").symlink_metadata().is_ok_and(|found| found.is_dir())
+        {
             return Err(Diagnostic::new(format!(
                 "{} has no submissions/ folder, or has a link in its place",
                 checkout.display()
             )));
         }
-        Ok(Self { entries_root, ..self })
+        Ok(Self { entries_root, found: Arc::default(), ..self })
     }
 
-    /// The same settings and languages, over other files.
+    /// With the shared files too from where its submissions are.
+    pub fn with_their_shared_files(self) -> Self {
+        Self { shared_root: self.entries_root.clone(), found: Arc::default(), ..self }
+    }
+
+    /// The submissions and shared files of an earlier revision, at a path without links.
+    pub fn as_it_was(&self, checkout: &Path) -> Self {
+        Self { entries_root: checkout.into(), ..self.clone() }.with_their_shared_files()
+    }
+
+    /// The checkout that its submissions come from, as a course with these settings.
+    pub fn proposed(&self) -> Self {
+        Self { is_proposed: true, found: Arc::default(), ..self.rooted_at(&self.entries_root) }
+    }
+
+    pub fn layout(&self) -> Option<&Layout> {
+        self.settings.layout.as_ref()
+    }
+
+    /// `None` where they are in submissions/.
+    pub fn layout_of_entries(&self) -> Option<&Layout> {
+        self.layout().filter(|layout| !layout.submissions.is_empty())
+    }
+
+    fn found_data(&self) -> &BTreeMap<String, FoundData> {
+        self.found.data.get_or_init(|| self.layout().map(|layout| layout.find_data(&self.root)).unwrap_or_default())
+    }
+
+    /// Whether two spellings are of one challenge's id.
+    pub fn is_same_id(&self, one: &str, other: &str) -> bool {
+        one == other || (self.layout().is_some() && pattern::plain(one) == pattern::plain(other))
+    }
+
+    /// The same settings, languages and shared files, over other challenges and submissions.
     pub fn rooted_at(&self, root: &Path) -> Self {
-        Self {
-            root: root.into(),
-            entries_root: root.into(),
-            settings: self.settings.clone(),
-            languages: self.languages.clone(),
-        }
+        let found = Found { shared: self.found.shared.clone(), ..Found::default() };
+        Self { root: root.into(), entries_root: root.into(), found: found.into(), ..self.clone() }
     }
 
+    /// Each id with its file, which for one that only the layout has is the settings.
     fn challenge_files(&self) -> Result<Vec<(String, String)>, Diagnostic> {
         let paths = files::sorted_entries(&self.root.join("challenges"))
             .map_err(|error| Diagnostic::new(format!("cannot read challenges/: {error}")))?;
@@ -94,6 +165,9 @@ impl Course {
             Some((id.to_owned(), format!("challenges/{name}")))
         };
         let mut found: Vec<_> = names.filter_map(with_id).collect();
+        let with_files: BTreeSet<String> = found.iter().map(|(id, _)| pattern::plain(id)).collect();
+        let others = self.found_data().iter().filter(|(id, data)| !data.cases.is_empty() && !with_files.contains(*id));
+        found.extend(others.map(|(_, data)| (data.id.clone(), settings::FILE_NAME.into())));
         found.sort();
         Ok(found)
     }
@@ -107,27 +181,43 @@ impl Course {
         // Listing the folder for each of many challenges would take quadratic time.
         let usual = format!("challenges/{wanted}.toml");
         if !wanted.contains('/') && !wanted.starts_with('.') && !wanted.is_empty() && self.root.join(&usual).is_file() {
-            return Ok((wanted.into(), TomlFile::read(&self.root.join(&usual), &usual)?));
+            return Ok((wanted.into(), self.read_challenge(wanted, &usual)?));
         }
         let known = self.challenge_files()?;
         let last = files::name_of(Path::new(wanted));
-        let Some((id, name)) =
-            known.iter().find(|(id, name)| *id == last || name.strip_prefix("challenges/") == Some(&last))
+        let Some((id, name)) = known
+            .iter()
+            .find(|(id, name)| self.is_same_id(id, &last) || name.strip_prefix("challenges/") == Some(&last))
         else {
             let mistake = Diagnostic::new(format!("there is no challenge `{wanted}`"))
                 .suggest(&last, known.iter().map(|(id, _)| id.as_str()));
-            let owner = known.iter().find(|(id, _)| wanted.contains(&format!("submissions/{id}/")));
+            let place = self.layout().and_then(|layout| layout.place_of_entry(wanted));
+            let is_its = |id: &str| {
+                wanted.contains(&format!("submissions/{id}/"))
+                    || place.as_ref().is_some_and(|place| self.is_same_id(id, &place.id))
+            };
+            let owner = known.iter().find(|(id, _)| is_its(id));
             return Err(owner
                 .into_iter()
                 .fold(mistake, |mistake, (id, _)| mistake.help(format!("name the challenge first: `{id} {wanted}`"))));
         };
-        Ok((id.clone(), TomlFile::read(&self.root.join(name), name)?))
+        Ok((id.clone(), self.read_challenge(id, name)?))
+    }
+
+    fn read_challenge(&self, id: &str, name: &str) -> Result<TomlFile, Diagnostic> {
+        let path = self.root.join(name);
+        if name == settings::FILE_NAME {
+            TomlFile::from_bytes(format!("title = {}", toml::Value::from(id)).into(), name)
+        } else if self.is_proposed && !files::is_in_plain_sight(&path, &self.root) {
+            Err(Diagnostic::new(format!("{name} is a link that leads out of the checkout")))
+        } else {
+            TomlFile::read(&path, name)
+        }
     }
 
     /// Every challenge, or what is wrong with it.
     pub fn challenges(&self) -> Result<Vec<Result<Challenge, Diagnostic>>, Diagnostic> {
-        let load =
-            |(id, name): (String, String)| self.load_challenge(&id, &TomlFile::read(&self.root.join(&name), &name)?);
+        let load = |(id, name): (String, String)| self.load_challenge(&id, &self.read_challenge(&id, &name)?);
         Ok(self.challenge_files()?.into_iter().map(load).collect())
     }
 
@@ -136,14 +226,43 @@ impl Course {
         self.load_challenge(&id, &file)
     }
 
+    /// The cases of single authors that its layout finds for another course's challenge.
+    pub fn own_cases_for(&self, challenge: &Challenge) -> Result<BTreeMap<String, Vec<Case>>, Diagnostic> {
+        let cases = self.found_data().get(&pattern::plain(&challenge.id)).into_iter().flat_map(|data| &data.cases);
+        if cases.filter_map(|case| case.author.as_ref()).all(|author| challenge.own_cases.contains_key(author)) {
+            return Ok(BTreeMap::new());
+        }
+        Ok(self.challenge(&challenge.id)?.own_cases)
+    }
+
     pub fn load_challenge(&self, id: &str, file: &TomlFile) -> Result<Challenge, Diagnostic> {
-        challenge::load(file, id, &self.root, &self.languages)
+        let data = self.found_data().get(&pattern::plain(id));
+        let found = self.layout().map(|_| data.map_or(&[][..], |data| &data.cases));
+        let completed = self.layout().map(|layout| layout.with_defaults(file)).transpose()?;
+        let origin = Origin { root: &self.root, found, is_proposed: self.is_proposed };
+        let mut challenge = challenge::load(completed.as_ref().unwrap_or(file), id, origin, &self.languages)?;
+        challenge.warnings.extend(data.iter().flat_map(|data| data.unpaired.clone()));
+        if self.is_proposed
+            && let Some(name) = self
+                .files_of(&challenge)?
+                .iter()
+                .find(|name| !files::is_in_plain_sight(&self.root.join(name), &self.root))
+        {
+            return Err(Diagnostic::new(format!("{name} is hidden, or is a link that leads out of the checkout")));
+        }
+        Ok(challenge)
     }
 
     /// The folders that no submission may see, wherever links have put them.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let own = ["", "challenges", "submissions", "reference"].map(|name| self.root.join(name));
-        own.into_iter().chain([self.entries_root.clone()]).collect()
+        let data = self
+            .found_data()
+            .values()
+            .flat_map(|data| &data.cases)
+            .filter_map(|case| self.root.join(&case.output).canonicalize().ok());
+        let elsewhere: BTreeSet<PathBuf> = data.filter(|real| !real.starts_with(&self.root)).collect();
+        own.into_iter().chain([self.entries_root.clone()]).chain(elsewhere).collect()
     }
 }
 

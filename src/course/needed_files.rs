@@ -42,6 +42,11 @@ impl Course {
         PRESENTATION.iter().filter(|key| !(is_climbed && **key == "growth")).for_each(|key| drop(table.remove(*key)));
         let mut hasher = blake3::Hasher::new();
         hash_value(&DeValue::Table(table), &file.text, &mut hasher);
+        if self.layout().is_some() || !self.settings.shared.is_empty() {
+            hasher.update(
+                crate::cache::digest(&(self.layout().map(|layout| &layout.text), self.shared_files()?)).as_bytes(),
+            );
+        }
         let mut names = self.with_companions(challenge.programs())?;
         names.extend(challenge.case_files().into_iter().map(String::from));
         for name in names {

@@ -1,6 +1,7 @@
 //! A course's underpar.toml.
 
 use super::contest::{self, ContestSettings};
+use super::layout::{self, Layout};
 use crate::diagnostic::Diagnostic;
 use crate::language::Language;
 use crate::sandbox::Isolation;
@@ -8,6 +9,7 @@ use crate::toml_file::{Shorthand, TomlFile};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::time::Duration;
+use toml::Spanned;
 
 pub const FILE_NAME: &str = "underpar.toml";
 
@@ -24,6 +26,17 @@ pub struct Settings {
     #[serde(deserialize_with = "duration")]
     timing_budget: Option<Duration>,
     pub replay: Option<Replay>,
+    /// Whether `check --baseline` fails an entry that got longer.
+    byte_ratchet: Option<bool>,
+    /// Paths from the course. An empty one is all of it.
+    #[serde(skip)]
+    pub shared: Vec<String>,
+    #[serde(rename = "shared")]
+    raw_shared: Vec<Spanned<String>>,
+    #[serde(skip)]
+    pub layout: Option<Layout>,
+    #[serde(rename = "layout")]
+    raw_layout: Option<Spanned<layout::Raw>>,
     #[serde(skip)]
     pub contest: ContestSettings,
     #[serde(rename = "contest")]
@@ -48,9 +61,24 @@ pub struct Replay {
 impl Settings {
     pub fn parse(file: &TomlFile) -> Result<Self, Diagnostic> {
         let budgets = [("confirm_budget", Shorthand::Text), ("timing_budget", Shorthand::Text)];
-        let mut settings: Self = file.parse(&[&budgets[..], &contest::SHORTHANDS].concat())?;
+        let mut settings: Self = file.parse(
+            &[&budgets[..], &[("shared", Shorthand::List)], &contest::SHORTHANDS, &layout::SHORTHANDS].concat(),
+        )?;
         settings.contest = ContestSettings::validate(std::mem::take(&mut settings.raw_contest), file)?;
+        settings.layout = settings.raw_layout.take().map(|raw| Layout::validate(&raw, file)).transpose()?;
+        for given in &settings.raw_shared {
+            let parts: Vec<&str> =
+                given.get_ref().split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+            if given.get_ref().starts_with('/') || parts.iter().any(|part| part.starts_with('.')) {
+                return Err(file.error(given.span(), "what is shared lies within the course, and is not hidden"));
+            }
+            settings.shared.push(parts.join("/"));
+        }
         Ok(settings)
+    }
+
+    pub fn has_byte_ratchet(&self) -> bool {
+        self.byte_ratchet.unwrap_or(true)
     }
 
     pub fn confirm_budget(&self) -> Duration {

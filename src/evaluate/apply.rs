@@ -41,6 +41,10 @@ pub fn apply(
     let is_untimed = run.machine.class.as_deref() != conditions.timing_class;
     match step {
         _ if !run.verdict.is_earned() => return Outcome::Fault(run.into()),
+        Step::Judge if run.total == 0 => {
+            let message = Some(format!("there is no input with an output for {}", card.submission.author));
+            return Outcome::Fault(RunResult { verdict: Verdict::Unavailable, message, ..run }.into());
+        }
         // A slower kind of machine must not cost anyone the time limit.
         Step::Judge if run.verdict == Verdict::TimeLimit && is_untimed && conditions.may_move => {
             return Outcome::RunAgainOnTimingClass;

@@ -8,6 +8,7 @@ use crate::diagnose::{self, lookup, self_reading};
 use crate::judge::{CaseGenerator, Error, Job, Judge, rung};
 use crate::result::{RunResult, Scorecard, SubmissionInfo};
 use crate::{cache, score, submission::Submission, sync::lock, verdict::Verdict};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -48,6 +49,16 @@ impl Seed {
     }
 }
 
+/// The scorecard of an entry that has run nothing yet.
+pub fn blank_card(judge: &Judge, challenge: &Challenge, submission: &Submission) -> Scorecard {
+    let suspicion =
+        self_reading::notice(submission, challenge).or_else(|| lookup::notice(submission, &challenge.cases));
+    let run = RunResult::not_run(&[], Verdict::Skipped, None, judge.isolation);
+    let mut card = Scorecard::new(SubmissionInfo::of(submission, suspicion), run);
+    card.apply_rulings(challenge);
+    card
+}
+
 impl Evaluator {
     pub fn new(judge: &Judge, challenge: Arc<Challenge>, seed: Seed, policy: Policy) -> Result<Self, Error> {
         let mut generator = CaseGenerator::new(judge, &challenge)?;
@@ -56,7 +67,7 @@ impl Evaluator {
         // A slow reference is held to the budget too, and the cases of all passes must fit in memory.
         let by_time = policy.confirm_budget.map_or(usize::MAX, |budget| policy::fitting(budget, started.elapsed()));
         let by_size = MAX_RANDOM_BYTES / drawn.iter().map(Case::bytes_in_memory).sum::<u64>().max(1);
-        let most_passes = by_time.min(by_size as usize);
+        let most_passes = by_time.min(by_size as usize).min(policy.most_passes(&challenge));
         let cases = [challenge.cases.clone(), drawn].concat();
         let pitfalls = judge.course.pitfalls(&challenge)?;
         Ok(Self {
@@ -71,14 +82,9 @@ impl Evaluator {
         })
     }
 
-    /// The scorecard of an entry that has run nothing yet.
-    pub fn blank_card(&self, judge: &Judge, submission: &Submission) -> Scorecard {
-        let suspicion = self_reading::notice(submission, &self.challenge)
-            .or_else(|| lookup::notice(submission, &self.challenge.cases));
-        let run = RunResult::not_run(&[], Verdict::Skipped, None, judge.isolation);
-        let mut card = Scorecard::new(SubmissionInfo::of(submission, suspicion), run);
-        card.apply_rulings(&self.challenge);
-        card
+    /// Those of one pass: `common`, and any that are the author's own.
+    pub fn cases_of<'a>(&self, submission: &Submission, common: &'a [Case]) -> Cow<'a, [Case]> {
+        self.challenge.own_cases.get(&submission.author).map_or(common.into(), |own| [common, own].concat().into())
     }
 
     pub fn next_steps(&self, cards: &[&Scorecard], keys: &[RankKey]) -> Vec<Option<Step>> {
@@ -139,8 +145,12 @@ impl Evaluator {
     fn diagnose(&self, executor: &dyn Executor, cases: &[Case], cards: &mut [&mut Scorecard]) {
         let pitfalls = &self.challenge.pitfalls;
         let key = |pitfall: usize, case: &Case| (pitfall, cache::digest(&case.input));
-        let missed: BTreeSet<usize> =
-            cards.iter().flat_map(|card| diagnose::wrong_answers(&card.run)).map(|(at, _)| at).collect();
+        let missed: BTreeSet<usize> = cards
+            .iter()
+            .flat_map(|card| diagnose::wrong_answers(&card.run))
+            .map(|(at, _)| at)
+            .filter(|at| *at < cases.len())
+            .collect();
         let mut unknown = Vec::new();
         for (at, program) in self.pitfalls.iter().enumerate() {
             let is_new = |case: &&Case| !lock(&self.pitfall_outputs).contains_key(&key(at, case));
@@ -158,8 +168,9 @@ impl Evaluator {
         }
         let outputs = lock(&self.pitfall_outputs);
         for card in cards.iter_mut().filter(|card| card.run.verdict.is_earned()) {
-            card.diagnosis =
-                diagnose::diagnose(&card.run, pitfalls, |pitfall, case| *outputs.get(&key(pitfall, &cases[case]))?);
+            card.diagnosis = diagnose::diagnose(&card.run, pitfalls, |pitfall, case| {
+                *outputs.get(&key(pitfall, cases.get(case)?))?
+            });
         }
     }
 }
@@ -189,17 +200,27 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
     };
     let rungs = tasks.iter().map(climb).collect::<Result<Vec<_>, _>>()?;
     let mut rungs = rungs.iter();
-    let mut jobs = Vec::new();
+    let mut lists = Vec::new();
     for (group, (first_pass, further)) in tasks.chunk_by(is_same_challenge).zip(&further) {
-        for task @ &Task { evaluator, submission, step, .. } in group {
+        for task @ &Task { evaluator, submission, .. } in group {
             let start_of = |pass: usize| (pass - first_pass) * evaluator.cases.len();
-            let cases = task
-                .passes()
-                .map_or(&evaluator.cases[..], |passes| &further[start_of(passes.start)..start_of(passes.end)]);
-            let cases = rungs.next().and_then(Option::as_deref).unwrap_or(cases);
-            let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
-            jobs.push(Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) });
+            let pass = |number: usize| &further[start_of(number)..start_of(number + 1)];
+            lists.push(match (rungs.next().and_then(Option::as_deref), task.passes()) {
+                (Some(rung), _) => rung.into(),
+                (None, None) => evaluator.cases_of(submission, &evaluator.cases),
+                (None, Some(passes)) if evaluator.challenge.own_cases.is_empty() => {
+                    further[start_of(passes.start)..start_of(passes.end)].into()
+                }
+                (None, Some(passes)) => {
+                    passes.flat_map(|number| evaluator.cases_of(submission, pass(number)).into_owned()).collect()
+                }
+            });
         }
+    }
+    let mut jobs = Vec::new();
+    for (&Task { evaluator, submission, step, .. }, cases) in tasks.iter().zip(&lists) {
+        let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
+        jobs.push(Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) });
     }
     let stage = match tasks.first().map(|task| task.step) {
         Some(Step::Confirm { .. }) => "confirming the leaders",

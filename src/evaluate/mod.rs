@@ -17,7 +17,7 @@ use crate::submission::Submission;
 use std::sync::Arc;
 
 pub use apply::{Conditions, Outcome};
-pub use evaluator::{Evaluator, Seed, Task, perform};
+pub use evaluator::{Evaluator, Seed, Task, blank_card, perform};
 pub use executor::{Executor, LocalExecutor, Progress};
 pub use policy::{Policy, Step};
 
@@ -51,21 +51,31 @@ pub fn scorecards(
     seed: Seed,
     policy: &Policy,
 ) -> Result<Vec<Vec<Scorecard>>, Error> {
+    let blank = |entries: &ChallengeEntries| {
+        entries.submissions.iter().map(|entry| blank_card(executor.judge(), &entries.challenge, entry)).collect()
+    };
+    resume(executor, all, all.iter().map(blank).collect(), seed, policy)
+}
+
+/// Like [`scorecards`], for entries that may have some results already.
+pub fn resume(
+    executor: &dyn Executor,
+    all: &[ChallengeEntries],
+    mut all_cards: Vec<Vec<Scorecard>>,
+    seed: Seed,
+    policy: &Policy,
+) -> Result<Vec<Vec<Scorecard>>, Error> {
     let judge = executor.judge();
     let mut evaluators = Vec::new();
-    let mut all_cards = Vec::new();
-    for ChallengeEntries { challenge, submissions, .. } in all {
+    for (ChallengeEntries { challenge, keys, .. }, cards) in all.iter().zip(&all_cards) {
         challenge.ensure_blessed()?;
-        let is_entered = !submissions.is_empty();
+        let steps = policy.next_steps(&cards.iter().collect::<Vec<_>>(), keys, policy.most_passes(challenge));
+        let is_due = steps.iter().any(Option::is_some);
         // Workers have a class, and build the checker themselves.
-        if is_entered && executor.timing_class().is_none() {
+        if is_due && executor.timing_class().is_none() {
             judge.ensure_checker(challenge)?;
         }
-        let evaluator =
-            is_entered.then(|| Evaluator::new(judge, challenge.clone(), seed, policy.clone())).transpose()?;
-        all_cards
-            .push(submissions.iter().flat_map(|entry| Some(evaluator.as_ref()?.blank_card(judge, entry))).collect());
-        evaluators.push(evaluator);
+        evaluators.push(is_due.then(|| Evaluator::new(judge, challenge.clone(), seed, policy.clone())).transpose()?);
     }
     loop {
         let mut tasks = most_urgent(all, &evaluators, &mut all_cards, policy);

@@ -1,6 +1,6 @@
 //! What an entry still has to run, given the others on its board. Pure. docs/golf.md has the rules.
 
-use crate::challenge::RankKey;
+use crate::challenge::{Challenge, RankKey};
 use crate::course::Settings;
 use crate::rank::{self, Lead};
 use crate::result::Scorecard;
@@ -81,6 +81,12 @@ impl Step {
 impl Policy {
     pub fn with_budgets(self, settings: &Settings) -> Self {
         Self { confirm_budget: Some(settings.confirm_budget()), timing_budget: Some(settings.timing_budget()), ..self }
+    }
+
+    /// Where no rank can be won and no case is new, further passes are made only if they are asked for.
+    pub fn most_passes(&self, challenge: &Challenge) -> usize {
+        let is_asked_for = self.runs.is_some() || self.is_live;
+        if challenge.is_about_correctness() && challenge.random.is_empty() && !is_asked_for { 0 } else { usize::MAX }
     }
 
     /// For each card of a board. `most_passes` is how many sets of random cases can be afforded.

@@ -77,7 +77,7 @@ pub fn grade(
                 let is_built_apart = !submission.style.is_function() || listings.len() > 1;
                 let build_file = build_file.filter(|_| submission.project.is_none() && is_built_apart);
                 projects.push(whole.unwrap_or_else(|| submission.clone()));
-                submissions.push(submission);
+                submissions.push(executor.judge().course.surround(&challenge, submission));
                 entered.push((name, listings, build_file));
             }
             Err(reason) => grades.push(Grade { name, work: Err(reason) }),

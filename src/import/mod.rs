@@ -43,7 +43,11 @@ impl<'a> Draft<'a> {
         }
         let folder =
             files::DraftFolder::new_in(&target.root).map_err(|error| failed("write in", &target.root, error))?;
-        let table = Table::from_iter([("format".into(), 1.into()), ("title".into(), id.as_str().into())]);
+        let table = Table::from_iter([
+            ("format".into(), 1.into()),
+            ("title".into(), id.as_str().into()),
+            ("rank".into(), Value::Array(Vec::new())),
+        ]);
         Ok(Self { target, folder, replaces, source, id, table, notes: Vec::new() })
     }
 
@@ -105,7 +109,9 @@ impl<'a> Draft<'a> {
     pub fn course(&self) -> Result<Course, Diagnostic> {
         let text = toml::to_string(&self.table).map_err(|error| Diagnostic::new(error.to_string()))?;
         self.write(format!("challenges/{}.toml", self.id), text.as_bytes())?;
-        Ok(self.target.rooted_at(self.folder.path()))
+        let mut course = self.target.rooted_at(self.folder.path());
+        course.settings.layout = None;
+        Ok(course)
     }
 
     /// The challenge's file moves last. Submissions join those that are there.

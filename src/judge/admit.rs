@@ -2,7 +2,7 @@
 
 use super::build::{unavailable, with_lists};
 use super::runner::Program;
-use super::{Judge, Refusal};
+use super::{Judge, Refusal, surroundings};
 use crate::challenge::{Challenge, Data};
 use crate::language::{TEXT, Toolchain};
 use crate::project::outputs;
@@ -33,10 +33,15 @@ impl Judge {
             ));
         }
         let included = included(challenge, submission)?;
-        let submission = &self.in_faster_language(challenge, with_included(submission, &included));
+        let given = submission;
+        let submission = &self.in_faster_language(challenge, with_included(&surroundings::unfold(given), &included));
         // A project starts among links to all its files.
         let data = if submission.project.is_some() { Vec::new() } else { included };
-        let program = Program { data, ..self.prepare(submission, challenge.signature.as_ref())? };
+        let program = self.prepare(submission, challenge.signature.as_ref())?;
+        let links = surroundings::with_start(program.links, given);
+        let data =
+            data.into_iter().map(|file| File { name: format!("{}{}", links.start, file.name), ..file }).collect();
+        let program = Program { data, links, ..program };
         Ok(if challenge.rules.hides_source { without_source(program, challenge, submission) } else { program })
     }
 

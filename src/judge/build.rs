@@ -1,8 +1,9 @@
 //! From a submission to a program that can be run: its toolchain found, and its source compiled.
 
 use super::runner::{Program, Runner};
-use super::{Judge, Refusal, decide};
+use super::{Judge, Refusal, decide, surroundings};
 use crate::cache::{self, Key, Section};
+use crate::challenge::Challenge;
 use crate::language::{Language, Toolchain, Wrapper, shebang::Shebang};
 use crate::sandbox::{self, Ending, File, Invocation, Limits, PRODUCT_DIR, View};
 use crate::signature::Signature;
@@ -75,6 +76,7 @@ impl Judge {
         }
         add_files(&mut files, &submission.companions);
         let mut program = Program { source_name, ..self.program(runs_as, files, with_lists(&command, submission))? };
+        surroundings::add(&mut program, submission);
         if !compile.is_empty() {
             let built =
                 self.compile(Program { command: with_lists(compile, submission), ..program.clone() }, &BUILD_LIMITS);
@@ -99,6 +101,7 @@ impl Judge {
             files,
             project.run.clone(),
         )?;
+        surroundings::add(&mut program, submission);
         if !project.build.is_empty() {
             let mut files =
                 self.compile(Program { command: project.build.clone(), ..program.clone() }, &PROJECT_LIMITS)?;
@@ -127,6 +130,7 @@ impl Judge {
         let view = View::new(&shown, &self.hidden);
         Ok(Program {
             source_name: String::new(),
+            links: Default::default(),
             files,
             command,
             view,
@@ -161,9 +165,27 @@ impl Judge {
 
     /// A digest of all that a program's behaviour depends on. The tier is there because a build with none can read anything.
     pub(super) fn identity(&self, program: &Program) -> blake3::Hash {
-        let Program { files, command, language, toolchain, runtime, isolation, .. } = program;
+        let Program { files, links, env, command, language, toolchain, runtime, isolation, .. } = program;
         let libraries = self.library_stamps.get(&language.key(), || Toolchain::stamp_of_paths(language));
-        cache::digest(&(files, command, &language.env, toolchain, runtime, libraries, isolation))
+        cache::digest(&(files, links, env, command, &language.env, toolchain, runtime, libraries, isolation))
+    }
+
+    /// A digest of what on this machine builds and runs a program. `None` if some of that is missing.
+    pub fn toolchains_digest(&self, submission: &Submission, challenge: &Challenge) -> Option<blake3::Hash> {
+        let own = &submission.language;
+        let languages = self.course.languages.for_program(submission.is_trusted);
+        let mut used = vec![(own.clone(), self.toolchain(own).ok()?)];
+        if own.run.iter().any(|word| word == "{interpreter}") && submission.project.is_none() {
+            used.push(self.interpreter(&Shebang::parse(&submission.source)?, submission).ok()?);
+        }
+        let others = submission.other_languages(challenge.run_with.get(&own.id)).filter_map(|id| languages.get(id));
+        used.extend(others.filter_map(|other| Some((other.clone(), self.toolchain(other).ok()?))));
+        // A language's table is in this binary or in the course's settings, and a caller covers both.
+        let stamp =
+            |language: &Language| self.library_stamps.get(&language.key(), || Toolchain::stamp_of_paths(language));
+        Some(cache::digest(
+            &used.iter().map(|(language, toolchain)| (&language.id, toolchain, stamp(language))).collect::<Vec<_>>(),
+        ))
     }
 
     fn compile(&self, compiler: Program, limits: &Limits) -> Result<Vec<File>, Refusal> {

@@ -12,6 +12,7 @@ mod protocol;
 mod runner;
 mod self_test;
 mod solver;
+mod surroundings;
 mod validator;
 
 use crate::cache::Cache;

@@ -3,8 +3,8 @@
 use super::Judge;
 use crate::language::{Language, Toolchain, template};
 use crate::sandbox::{
-    Execution, Fault, File, Invocation, Isolation, Limits, PRODUCT_DIR, Running, SYSTEM_PATH, Session, SessionConfig,
-    View,
+    Execution, Fault, File, Invocation, Isolation, Limits, Links, PRODUCT_DIR, Running, SYSTEM_PATH, Session,
+    SessionConfig, View,
 };
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub struct Program {
     pub source_name: String,
     pub files: Vec<File>,
+    pub links: Links,
     /// With placeholders.
     pub command: Vec<String>,
     pub view: View,
@@ -57,6 +58,7 @@ impl Runner {
             isolation: program.isolation,
             view: program.view.clone(),
             files: program.files.clone(),
+            links: program.links.clone(),
             env: env.into_iter().collect(),
             limits,
         };
@@ -110,6 +112,11 @@ impl Runner {
                 "{}/{}",
                 self.program_dir,
                 std::path::Path::new(&self.source_name).with_extension("").display()
+            )),
+            "folder" => Some(format!(
+                "{}/{}",
+                self.program_dir,
+                self.source_name.rsplit_once('/').map_or("", |(folder, _)| folder)
             )),
             "scratch" => Some(".".into()),
             "out" => Some(PRODUCT_DIR.into()),

@@ -13,8 +13,7 @@ use crate::units::{GIB, MIB};
 use crate::{diagnostic::Diagnostic, verdict::Verdict};
 use crate::{stderr, style::Style};
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 /// The least that a trusted program gets: it need not be as fast as an entry.
 pub(super) const TRUSTED_LIMITS: Limits = Limits {
@@ -72,7 +71,7 @@ impl Solver {
             Self::Program(program) => return program.remembered_answer(judge, &[], input),
             Self::Builtin(puzzle) => puzzle.name,
         };
-        remember(judge, answer_key(&(name, input)), WORTH_REMEMBERING, || self.answer(judge, input))
+        remember(judge, answer_key(judge, &(name, input)), WORTH_REMEMBERING, || self.answer(judge, input))
     }
 
     pub fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
@@ -180,13 +179,10 @@ impl TrustedProgram {
     pub fn remembered_answer(&mut self, judge: &Judge, arguments: &[String], input: &[u8]) -> Result<Answer, Error> {
         remember(
             judge,
-            answer_key(&(
-                self.identity,
-                self.limits,
-                self.signature.as_ref().map(Signature::to_string),
-                arguments,
-                input,
-            )),
+            answer_key(
+                judge,
+                &(self.identity, self.limits, self.signature.as_ref().map(Signature::to_string), arguments, input),
+            ),
             Duration::ZERO,
             || self.answer(judge, arguments, input),
         )
@@ -228,10 +224,8 @@ impl TrustedProgram {
 }
 
 /// This binary holds the built-in references, and the sandbox in which the others run.
-fn answer_key(inputs: &impl Serialize) -> Key {
-    static BUILT: LazyLock<Option<SystemTime>> =
-        LazyLock::new(|| std::env::current_exe().and_then(|own| own.metadata()?.modified()).ok());
-    Key::new(Section::Answers, &(*BUILT, inputs))
+fn answer_key(judge: &Judge, inputs: &impl Serialize) -> Key {
+    Key::new(Section::Answers, &(judge.cache.own_build(), inputs))
 }
 
 fn remember(

@@ -226,7 +226,7 @@ fn name_toolchain(language: &mut Language) {
         if !language.programs.contains(&program) {
             // How the replaced toolchain was asked for its place and version says nothing of this one.
             if !language.programs.is_empty() {
-                (language.locate, language.version, language.install) = Default::default();
+                (language.locate, language.version, language.install, language.debian) = Default::default();
             }
             language.programs = vec![program];
         }

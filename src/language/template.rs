@@ -2,13 +2,14 @@
 
 use crate::units::{KIB, MIB};
 
-pub const NAMES: [&str; 16] = [
+pub const NAMES: [&str; 17] = [
     "toolchain",
     "bin",
     "interpreter",
     "flags",
     "source",
     "stem",
+    "folder",
     "runtime",
     "other_sources",
     "dir",

@@ -10,10 +10,13 @@ use std::io::Read;
 /// `files` are those of a folder, or the one that was handed in.
 pub fn submission(path: String, author: &str, files: Vec<File>, is_folder: bool) -> Submission {
     // Unlike a source, it may be saved as UTF-16.
-    let text = |source| Submission { defect: None, ..Submission::new(path, author.into(), Languages::text().clone(), source) };
+    let text =
+        |source| Submission { defect: None, ..Submission::new(path, author.into(), Languages::text().clone(), source) };
     match &files[..] {
         // Its name still matters where there are several cases.
-        [only] if !is_folder && !only.name.is_empty() => Submission { companions: files.clone(), ..text(only.content.clone()) },
+        [only] if !is_folder && !only.name.is_empty() => {
+            Submission { companions: files.clone(), ..text(only.content.clone()) }
+        }
         [only] if !is_folder => text(only.content.clone()),
         _ => Submission {
             bytes: files.iter().map(|file| file.content.len() as u64).sum(),
@@ -45,7 +48,9 @@ pub fn files_of<'a>(submission: &Submission, cases: impl Iterator<Item = &'a str
             files.push(File { name: name.replace('\\', "/"), content: bytes.into() });
             Ok(())
         })?;
-    } else if let [only] = &cases[..] && (files.is_empty() || !submission.source.is_empty()) {
+    } else if let [only] = &cases[..]
+        && (files.is_empty() || !submission.source.is_empty())
+    {
         return Ok(vec![File { name: (*only).into(), content: submission.source.clone() }]);
     }
     files.retain(|file| !file.name.split('/').any(|part| part != "." && super::files::is_litter(part)));

@@ -165,7 +165,7 @@ impl Inner {
             weakest: self.registry.weakest,
         };
         let cases = Upload::new(encode(&job.cases), room / 2);
-        let spec = Upload::new(encode(&JobSpec::new(job, &bundle.digest, cases.payload.clone())), room);
+        let spec = Upload::new(encode(&JobSpec::new(job, course, &bundle.digest, cases.payload.clone())), room);
         let alone = routing.alone || routing.deaths + 1 >= MOST_DEATHS;
         let job_message =
             encode(&JobMessage { dispatcher: self.address.clone(), job: id, alone, spec: spec.payload.clone() });

@@ -3,6 +3,7 @@
 use super::Result;
 use super::protocol::{Payload, encode};
 use crate::challenge::{Case, Data};
+use crate::course::Course;
 use crate::judge::Job;
 use crate::language::Languages;
 use crate::result::{CaseResult, Credit, Evidence, Figures, Machine, PossibleMistakes, RunResult};
@@ -16,6 +17,8 @@ pub struct JobSpec {
     /// The digest of the challenge's files.
     pub bundle: String,
     pub challenge: String,
+    /// Settings with the course's `[layout]`, by which the challenge is found among those files.
+    pub layout: Option<String>,
     pub limits: Limits,
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
     pub cases: Payload,
@@ -25,10 +28,11 @@ pub struct JobSpec {
 }
 
 impl JobSpec {
-    pub fn new(job: &Job, bundle: &str, cases: Payload) -> Self {
+    pub fn new(job: &Job, course: &Course, bundle: &str, cases: Payload) -> Self {
         Self {
             bundle: bundle.into(),
             challenge: job.challenge.id.clone(),
+            layout: course.layout().map(|layout| layout.text.clone()),
             limits: job.limits,
             cases,
             stops_at_failure: job.stops_at_failure,

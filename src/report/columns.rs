@@ -147,6 +147,7 @@ pub fn achievements(card: &Scorecard) -> Vec<(&'static str, String)> {
 fn prizes(placing: &RankedEntry) -> String {
     let marks = placing.marks.iter().map(ToString::to_string);
     let others = [
+        placing.card.is_cached.then(|| "cached".into()),
         placing.frontier.then(|| "frontier".into()),
         placing.card.award.clone(),
         placing.card.disqualified.as_ref().map(|_| "disqualified".into()),
@@ -210,6 +211,8 @@ pub fn check_summary(report: &Report) -> Option<(bool, String)> {
     let unjudged = placings().filter(|placing| !placing.card.run.verdict.is_earned()).count();
     let mut scope =
         format!("{}, {}", count(report.challenges.len(), "challenge"), count(placings().count(), "submission"));
+    let cached = placings().filter(|placing| placing.card.is_cached).count();
+    scope.extend((cached > 0).then(|| format!(" ({cached} cached)")));
     scope.extend((unjudged > 0).then(|| format!(" ({unjudged} not judged here)")));
     scope.extend((!report.skipped.is_empty()).then(|| format!(", {} skipped", count(report.skipped.len(), "path"))));
     let is_idle = unjudged == placings().count();

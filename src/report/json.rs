@@ -60,6 +60,9 @@ pub struct EntryResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     confirmed: usize,
+    /// `check` reused it, with its figures, from an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    cached: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flaky: Option<Flaky>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -99,7 +102,7 @@ struct CaseResult {
 #[rustfmt::skip]
 impl From<Scorecard> for EntryResult {
     fn from(card: Scorecard) -> Self {
-        let Scorecard { submission, run, score, reach, timing, confirmed, flaky, diagnosis, disqualified, award } = card;
+        let Scorecard { submission, run, score, reach, timing, confirmed, is_cached: cached, flaky, diagnosis, disqualified, award } = card;
         let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, .. } = submission;
         let RunResult { verdict, message, passed, total, cases, machine, .. } = run;
         let Machine { isolation, toolchain, worker, .. } = machine;
@@ -110,7 +113,7 @@ impl From<Scorecard> for EntryResult {
         });
         Self {
             author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
-            isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
+            isolation, toolchain, worker, class, untimed, message, confirmed, cached, flaky, samples, startup_ms, bytes_note,
             suspicion, disqualified, award, diagnosis, objective, value, reach: reach.map(|reach| reach.size), cases: cases.collect(),
         }
     }
@@ -121,7 +124,7 @@ impl From<EntryResult> for Scorecard {
     fn from(result: EntryResult) -> Self {
         let EntryResult {
             author, path, language, style, verdict, passed, total, score, max_score, groups, bytes, chars, figures,
-            isolation, toolchain, worker, class, untimed, message, confirmed, flaky, samples, startup_ms, bytes_note,
+            isolation, toolchain, worker, class, untimed, message, confirmed, cached, flaky, samples, startup_ms, bytes_note,
             suspicion, disqualified, award, diagnosis, objective, value, reach, cases,
         } = result;
         let cases = cases.into_iter().map(|CaseResult { name, verdict, hidden, group, figures, credit, message, evidence }| {
@@ -133,7 +136,7 @@ impl From<EntryResult> for Scorecard {
             run: RunResult { verdict, message, passed, total, ..run },
             score: Score { earned: score, possible: max_score, groups, objective, value },
             timing: Timing { figures, samples, startup: startup_ms, class, untimed },
-            reach: reach.map(|size| Reach { size, is_final: true }),
+            reach: reach.map(|size| Reach { size, is_final: true }), is_cached: cached,
             confirmed, flaky, diagnosis, disqualified, award,
         }
     }

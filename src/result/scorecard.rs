@@ -22,6 +22,8 @@ pub struct Scorecard {
     pub timing: Timing,
     /// How many further passes it came through.
     pub confirmed: usize,
+    /// Its first pass was made in an earlier run.
+    pub is_cached: bool,
     pub flaky: Option<Flaky>,
     pub diagnosis: Option<Diagnosis>,
     pub disqualified: Option<String>,
@@ -109,6 +111,7 @@ impl Scorecard {
             score: Score::default(),
             reach: None,
             confirmed: 0,
+            is_cached: false,
             flaky: None,
             diagnosis: None,
             disqualified: None,

@@ -43,12 +43,23 @@ pub struct File {
     pub content: Arc<[u8]>,
 }
 
+/// Symbolic links among a program's files, and to them from its scratch folder.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Links {
+    /// Each a path, and the path among the program's files that it leads to. One whose place is taken is left out.
+    pub in_program: Vec<(String, String)>,
+    pub in_scratch: Vec<(String, String)>,
+    /// The folder of the scratch folder in which the program starts.
+    pub start: String,
+}
+
 /// Everything that stays the same across the runs of one session.
 pub struct SessionConfig {
     pub isolation: Isolation,
     pub view: View,
     /// Placed, read-only and executable, in [`Session::program_dir`].
     pub files: Vec<File>,
+    pub links: Links,
     pub env: Vec<(String, String)>,
     pub limits: Limits,
 }

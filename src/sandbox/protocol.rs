@@ -2,7 +2,7 @@
 //!
 //! Bulk bytes follow their message raw, so that the helper can stream them and stay small.
 
-use super::{Ending, Isolation, Limits, Usage, View};
+use super::{Ending, Isolation, Limits, Links, Usage, View};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -13,6 +13,7 @@ pub struct Setup {
     pub isolation: Isolation,
     pub view: View,
     pub files: Vec<(String, u64)>,
+    pub links: Links,
     pub env: Vec<(String, String)>,
     pub limits: Limits,
     pub temp_dir: PathBuf,

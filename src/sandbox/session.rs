@@ -131,8 +131,14 @@ impl Isolation {
             other_programs: true,
         };
         let view = View::new(&[], &[]);
-        let mut session =
-            Session::new(SessionConfig { isolation: self, view, files: Vec::new(), env: Vec::new(), limits });
+        let mut session = Session::new(SessionConfig {
+            isolation: self,
+            view,
+            files: Vec::new(),
+            links: Default::default(),
+            env: Vec::new(),
+            limits,
+        });
         let run = session.run(&["/bin/sh", "-c", "echo ok"].map(String::from), Invocation::default())?;
         if run.ending == Ending::Exited(0) && run.stdout == b"ok\n" {
             return Ok(());
@@ -163,6 +169,7 @@ impl Helper {
             isolation: config.isolation,
             view: config.view.clone(),
             files: names_and_sizes(&config.files),
+            links: config.links.clone(),
             env: config.env.clone(),
             limits: config.limits,
             temp_dir: std::env::temp_dir(),

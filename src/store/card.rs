@@ -100,6 +100,6 @@ pub fn from_columns(card: &str, cases: Option<&str>) -> Result<Scorecard> {
         run: RunResult { verdict, message, passed, total, visible_figures, maybe_starved, ..run },
         score: Score { earned: score, possible: max_score, groups, objective, value },
         timing: Timing { figures, samples, startup: startup_ms, class, untimed: false },
-        reach, confirmed, flaky, diagnosis, disqualified: None, award: None,
+        reach, confirmed, flaky, diagnosis, is_cached: false, disqualified: None, award: None,
     })
 }

@@ -15,7 +15,7 @@ fn course() -> Course {
     course
 }
 
-fn shell(folder: &Path, script: &str) -> Command {
+pub fn shell(folder: &Path, script: &str) -> Command {
     let mut command = Command::new("bash");
     command
         .args(["-ec", script])
@@ -28,7 +28,7 @@ fn shell(folder: &Path, script: &str) -> Command {
     command
 }
 
-fn git(course: &Course, script: &str) {
+pub fn git(course: &Course, script: &str) {
     Outcome::of(&mut shell(&course.path(""), script)).exits(0);
 }
 
@@ -196,8 +196,8 @@ fn a_course_in_a_subfolder_is_named_from_the_top_of_its_repository() {
         .says("::error file=course/submissions/trial/eve.sh,");
     assert!(course.read("r.xml").contains("file=\"course/submissions/trial/eve.sh\""));
     for (platform, file, words) in [
-        ("github", ".github/workflows/underpar.yml", "-C trusted/course check --submissions proposed/course"),
-        ("gitlab", ".gitlab-ci.yml", "-C \"$TRUSTED\"/course check --submissions ./course"),
+        ("github", ".github/workflows/underpar.yml", "-C trusted/course check ${BASE:+--submissions proposed/course"),
+        ("gitlab", ".gitlab-ci.yml", "-C \"$TRUSTED\"/course check ${BASE:+--submissions ./course"),
     ] {
         course.run(&["init", "--ci", platform, "--git-url", "https://example.com/underpar.git"]).exits(0);
         let pipeline = fs::read_to_string(course.outside(file)).unwrap();
@@ -294,7 +294,7 @@ fn the_pipelines_catch_a_change_that_weakens_its_own_exam() {
     git(&course, "git init -qb main; git add .; git commit -qm base; actionlint .github/workflows/underpar.yml");
     let pipeline = |name| serde_saphyr::from_str::<Value>(&fs::read_to_string(course.path(name)).unwrap()).unwrap();
     let github =
-        pipeline(".github/workflows/underpar.yml")["jobs"]["check"]["steps"][5]["run"].as_str().unwrap().to_owned();
+        pipeline(".github/workflows/underpar.yml")["jobs"]["check"]["steps"][4]["run"].as_str().unwrap().to_owned();
     let gitlab = pipeline(".gitlab-ci.yml")["underpar"]["script"][0].as_str().unwrap().to_owned();
     for (answer, status) in [("cat", 0), ("echo 2", 1)] {
         let work = course.outside(&format!("work{status}"));

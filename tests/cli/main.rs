@@ -25,6 +25,7 @@ mod no_luck;
 mod projects;
 mod random;
 mod released;
+mod repository;
 mod runtimes;
 mod scaffold;
 mod scoring;

@@ -44,7 +44,7 @@ impl Demand {
         Self {
             cases: cases.cloned(),
             permitted: list("permitted", permitted),
-            required: list("required", required),
+            required: list("required", if rule["use_for_time_limit"] == "upper" { "TLE" } else { required }),
             score: number(&rule["score"]).map(ScoreRange::Exactly).or_else(ends),
             message: scalar(&rule["message"]).filter(|text| !text.is_empty()),
             use_for_time_limit: scalar(&rule["use_for_time_limit"]),

@@ -60,7 +60,6 @@ pub fn import(draft: &mut Draft) -> Result<Option<Timing>, Diagnostic> {
         return Err(unsupported("a static validator (static_validator/)"));
     }
     statement::import(draft, package)?;
-    draft.set("rank", vec!["time"]);
     let cases = data::read(draft, package)?;
     validators::import_output(draft, package, &cases)?;
     validators::import_input(draft, package, &cases)?;
@@ -89,7 +88,7 @@ pub fn import(draft: &mut Draft) -> Result<Option<Timing>, Diagnostic> {
     draft.set("limits", table(limits));
     if package.is("submit-answer") {
         draft.set("output_only", true);
-        draft.table.remove("rank");
+
         return Ok(None);
     }
     run_python_on_pypy(draft);

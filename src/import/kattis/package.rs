@@ -129,10 +129,14 @@ pub fn number(value: &Yaml) -> Option<f64> {
     scalar(value)?.trim().parse().ok()
 }
 
-/// A list's items, or the words of a string.
+/// A list's items, or the words of a string, in which quotes group as in a shell.
 pub fn words(value: &Yaml) -> Vec<String> {
     value.as_array().map_or_else(
-        || scalar(value).unwrap_or_default().split_whitespace().map(String::from).collect(),
+        || {
+            let text = scalar(value).unwrap_or_default();
+            let quoted = text.contains(['"', '\'']).then(|| shlex::split(&text)).flatten();
+            quoted.unwrap_or_else(|| text.split_whitespace().map(String::from).collect())
+        },
         |items| items.iter().filter_map(scalar).collect(),
     )
 }

@@ -45,8 +45,9 @@ pub fn import(
             BTreeMap::new()
         });
     }
-    refuse_unread_keys(draft, package, cases)?;
-    let groups = if package.is_legacy {
+    let has_graders = package.is_legacy || (package.is_draft && has_only_legacy_keys(draft, package, cases)?);
+    refuse_unread_keys(draft, package, cases, has_graders)?;
+    let groups = if has_graders {
         graders::import(draft, package, cases)?;
         by_folder()
     } else {
@@ -60,18 +61,33 @@ pub fn import(
             by_folder()
         }
     };
-    draft.set("rank", vec![if draft.table.contains_key("objective") { "value" } else { "score" }, "time"]);
+    draft.set("rank", vec![if draft.table.contains_key("objective") { "value" } else { "score" }]);
     Ok(groups)
 }
 
+/// Some packages named the draft before their groups were rewritten for it.
+fn has_only_legacy_keys(draft: &Draft, package: &Package, cases: &[TestCase]) -> Result<bool, Diagnostic> {
+    let all = data::folders(cases)
+        .into_iter()
+        .map(|folder| data::own_settings(draft, package, folder))
+        .collect::<Result<Vec<_>, _>>()?;
+    let has = |key: &str| all.iter().any(|own| !own[key].is_null());
+    Ok(LEGACY_KEYS.into_iter().any(has) && !CURRENT_KEYS.into_iter().chain(["scoring"]).any(has))
+}
+
 /// Another version's keys would be passed over, and the scores be wrong.
-fn refuse_unread_keys(draft: &Draft, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
+fn refuse_unread_keys(
+    draft: &Draft,
+    package: &Package,
+    cases: &[TestCase],
+    has_graders: bool,
+) -> Result<(), Diagnostic> {
     for folder in data::folders(cases) {
         let own = data::own_settings(draft, package, folder)?;
-        let foreign = if package.is_legacy { CURRENT_KEYS } else { LEGACY_KEYS };
+        let foreign = if has_graders { CURRENT_KEYS } else { LEGACY_KEYS };
         let nested = own["scoring"].as_object().into_iter().flat_map(|scoring| scoring.keys());
         let unread: Vec<String> = nested
-            .filter(|key| !(!package.is_legacy && DRAFT_KEYS.iter().any(|(known, _)| known == key)))
+            .filter(|key| has_graders || !DRAFT_KEYS.iter().any(|(known, _)| known == key))
             .map(|key| format!("`scoring.{key}`"))
             .chain(foreign.iter().filter(|key| !own[**key].is_null()).map(|key| format!("`{key}`")))
             .collect();

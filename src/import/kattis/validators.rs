@@ -62,7 +62,8 @@ pub fn import_output(draft: &mut Draft, package: &Package, cases: &[TestCase]) -
 }
 
 pub fn import_input(draft: &mut Draft, package: &Package, cases: &[TestCase]) -> Result<(), Diagnostic> {
-    let names = [package.walk(draft, "input_validators")?, package.walk(draft, "input_format_validators")?].concat();
+    let folders = ["input_validators", "input_validator", "input_format_validators"];
+    let names = folders.into_iter().map(|folder| package.walk(draft, folder)).collect::<Result<Vec<_>, _>>()?.concat();
     let is_shared_header =
         |name: &String| name.matches('/').count() == 1 && (name.ends_with(".h") || name.ends_with(".hpp"));
     let (headers, names): (Vec<_>, Vec<_>) = names.into_iter().partition(is_shared_header);

@@ -2,13 +2,14 @@
 
 use crate::cache::{self, Section};
 use crate::challenge::{Case, Challenge};
-use crate::course::Course;
+use crate::course::{Course, Settings, settings};
 use crate::judge::Judge;
 use crate::remote::archive::ChallengeArchive;
 use crate::remote::job_spec::{self, JobSpec};
 use crate::remote::objects::Objects;
 use crate::remote::protocol::Payload;
 use crate::remote::{Result, get_or_make};
+use crate::toml_file::TomlFile;
 use moka::{future::Cache, policy::EvictionPolicy};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -68,7 +69,11 @@ impl WorkerCache {
 
     pub async fn loaded(&self, table: &str, spec: &JobSpec) -> Result<Arc<LoadedChallenge>> {
         let make = async {
-            let course = self.language_table(table).await?.course.rooted_at(&self.unpacked(&spec.bundle).await?);
+            let mut course = self.language_table(table).await?.course.rooted_at(&self.unpacked(&spec.bundle).await?);
+            if let Some(text) = &spec.layout {
+                course.settings.layout =
+                    Settings::parse(&TomlFile::from_bytes(text.clone().into(), settings::FILE_NAME)?)?.layout;
+            }
             let judge = self.base.over(&course);
             let id = spec.challenge.clone();
             spawn_blocking(move || Ok(LoadedChallenge { challenge: course.challenge(&id)?, judge })).await?
@@ -78,7 +83,8 @@ impl WorkerCache {
         if !root.exists() {
             self.forget_challenges();
         }
-        get_or_make(&self.challenges, &format!("{table} {} {}", spec.bundle, spec.challenge), make).await
+        get_or_make(&self.challenges, &format!("{table} {} {} {:?}", spec.bundle, spec.challenge, spec.layout), make)
+            .await
     }
 
     /// A judge remembers a failed trial of a toolchain or a checker, and the next job must not.

@@ -3,7 +3,7 @@
 
 use super::channel::Channel;
 use super::streams::{Outputs, StreamFolder};
-use super::workspace::{Workspace, fill_scratch, receive_files};
+use super::workspace::{Workspace, fill_scratch, link_scratch, receive_program};
 use super::{METER_INTERVAL, environment};
 use crate::sandbox::protocol::{Reply, Request, Setup};
 use crate::sandbox::{Breach, Ending, Limits, Usage, sys, view};
@@ -19,7 +19,7 @@ use wait_timeout::ChildExt;
 pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     let workspace = Workspace::create(setup)?;
     let scratch = workspace.scratch();
-    receive_files(&setup.files, channel, &workspace.program_dir())?;
+    receive_program(setup, channel, &workspace.program_dir())?;
     fs::create_dir(&scratch)?;
     channel.finish(&Reply::Ready { program_dir: workspace.program_dir().display().to_string() })?;
 
@@ -31,7 +31,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     let spawned = Command::new(OsStr::from_bytes(&request.argv[0]))
         .args(request.argv[1..].iter().map(|word| OsStr::from_bytes(word)))
         .envs(environment(setup, &scratch.display().to_string(), &workspace.program_dir().display().to_string()))
-        .current_dir(&scratch)
+        .current_dir(link_scratch(&setup.links, &scratch, &workspace.program_dir())?)
         .stdin(ends.stdin)
         .stdout(ends.stdout)
         .stderr(ends.stderr)

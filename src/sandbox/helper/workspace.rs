@@ -1,8 +1,8 @@
 //! The folders that hold a program's files and its scratch space.
 
 use super::{channel::Channel, step};
-use crate::sandbox::PRODUCT_DIR;
 use crate::sandbox::protocol::{Request, Setup};
+use crate::sandbox::{Links, PRODUCT_DIR};
 use std::fs::{self, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
@@ -50,9 +50,32 @@ pub fn fill_scratch(request: &Request, channel: &mut Channel, scratch: &Path) ->
     if request.products.is_empty() { Ok(()) } else { fs::create_dir_all(scratch.join(PRODUCT_DIR)) }
 }
 
-/// Writes the files that follow a message into `folder`.
-pub fn receive_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path) -> io::Result<()> {
-    write_files(files, channel, folder, 0o555)
+/// Writes the files that follow the first message into `folder`.
+pub fn receive_program(setup: &Setup, channel: &mut Channel, folder: &Path) -> io::Result<()> {
+    write_files(&setup.files, channel, folder, 0o555)?;
+    // Relative, since the folder may be moved.
+    setup
+        .links
+        .in_program
+        .iter()
+        .try_for_each(|(path, to)| link(&folder.join(path), ("../".repeat(path.matches('/').count()) + to).as_ref()))
+}
+
+/// Gives the folder in which the program starts.
+pub fn link_scratch(links: &Links, scratch: &Path, program_dir: &Path) -> io::Result<PathBuf> {
+    let start = scratch.join(&links.start);
+    if !links.start.is_empty() {
+        fs::create_dir_all(&start)?;
+    }
+    links.in_scratch.iter().try_for_each(|(path, to)| link(&scratch.join(path), &program_dir.join(to)))?;
+    Ok(start)
+}
+
+fn link(path: &Path, to: &Path) -> io::Result<()> {
+    match std::os::unix::fs::symlink(to, path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        made => made,
+    }
 }
 
 fn write_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path, mode: u32) -> io::Result<()> {

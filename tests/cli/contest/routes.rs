@@ -23,6 +23,7 @@ const EXPECTED: &[(&str, [u16; 3])] = &[
     ("GET /api/v1/submissions/1", [401, 200, 404]),
     ("GET /api/v1/submissions/1/source", [404, 200, 404]),
     ("POST /api/v1/trials", [401, 200, 200]),
+    ("GET /api/v1/challenges/trial/inputs", [404; 3]),
     ("GET /", [200; 3]),
     ("GET /join", [200; 3]),
     ("GET /sign-in", [200; 3]),

@@ -258,3 +258,15 @@ fn a_folder_of_packages_is_a_contest() {
     course.run(&["import", "kattis", "../round"]).exits(2).says("broken").says("data/secret");
     course.run(&["list"]).exits(0).says("one").says("two").never_says("broken");
 }
+
+#[test]
+fn quoted_flags_and_domjudges_spellings_are_kept() {
+    let course = with_package(&[
+        ("problem.yaml", &format!("{LEGACY}validation: custom\nvalidator_flags: --say \"two words\"")),
+        ("output_validators/v.sh", "[ \"$5\" = 'two words' ] && exit 42"),
+        ("input_validator/v.sh", "read n; exit $((n == 1 ? 42 : 43))"),
+        ("submissions/accepted/a.sh", DOUBLE),
+    ]);
+    import(&course).exits(0);
+    check(&course).exits(1).says("1 problem").says("\"secret/1\" is not valid");
+}

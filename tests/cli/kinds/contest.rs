@@ -60,6 +60,10 @@ fn play_each_kind(args: &[&str]) {
         &ann.result(ann.offer(json!({"challenge": "trial", "file_name": "answer.txt", "source": "9"}))),
         "accepted",
     );
+    site.course
+        .write("mine/1.out", "9")
+        .run(&["submit", "trial", "mine", "--server", &site.url, "--token", &ann.token])
+        .exits(0);
     assert_verdict(
         &ann.result(ann.offer(json!({"challenge": "trial", "language": "text", "source": "8"}))),
         "wrong-answer",

@@ -33,7 +33,7 @@ fn no_entry_meets_an_invalid_random_input() {
         .submit("small.sh", "read n; echo $((n < 101 ? n : 0))")
         .run(&["fuzz", "trial", "small.sh", "--save"])
         .exits(1);
-    assert!(course.read("challenges/trial.toml").contains("input = \"102\""));
+    course.run(&["check", "--runs", "1"]).exits(1).says("fuzz 1").never_says("not valid");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::confinement::{Confinement, MAX_SCRATCH_FILES};
 use super::{filter, policy, redirect::Redirects, root};
 use crate::sandbox::helper::streams::{self, StreamFolder};
-use crate::sandbox::helper::workspace::{Workspace, receive_files, remove_tree};
+use crate::sandbox::helper::workspace::{Workspace, receive_program, remove_tree};
 use crate::sandbox::helper::{channel::Channel, step};
 use crate::sandbox::{View, protocol::Setup, sys, view};
 use landlock::{
@@ -52,7 +52,7 @@ impl Landlocked {
     pub fn enter(setup: &Setup, channel: &mut Channel, workspace: &Workspace) -> io::Result<Self> {
         let version = step("use Landlock", sys::landlock_version())?;
         process::set_child_subreaper(Some(process::getpid()))?;
-        step("write the program", receive_files(&setup.files, channel, &workspace.program_dir()))?;
+        step("write the program", receive_program(setup, channel, &workspace.program_dir()))?;
         fs::create_dir(workspace.scratch())?;
         let mut readable = vec![workspace.program_dir(), workspace.streams()];
         readable.extend(MACHINE_FACTS.map(PathBuf::from));

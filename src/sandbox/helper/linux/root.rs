@@ -1,6 +1,6 @@
 //! The read-only root of isolation `full`.
 
-use crate::sandbox::helper::{channel::Channel, step, streams::StreamFolder, workspace::receive_files};
+use crate::sandbox::helper::{channel::Channel, step, streams::StreamFolder, workspace::receive_program};
 use crate::sandbox::{View, protocol::Setup, sys};
 use rustix::fs::{Mode, OFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, OpenTreeFlags};
@@ -32,7 +32,7 @@ pub fn enter(setup: &Setup, channel: &mut Channel) -> io::Result<StreamFolder> {
     step("make mounts private", mount::mount_change("/", private))?;
     let sources = open_sources(&setup.view)?;
     step("mount the root", mount_empty(Path::new(STAGE)))?;
-    step("write the program", receive_files(&setup.files, channel, &staged(PROGRAM_DIR)))?;
+    step("write the program", receive_program(setup, channel, &staged(PROGRAM_DIR)))?;
     for (path, source) in &sources {
         step(&format!("mount {}", path.display()), mount_layer(path, source.as_ref()))?;
     }

@@ -2,10 +2,14 @@
 
 use super::{confinement::Confinement, memory::MemoryMeter, tree::Tree};
 use crate::sandbox::helper::{METER_INTERVAL, environment, step};
-use crate::sandbox::helper::{channel::Channel, streams::Outputs, workspace::fill_scratch};
+use crate::sandbox::helper::{
+    channel::Channel,
+    streams::Outputs,
+    workspace::{fill_scratch, link_scratch},
+};
 use crate::sandbox::protocol::{Reply, Request, Setup, StreamKind};
 use crate::sandbox::sys::{self, SpawnError};
-use crate::sandbox::{Breach, Ending, Limits, Usage};
+use crate::sandbox::{Breach, Ending, Limits, Links, Usage};
 use rustix::process::{self, Resource, Rlimit};
 use std::ffi::CString;
 use std::io;
@@ -18,6 +22,7 @@ const MAX_OPEN_FILES: u64 = 1024;
 
 struct Supervisor<'a> {
     limits: &'a Limits,
+    links: &'a Links,
     env: Vec<CString>,
     child_signals: OwnedFd,
 }
@@ -26,8 +31,12 @@ pub fn serve(setup: &Setup, confinement: &mut impl Confinement, channel: &mut Ch
     let env = environment(setup, confinement.scratch(), confinement.program_dir())
         .into_iter()
         .map(|(name, value)| CString::new(format!("{name}={value}")));
-    let supervisor =
-        Supervisor { limits: &setup.limits, env: env.collect::<Result<_, _>>()?, child_signals: sys::child_signals()? };
+    let supervisor = Supervisor {
+        limits: &setup.limits,
+        links: &setup.links,
+        env: env.collect::<Result<_, _>>()?,
+        child_signals: sys::child_signals()?,
+    };
     step("set limits", pass_on_limits(&setup.limits))?;
     channel.finish(&Reply::Ready { program_dir: confinement.program_dir().into() })?;
     while let Ok(request) = channel.receive::<Request>() {
@@ -61,6 +70,8 @@ impl Supervisor<'_> {
         let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
         let (mut streams, ends) = confinement.streams().open(request, channel, self.limits)?;
         fill_scratch(request, channel, Path::new(confinement.scratch()))?;
+        let start = link_scratch(self.links, confinement.scratch().as_ref(), confinement.program_dir().as_ref())?;
+        let start = CString::new(start.into_os_string().into_encoded_bytes())?;
         let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
             return not_started("an argument holds a NUL byte".into());
         };
@@ -68,7 +79,7 @@ impl Supervisor<'_> {
             rustix::stdio::dup2_stdin(&ends.stdin)?;
             rustix::stdio::dup2_stdout(&ends.stdout)?;
             rustix::stdio::dup2_stderr(&ends.stderr)?;
-            process::chdir(confinement.scratch())?;
+            process::chdir(&*start)?;
             // Past the memory limit, so that reaching this is a breach of that.
             cap(Resource::Fsize, self.limits.memory * 2)?;
             confinement.confine()

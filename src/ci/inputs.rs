@@ -1,0 +1,89 @@
+//! The files that a verdict rests on. The result cache and `--since` both go by these, so they cannot disagree.
+
+use crate::challenge::{Case, Challenge, Data, Reference};
+use crate::course::{Course, settings};
+use crate::files;
+use crate::submission::Submission;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// Paths are from the course.
+pub struct Inputs<'a> {
+    /// Files, and folders with all that is in them.
+    pub paths: BTreeSet<PathBuf>,
+    /// Whether a file that is not there would be one of them. That is how `--since` knows a deleted one.
+    pub would_hold: Box<dyn Fn(&str) -> bool + 'a>,
+}
+
+/// What all its entries have in common: the settings, the files of the languages, and its own files and programs.
+pub fn of_challenge<'a>(course: &'a Course, challenge: &'a Challenge) -> Inputs<'a> {
+    let own_languages = course.languages.all().filter(|language| !language.is_built_in);
+    let of_languages = own_languages.flat_map(|language| language.named_paths(&course.root));
+    let personal: BTreeSet<&str> = challenge.own_cases.values().flatten().flat_map(case_files).collect();
+    let common: BTreeSet<&str> = challenge.cases.iter().flat_map(case_files).collect();
+    let named =
+        challenge.files.iter().filter(|name| common.contains(name.as_str()) || !personal.contains(name.as_str()));
+    let programs = challenge.programs().into_iter().filter_map(|name| Path::new(name).parent());
+    let folders: Vec<&Path> = programs.filter(|folder| *folder != "").collect();
+    let beside = folders.iter().flat_map(|folder| files::sorted_entries(&course.root.join(folder)).unwrap_or_default());
+    // A build script may read its whole folder.
+    let is_built = challenge.programs().iter().any(|name| name.ends_with("/build"));
+    let mut paths: BTreeSet<PathBuf> = of_languages
+        .chain(beside.filter(|path| is_built || !path.is_dir()))
+        .map(|path| path.strip_prefix(&course.root).map_or(path.clone(), Into::into))
+        .collect();
+    paths.extend(named.map(Into::into).chain([settings::FILE_NAME.into()]));
+    let would_hold = move |name: &str| {
+        // In underpar's own repository, those are the built-in references.
+        let is_solver = matches!(challenge.reference, Some(Reference::Builtin(_)))
+            && name.starts_with("reference/")
+            && name.ends_with(".rs");
+        let is_in_own_folder = name
+            .strip_prefix(&format!("challenges/{}", challenge.id))
+            .is_some_and(|rest| rest == ".toml" || rest.starts_with('/'));
+        is_solver
+            || is_in_own_folder
+            || is_data_of(course, challenge, None, name)
+            || Path::new(name).parent().is_some_and(|folder| folders.contains(&folder))
+    };
+    Inputs { paths, would_hold: Box::new(would_hold) }
+}
+
+/// Its own files, its surroundings, and the cases that are its author's alone.
+pub fn of_entry<'a>(course: &'a Course, challenge: &'a Challenge, entry: &'a Submission) -> Inputs<'a> {
+    let cases = challenge.own_cases.get(&entry.author).into_iter().flatten().flat_map(case_files);
+    let around = entry.surroundings.files.iter().map(|file| &*file.name);
+    let would_hold = |name: &str| {
+        course.is_shared(name)
+            || course.is_helper_of(entry, name)
+            || is_data_of(course, challenge, Some(&entry.author), name)
+    };
+    Inputs {
+        paths: around.chain(cases).chain([&*entry.path]).map(Into::into).collect(),
+        would_hold: Box::new(would_hold),
+    }
+}
+
+fn is_data_of(course: &Course, challenge: &Challenge, author: Option<&str>, name: &str) -> bool {
+    let place = course.layout().and_then(|layout| layout.place_of_data(name));
+    place.is_some_and(|place| course.is_same_id(&place.id, &challenge.id) && place.author.as_deref() == author)
+}
+
+fn case_files(case: &Case) -> impl Iterator<Item = &str> {
+    case.output.iter().chain([&case.input]).filter_map(|data| match data {
+        Data::File(file) | Data::TextFile(file) => Some(&*file.name),
+        Data::Inline(_) => None,
+    })
+}
+
+impl Inputs<'_> {
+    /// Of their names and contents. What is outside the course is left to the toolchain's own stamp.
+    pub fn digest(&self, root: &Path) -> blake3::Hash {
+        let inside = self.paths.iter().filter(|path| path.is_relative()).flat_map(|path| files::walk(&root.join(path)));
+        let content = |path: PathBuf| {
+            let digest = path.is_file().then(|| files::digest_of(&path).ok());
+            (path.strip_prefix(root).map(|name| name.as_os_str().to_owned()).ok(), digest)
+        };
+        crate::cache::digest(&inside.map(content).collect::<Vec<_>>())
+    }
+}

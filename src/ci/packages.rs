@@ -1,0 +1,36 @@
+//! `--list-packages`: what a pipeline has to install before it can judge.
+
+use crate::challenge::CourseFile;
+use crate::course::Course;
+use crate::evaluate::ChallengeEntries;
+use crate::language::{Toolchain, shebang::Shebang};
+use crate::{cache::Cache, submission::Submission};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The Debian packages of the toolchains that the entries and the challenges' own programs need, and that are not here.
+pub fn missing(course: &Course, all: &[ChallengeEntries]) -> BTreeSet<String> {
+    let mut used = BTreeMap::new();
+    for ChallengeEntries { challenge, submissions, .. } in all {
+        let names =
+            challenge.programs().into_iter().chain(challenge.pitfalls.iter().map(|pitfall| &*pitfall.file.name));
+        let own = names.filter_map(|name| {
+            course.trusted_program(&CourseFile { name: name.into(), path: course.root.join(name) }).ok()
+        });
+        for program in own.collect::<Vec<Submission>>().iter().chain(submissions) {
+            let languages = course.languages.for_program(program.is_trusted);
+            let others = program
+                .other_languages(challenge.run_with.get(&program.language.id))
+                .filter_map(|id| languages.get(id));
+            let shebang = Shebang::parse(&program.source).filter(|_| program.language.recognise.is_some());
+            let interpreter = shebang.and_then(|shebang| languages.by_program(shebang.program_name()));
+            used.extend(
+                others.chain(interpreter).chain([&program.language]).map(|language| (language.key(), language.clone())),
+            );
+        }
+    }
+    let cache = Cache::for_user();
+    used.values()
+        .filter(|language| Toolchain::find(language, &cache).is_err())
+        .flat_map(|language| language.debian.clone())
+        .collect()
+}

@@ -1,0 +1,187 @@
+//! What `check` has passed before, by a digest of all that it rested on.
+
+use super::inputs;
+use crate::cache::{self, Key, Section};
+use crate::challenge::{Challenge, CourseFile, Objective, RankKey};
+use crate::evaluate::{self, ChallengeEntries, Seed};
+use crate::judge::Judge;
+use crate::result::{CaseResult, Credit, Figures, GroupScore, Machine, RunResult, Score, Scorecard, Timing};
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// A run that took more of a limit than this might not pass again.
+const SAFE_SHARE: f64 = 0.9;
+
+#[derive(Clone, Copy)]
+pub struct ResultCache<'a> {
+    pub judge: &'a Judge,
+    pub seed: Seed,
+    /// Without this, what passes is still stored, and what fails is forgotten.
+    pub reuses: bool,
+    /// A proposed change reads the main branch's results, and keeps its own apart.
+    pub is_proposed: bool,
+}
+
+/// The cache's view of one challenge, as its files were at one moment.
+pub struct ChallengeResults<'a> {
+    cache: ResultCache<'a>,
+    challenge: &'a Challenge,
+    /// `None` if a toolchain is missing.
+    digest: Option<blake3::Hash>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Passed {
+    cases: Vec<PassedCase>,
+    toolchain: Option<String>,
+    confirmed: usize,
+    earned: f64,
+    possible: f64,
+    groups: Vec<GroupScore>,
+    objective: Option<Objective>,
+    value: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PassedCase {
+    name: String,
+    hidden: bool,
+    group: Option<String>,
+    figures: Figures,
+    credit: Option<Credit>,
+}
+
+impl<'a> ResultCache<'a> {
+    pub fn of(self, challenge: &'a Challenge) -> ChallengeResults<'a> {
+        let Self { judge, seed, .. } = self;
+        let course = &judge.course;
+        let toolchains = |name: &str| {
+            let program =
+                course.trusted_program(&CourseFile { name: name.into(), path: course.root.join(name) }).ok()?;
+            judge.toolchains_digest(&program, challenge)
+        };
+        let toolchains: Option<Vec<_>> = challenge.programs().into_iter().map(toolchains).collect();
+        let files = inputs::of_challenge(course, challenge).digest(&course.root);
+        let seed = (!challenge.random.is_empty()).then_some(seed.value);
+        // The cases are there as they were loaded, in case the file was saved since.
+        let exam = (&challenge.id, files, &challenge.cases, challenge.limits, seed);
+        let digest =
+            toolchains.map(|toolchains| cache::digest(&(judge.cache.own_build(), judge.isolation, toolchains, exam)));
+        ChallengeResults { cache: self, challenge, digest }
+    }
+
+    /// An entry's stored scorecard, or else a blank one.
+    pub fn card(self, challenge: &Challenge, entry: &Submission, digest: Option<blake3::Hash>) -> Scorecard {
+        let judge = self.judge;
+        let blank = evaluate::blank_card(judge, challenge, entry);
+        let Some(Passed { cases, toolchain, confirmed, earned, possible, groups, objective, value }) =
+            digest.and_then(|digest| self.get(digest))
+        else {
+            return blank;
+        };
+        let case = |PassedCase { name, hidden, group, figures, credit }| CaseResult {
+            name,
+            hidden,
+            group,
+            figures,
+            credit,
+            verdict: Verdict::Accepted,
+            message: None,
+            evidence: None,
+            mistakes: None,
+        };
+        let run = RunResult::of(
+            cases.into_iter().map(case).collect(),
+            Machine { toolchain, ..Machine::new(judge.isolation) },
+        );
+        let timing = Timing { figures: run.figures, ..Timing::default() };
+        Scorecard {
+            run,
+            timing,
+            confirmed,
+            score: Score { earned, possible, groups, objective, value },
+            is_cached: true,
+            ..blank
+        }
+    }
+
+    pub fn record(self, challenge: &Challenge, card: &Scorecard, digest: blake3::Hash) {
+        let limits = challenge.limits;
+        let is_safe = |case: &CaseResult| {
+            let Figures { cpu, wall, .. } = case.figures;
+            case.is_accepted()
+                && [(cpu, limits.cpu), (wall, limits.wall)]
+                    .iter()
+                    .all(|(used, limit)| u128::from(used.0) <= limit.mul_f64(SAFE_SHARE).as_micros())
+        };
+        // A rule may ask what the checker said, which is not kept.
+        let expectation = challenge.expect.get(challenge.name_of(&card.submission.path));
+        let asks_for_messages =
+            expectation.is_some_and(|expected| expected.cases.iter().any(|rule| rule.message.is_some()));
+        let passed = (card.is_accepted() && card.run.cases.iter().all(is_safe) && !asks_for_messages).then(|| {
+            let Score { earned, possible, groups, objective, value } = card.score.clone();
+            let case = |CaseResult { name, hidden, group, figures, credit, .. }| PassedCase {
+                name,
+                hidden,
+                group,
+                figures,
+                credit,
+            };
+            let cases = card.run.cases.iter().cloned().map(case).collect();
+            Passed {
+                cases,
+                toolchain: card.run.machine.toolchain.clone(),
+                confirmed: card.confirmed,
+                earned,
+                possible,
+                groups,
+                objective,
+                value,
+            }
+        });
+        self.put(digest, passed);
+    }
+
+    fn get<T: DeserializeOwned>(self, digest: blake3::Hash) -> Option<T> {
+        let read =
+            |is_proposed: bool| self.judge.cache.get::<Option<T>>(Key::new(Section::Results, &(digest, is_proposed)));
+        self.reuses.then(|| self.is_proposed.then(|| read(true)).flatten().or_else(|| read(false))?)?
+    }
+
+    fn put(self, digest: blake3::Hash, passed: Option<impl Serialize>) {
+        self.judge.cache.put(Key::new(Section::Results, &(digest, self.is_proposed)), &passed);
+    }
+}
+
+impl ChallengeResults<'_> {
+    pub fn has_sound_vectors(&self) -> bool {
+        self.digest.and_then(|digest| self.cache.get::<()>(digest)).is_some()
+    }
+
+    pub fn record_vectors(&self, are_sound: bool) {
+        self.digest.into_iter().for_each(|digest| self.cache.put(digest, are_sound.then_some(())));
+    }
+
+    /// For each entry, `None` if its result can be neither reused nor stored.
+    pub fn digests(&self, entered: &ChallengeEntries) -> Vec<Option<blake3::Hash>> {
+        let Self { cache: ResultCache { judge, .. }, challenge, .. } = self;
+        let is_a_race = entered.submissions.len() > 1 && entered.keys.first().is_some_and(|key| key.is_measured());
+        let is_timed = is_a_race || entered.keys.contains(&RankKey::Reach);
+        let digest = |entry: &Submission| {
+            let files = inputs::of_entry(&judge.course, challenge, entry).digest(&judge.course.entries_root);
+            let read = |case: &crate::challenge::Case| {
+                Some((blake3::hash(&case.input.read().ok()?), blake3::hash(&case.output.as_ref()?.read().ok()?)))
+            };
+            let own_cases: Vec<_> = challenge.own_cases.get(&entry.author).into_iter().flatten().map(read).collect();
+            Some(cache::digest(&(
+                self.digest?,
+                entry.digest(),
+                files,
+                own_cases,
+                judge.toolchains_digest(entry, challenge)?,
+            )))
+        };
+        entered.submissions.iter().map(|entry| (!is_timed).then(|| digest(entry))?).collect()
+    }
+}

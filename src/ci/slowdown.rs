@@ -1,0 +1,142 @@
+//! `--max-slowdown`: an entry and its earlier version take turns on this machine until the data can decide.
+
+use crate::author::check::{Problem, ProblemKind};
+use crate::course::Course;
+use crate::evaluate::{ChallengeEntries, Evaluator, Executor, Policy, Seed};
+use crate::judge::{Error, Job};
+use crate::result::{Figures, Scorecard};
+use crate::submission::Submission;
+use crate::units::Time;
+
+const ROUNDS_TO_PASS: usize = 3;
+const ROUNDS_TO_FAIL: usize = 7;
+const MAX_ROUNDS: usize = 15;
+
+struct Clock {
+    name: &'static str,
+    read: fn(&Figures) -> Time,
+    /// In microseconds, for each case and for one more: the jitter of starting a process.
+    slack: u64,
+}
+
+/// Wall time catches a program that now waits.
+const CLOCKS: [Clock; 2] = [
+    Clock { name: "CPU time", read: |figures| figures.cpu, slack: 1000 },
+    Clock { name: "wall time", read: |figures| figures.wall, slack: 10_000 },
+];
+
+/// `earlier` has the submissions of the revision that is compared with.
+pub fn problems(
+    executor: &dyn Executor,
+    entered: &ChallengeEntries,
+    cards: &[Scorecard],
+    earlier: &Course,
+    seed: Seed,
+    factor: f64,
+) -> Result<Vec<Problem>, Error> {
+    let challenge = &entered.challenge;
+    let before = earlier.entries(challenge).submissions;
+    let accepted = entered.submissions.iter().zip(cards).filter(|(_, card)| card.is_accepted()).map(|(entry, _)| entry);
+    let pairs = accepted.filter_map(|new| Some((predecessor(new, &before, &executor.judge().course)?, new)));
+    let pairs: Vec<_> = pairs.filter(|(old, new)| old.digest() != new.digest()).collect();
+    if pairs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let evaluator = Evaluator::new(executor.judge(), challenge.clone(), seed, Policy::default())?;
+    let problem = |(old, new): (&Submission, &Submission)| {
+        let cases = evaluator.cases_of(new, &evaluator.cases);
+        let jobs = [old, new].map(|entry| Job::new(challenge, &cases, entry).until_failure());
+        let (kind, message) = compare(executor, jobs, factor)?;
+        Some(Problem { kind, challenge: challenge.id.clone(), path: new.path.clone(), message })
+    };
+    Ok(pairs.into_iter().filter_map(problem).collect())
+}
+
+/// The one at its path, or else one of its author's that is gone: a new name is no way past the gate.
+fn predecessor<'a>(new: &Submission, before: &'a [Submission], now: &Course) -> Option<&'a Submission> {
+    let gone = before.iter().filter(|old| old.author == new.author && !now.entries_root.join(&old.path).exists());
+    before.iter().find(|old| old.path == new.path).or(gone.min_by_key(|old| old.language.id != new.language.id))
+}
+
+fn compare(executor: &dyn Executor, [old, new]: [Job; 2], factor: f64) -> Option<(ProblemKind, String)> {
+    let mut rounds: Vec<[Figures; 2]> = Vec::new();
+    loop {
+        let run = |job| executor.run("comparing speeds", &[job], true).remove(0);
+        // Going first in turn gives a drift in the machine's speed to both alike.
+        let [then, now] = if rounds.len().is_multiple_of(2) {
+            [old, new].map(run)
+        } else {
+            let now = run(new);
+            [run(old), now]
+        };
+        if !now.is_accepted() {
+            let kind = if now.verdict.is_earned() { ProblemKind::UnexpectedVerdict } else { ProblemKind::JudgeError };
+            return Some((kind, format!("it passed, and then got {} while it was being timed", now.verdict)));
+        }
+        if !then.is_accepted() {
+            tracing::info!("{} is not timed, because its earlier version gets {}", new.submission.path, then.verdict);
+            return None;
+        }
+        rounds.push([then.figures, now.figures]);
+        let findings = CLOCKS.each_ref().map(|clock| {
+            let times: Vec<[u64; 2]> =
+                rounds.iter().map(|pair| pair.each_ref().map(|figures| (clock.read)(figures).0)).collect();
+            (clock, is_slower(&times, factor, clock.slack * (new.cases.len() as u64 + 1)), best(&times))
+        });
+        if let Some((clock, _, [then, now])) = findings.iter().find(|(_, is_slower, _)| *is_slower == Some(true)) {
+            let ratio = *now as f64 / (*then).max(1) as f64;
+            let figures = format!(
+                "{} of {}, from {}, at best of {} runs each",
+                Time(*now),
+                clock.name,
+                Time(*then),
+                rounds.len()
+            );
+            return Some((
+                ProblemKind::Slowdown,
+                format!("it takes {ratio:.1} times as long, and {factor} is allowed: {figures}"),
+            ));
+        }
+        if findings.iter().all(|(_, is_slower, _)| *is_slower == Some(false)) {
+            return None;
+        }
+    }
+}
+
+fn best(rounds: &[[u64; 2]]) -> [u64; 2] {
+    [0, 1].map(|side| rounds.iter().map(|round| round[side]).min().unwrap_or_default())
+}
+
+/// Each round is the old time and the new. `None` asks for another.
+///
+/// Noise only ever adds time, so the best runs must differ by the factor, and so must most rounds by themselves.
+fn is_slower(rounds: &[[u64; 2]], factor: f64, slack: u64) -> Option<bool> {
+    let is_over = |[old, new]: [u64; 2]| new as f64 > old as f64 * factor + slack as f64;
+    let over = rounds.iter().filter(|round| is_over(**round)).count();
+    match (rounds.len(), is_over(best(rounds))) {
+        (count @ MAX_ROUNDS.., is_best_over) => Some(is_best_over && over * 2 > count),
+        (count @ ROUNDS_TO_FAIL.., true) if over == count => Some(true),
+        (count @ ROUNDS_TO_PASS.., false) if over * 4 <= count => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decision(mut round: impl FnMut(u64) -> [u64; 2]) -> bool {
+        let rounds: Vec<_> = (0..MAX_ROUNDS as u64).map(&mut round).collect();
+        (1..=MAX_ROUNDS).find_map(|count| is_slower(&rounds[..count], 1.5, 2)).unwrap()
+    }
+
+    #[test]
+    fn only_a_slowdown_beyond_the_noise_fails() {
+        assert!(decision(|_| [100, 200]));
+        assert!(decision(|round| [if round % 4 == 0 { 190 } else { 100 }, 200]));
+        assert!(!decision(|_| [100, 140]));
+        assert!(!decision(|round| [100, if round < 5 { 300 } else { 100 }]));
+        assert!(!decision(|round| [if round == 0 { 50 } else { 100 }, 100]));
+        assert!(!decision(|_| [1, 3]));
+    }
+}

@@ -1,0 +1,138 @@
+//! What `check` reuses, and that `--since` agrees.
+
+use super::{ALL, NONE, check, repository, started};
+use crate::ci::git;
+use crate::course::{Course, Outcome};
+
+/// Each change, and who must run again after it.
+const CHANGES: [(&str, &[&str]); 9] = [
+    ("echo >README.md", &NONE),
+    ("echo >>solutions/01/bob.sh", &[ALL[1]]),
+    ("echo >>data/01/ann.in", &[ALL[0]]),
+    ("echo >>data/02/ann.ans", &[ALL[2]]),
+    ("echo >solutions/02/helper.h", &[ALL[2]]),
+    ("echo >lib/new.sh", &ALL),
+    ("rm lib/spare.sh", &ALL),
+    ("echo 'limits.time = 9' >>underpar.toml", &ALL),
+    ("mkdir challenges; echo \"title = 'One'\" >challenges/01.toml", &[ALL[0], ALL[1]]),
+];
+
+#[test]
+fn a_result_is_reused_until_something_that_it_rests_on_changes() {
+    let course = repository();
+    course.write("lib/spare.sh", "");
+    assert_eq!(started(check(&course, &[]).exits(0)), ALL);
+    for (change, due) in CHANGES {
+        git(&course, change);
+        assert_eq!(started(check(&course, &[]).exits(0)), due, "{change}");
+    }
+    assert_eq!(started(check(&course, &["--no-cache"])), ALL);
+    assert_eq!(started(check(&course, &["--isolation", "none"])), ALL);
+    assert_eq!(started(course.run(&["judge", "--format", "json"])), ALL);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn since_judges_just_what_the_cache_would() {
+    let course = repository();
+    git(&course, "touch lib/spare.sh; git init -q; git add .; git commit -qm base");
+    for (change, due) in CHANGES {
+        git(&course, change);
+        assert_eq!(started(check(&course, &["--since", "HEAD", "--no-cache"]).exits(0)), due, "{change}");
+        git(&course, "git add .; git commit -qm next");
+    }
+    for name in ["solutions/03/ann.sh", "solutions/02/bob.sh", "solutions/ann.sh", "solutions/01/ann.unknown"] {
+        course
+            .write(name, "true")
+            .run(&["check", "--since", "HEAD"])
+            .exits(1)
+            .says(&format!("{name}: it has changed, and was not judged"));
+        git(&course, "git clean -qfd");
+    }
+}
+
+#[test]
+fn with_nothing_changed_no_program_starts() {
+    let course = Course::trial(
+        "reference = 'reference/a.sh'\n[[random]]\ncount = 2\ninput = '{n}'\nranges.n = [1, 9]",
+        &[("1", "1")],
+    );
+    let noting = format!("echo >>{:?}; cat", course.outside("starts"));
+    course.write("reference/a.sh", &noting).submit("a.sh", &noting).submit("b.sh", &noting);
+    let starts = |more: &[&str]| {
+        course.write("../starts", "").run(&[&["check", "--isolation", "none"], more].concat()).exits(0);
+        course.read("../starts").len()
+    };
+    assert!(starts(&[]) > 0);
+    assert_eq!(starts(&[]), 0);
+    assert!(starts(&["--seed", "2"]) > 0);
+}
+
+#[test]
+fn a_changed_checker_or_toolchain_is_noticed() {
+    let course = Course::trial("compare = { mode = 'checker', file = 'reference/check.sh' }", &[("1", "1")]);
+    course
+        .write("reference/check.sh", ". ${0%/*}/status.sh")
+        .write("reference/status.sh", "exit 42")
+        .submit("a.sh", "cat");
+    course.run(&["check"]).exits(0);
+    course.write("reference/status.sh", "exit 43").run(&["check"]).exits(1);
+
+    let course = Course::trial("", &[("1", "1")]);
+    let tool = course.outside("tools/copy");
+    course
+        .write("underpar.toml", format!("[language.copy]\nextensions = ['copy']\nrun = [{tool:?}]"))
+        .submit("a.copy", "");
+    for (script, status) in [("cat", 0), ("echo 2", 1)] {
+        git(&course, &format!("mkdir -p ../tools; printf '#!/bin/sh\\n{script}' >{tool:?}; chmod +x {tool:?}"));
+        course.run(&["check"]).exits(status);
+    }
+}
+
+#[test]
+fn a_failure_is_never_reused_and_drops_an_earlier_pass() {
+    let course = Course::trial("", &[("1", "1")]);
+    course.write("../answer", "1").submit("a.sh", format!("cat {:?}", course.outside("answer")));
+    let run = |more: &[&str]| check(&course, &[&["--isolation", "none"], more].concat());
+    run(&[]).exits(0);
+    course.write("../answer", "2");
+    run(&["--no-cache"]).exits(1);
+    run(&[]).exits(1);
+}
+
+#[test]
+fn an_old_timing_decides_nothing() {
+    let race = Course::trial("rank = ['time']", &[("1", "1")]);
+    let golf = Course::trial("", &[("1", "1")]);
+    for course in [&race, &golf] {
+        check(course.submit("a.sh", "sleep 0;cat").submit("b.sh", "cat #######"), &[]).exits(0);
+    }
+    assert_eq!(started(check(&race, &[])).len(), 2);
+    for result in check(&golf, &[]).results() {
+        assert_eq!(
+            serde_json::json!([result["cached"], result["rank"], result["marks"]]),
+            serde_json::json!([true, 1, ["shortest"]])
+        );
+    }
+}
+
+#[test]
+fn a_proposed_change_reads_the_main_cache_and_never_writes_it() {
+    let course = repository();
+    check(&course, &[]).exits(0);
+    git(&course, "cp -r . ../proposed; echo >>../proposed/solutions/01/bob.sh");
+    let proposed = || started(check(&course, &["--submissions", "../proposed"]).exits(0));
+    assert_eq!(proposed(), [ALL[1]]);
+    assert_eq!(proposed(), NONE);
+    git(&course, "cp -r ../proposed/solutions .");
+    assert_eq!(started(check(&course, &[])), [ALL[1]]);
+}
+
+#[test]
+fn another_build_of_underpar_reuses_nothing_and_a_moved_checkout_everything() {
+    let course = repository();
+    check(&course, &[]).exits(0);
+    git(&course, &format!("cp -r . ../moved; cp {:?} ../other; echo >>../other", crate::course::BINARY));
+    assert_eq!(started(check(&course, &["-C", "../moved"])), NONE);
+    assert_eq!(started(Outcome::of(&mut crate::ci::shell(&course.path(""), "../other check --format json"))), ALL);
+}

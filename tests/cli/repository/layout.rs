@@ -1,0 +1,185 @@
+//! `[layout]`, and how `init` finds one.
+
+use super::{SETTINGS, check, repository, with_files};
+use crate::course::{Course, column};
+
+#[test]
+fn the_manuals_repository_is_checked_where_it_lies() {
+    assert!(include_str!("../../../docs/ci.md").contains(SETTINGS));
+    let course = repository();
+    std::fs::remove_file(course.path("underpar.toml")).unwrap();
+    course.run(&["init", ".", "--course", "empty"]).exits(0).says("[layout]");
+    assert_eq!(course.read("underpar.toml"), SETTINGS);
+    assert!(!course.path("challenges").exists());
+    let report = check(&course, &[]).exits(0).json();
+    let board = &report["challenges"][0];
+    assert_eq!(board["ranked_by"], serde_json::json!([]));
+    for result in board["results"].as_array().unwrap() {
+        assert_eq!([&result["rank"], &result["total"], &result["confirmed"]], [1, 1, 0]);
+    }
+    course.run(&["check"]).exits(0).says("3 submissions (3 cached)");
+    course
+        .write("solutions/01/bob.sh", "echo 2\r\n")
+        .run(&["test", "1", "solutions/01/bob.sh"])
+        .exits(1)
+        .says("data/01/bob.in")
+        .never_says("byte order")
+        .never_says("saves");
+    course.run(&["test", "solutions/01/bob.sh", "x"]).exits(2).says("`01 solutions/01/bob.sh`");
+}
+
+#[test]
+fn an_author_without_a_case_is_never_accepted() {
+    let course = repository();
+    course.write("solutions/02/bob.sh", "true").write("solutions/03/bob.sh", "true").write("data/02/bob.in", "1");
+    let outcome =
+        course.run(&["check"]).exits(0).says("3 submissions, 2 paths skipped").says("data/02/bob.in has no output");
+    outcome
+        .says("solutions/02/bob.sh: there is no input with an output for bob")
+        .says("solutions/03/bob.sh: its problem has no");
+    course.run(&["test", "02", "bob.sh"]).exits(1).says("unavailable");
+}
+
+#[test]
+fn defaults_and_a_problems_own_file_set_its_rules() {
+    let course = repository();
+    course.write("underpar.toml", format!("{SETTINGS}compare = 'tokens'\nlimits.time = 7"));
+    course.write("solutions/02/ann.sh", "echo '  6'").run(&["check"]).exits(0);
+    course
+        .write("challenges/2.toml", "title = 'Strict'\ncompare = 'exact'")
+        .run(&["check"])
+        .exits(1)
+        .says("Strict")
+        .says("2 challenges");
+    course.run(&["show", "2"]).says("7 s of CPU");
+}
+
+#[test]
+fn a_mistake_in_a_layout_is_named() {
+    for (line, words) in [
+        ("output = 'data/{id}/{autor}.ans'", "author"),
+        ("output = 'data/all.ans'", "add {id}"),
+        ("output = '../{id}.ans'", "within the course"),
+        ("input = 'data/{id}/{case}.in'\noutput = 'data/{id}.ans'", "{case} is in `input`"),
+        ("output = 'nowhere/{id}.ans'", "finds no case"),
+        ("outputs = 'x'", "unknown key `outputs`"),
+    ] {
+        let course = repository();
+        course
+            .write("underpar.toml", format!("[layout]\nsubmissions = 'solutions/{{id}}/*'\n{line}"))
+            .run(&["check"])
+            .exits(2)
+            .says(words);
+    }
+}
+
+#[test]
+fn init_finds_the_usual_layouts() {
+    let advent = [
+        ("2023/day01/solution.sh", "cat input.txt"),
+        ("2023/day01/input.txt", "a"),
+        ("2023/day01/answer.txt", "a"),
+        ("2023/day01/README.md", ""),
+        ("2024/day01/solution.sh", "cat \"$(dirname $0)/input.txt\""),
+        ("2024/day01/input.txt", "b"),
+        ("2024/day01/answer.txt", "b"),
+        ("2024/day02/solution.sh", "cat 2024/day02/input.txt"),
+        ("2024/day02/input.txt", "c"),
+        ("2024/day02/answer.txt", "c"),
+    ];
+    let euler = [
+        ("src/p001_sums.sh", "echo 23"),
+        ("src/p012_big_triangle.sh", "echo 28"),
+        ("answers/1.txt", "23"),
+        ("answers/12.txt", "\u{feff}28\r\n"),
+    ];
+    let kattis = [
+        ("solutions/hello.sh", "cat"),
+        ("tests/hello/1.in", "a"),
+        ("tests/hello/1.ans", "a"),
+        ("tests/hello/2.in", "b"),
+        ("tests/hello/2.ans", "b"),
+        ("solutions/Echo.sh", "cat"),
+        ("tests/echo/sample/1.in", "c"),
+        ("tests/echo/sample/1.ans", "c"),
+    ];
+    for (files, ids, cases) in [
+        (&advent[..], &["2023-01", "2024-01", "2024-02"][..], 3),
+        (&euler, &["1", "12"], 2),
+        (&kattis, &["echo", "hello"], 3),
+    ] {
+        let course = with_files(files);
+        let said = course.run(&["init", "--course", "empty"]).exits(0).stdout;
+        let report = check(&course, &[]).exits(0).json();
+        let boards = report["challenges"].as_array().unwrap();
+        assert_eq!(column(boards, "id"), ids, "{said}");
+        assert_eq!(
+            boards.iter().map(|board| board["results"][0]["passed"].as_u64().unwrap()).sum::<u64>(),
+            cases,
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn two_parts_share_one_input() {
+    let settings =
+        "[layout]\nsubmissions = 'day{day}/part{part}.*'\ninput = 'day{day}/input'\noutput = 'day{day}/answer{part}'";
+    let files = [
+        ("underpar.toml", settings),
+        ("day1/input", "ab\n"),
+        ("day1/answer1", "ab"),
+        ("day1/answer2", "AB"),
+        ("day1/part1.sh", "cat"),
+        ("day1/part2.sh", ". up.sh"),
+        ("day1/up.sh", "tr ab AB"),
+    ];
+    with_files(&files).run(&["check"]).exits(0).says("2 challenges, 2 submissions");
+}
+
+#[test]
+fn an_empty_course_has_no_samples() {
+    let course = Course::empty();
+    course.run(&["init", "new", "--course", "empty"]).exits(0).says("new ID");
+    course.run(&["-C", "new", "list"]).exits(0).never_says("robot");
+    assert!(!course.path("new/submissions").exists());
+}
+
+#[test]
+fn only_a_challenge_about_bytes_has_a_ratchet_and_it_can_be_switched_off() {
+    let golf = Course::trial("", &[("1", "1")]);
+    let course = repository();
+    golf.submit("a.sh", "cat");
+    for course in [&golf, &course] {
+        course.run(&["check", "--format", "json=then.json"]).exits(0);
+    }
+    course
+        .write("solutions/01/ann.sh", format!("{} # a comment", super::DOUBLES))
+        .run(&["check", "--baseline", "then.json"])
+        .exits(0);
+    golf.submit("a.sh", "cat -").run(&["check", "--baseline", "then.json"]).exits(1);
+    golf.write("underpar.toml", "byte_ratchet = false").run(&["check", "--baseline", "then.json"]).exits(0);
+}
+
+#[test]
+fn only_missing_toolchains_that_are_used_are_listed() {
+    let course = repository();
+    let table =
+        |id| format!("[language.{id}]\nextensions = ['{id}']\nrun = ['not-installed']\ndebian = ['{id}-package']\n");
+    course
+        .write("underpar.toml", format!("{SETTINGS}{}{}", table("used"), table("idle")))
+        .write("solutions/01/ann.used", "");
+    assert_eq!(course.run(&["check", "--list-packages"]).exits(0).stdout, "used-package\n");
+}
+
+#[cfg(all(feature = "server", feature = "remote"))]
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_judge_a_repository() {
+    let nats = crate::workers::nats::Nats::start("");
+    let _worker = nats.worker("one", &[]);
+    let course = repository();
+    for _ in 0..2 {
+        assert_eq!(super::started(check(&course, &["--nats", &nats.url()]).exits(0)), super::ALL);
+    }
+}

@@ -27,6 +27,15 @@ fn falling_back_is_said_and_doctor_says_why() {
 }
 
 #[test]
+#[ignore = "needs root and user namespaces"]
+fn an_ordinary_user_has_the_full_tier_on_an_older_kernel() {
+    let course = expecting_ok("", 1);
+    // Long enough for its memory to be read.
+    course.submit("a.sh", "sleep 0.1; echo ok");
+    Tier { expected: Some("full"), refused: "auxv", is_unprivileged: true }.assert_verdicts(&course, "accepted");
+}
+
+#[test]
 fn without_any_isolation_nothing_runs_unless_asked() {
     let course = expecting_ok("", 1);
     course.submit("a.sh", format!("touch {:?}; echo ok", course.outside("ran")));

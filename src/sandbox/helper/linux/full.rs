@@ -70,6 +70,8 @@ fn identity_map(name: &str) -> Option<String> {
 impl Namespaces {
     pub fn enter(setup: &Setup, channel: &mut Channel, leaves_root: bool) -> io::Result<Self> {
         assert!(process::getpid().is_init(), "only our own pid namespace's counter may be set");
+        // rustix keeps the answer. Before Linux 6.4 it reads /proc/self/auxv for it, which is about to be closed to us.
+        _ = rustix::param::page_size();
         let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
         let streams = root::enter(setup, channel)?;
         step("name the host", rustix::system::sethostname(b"underpar"))?;

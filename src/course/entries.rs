@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// What lies beside solutions without being one.
 const OTHER_EXTENSIONS: &str = "md markdown txt rst adoc org tex pdf html png jpg jpeg gif svg webp \
-    in out ans csv tsv json toml yml yaml xml lock log h hpp pyc swp bak orig";
+    in out ans csv tsv json toml yml yaml xml lock log pyc swp bak orig";
 const OTHER_NAMES: &str = "readme license licence notice authors codeowners makefile notes";
 
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Course {
             _ if name.starts_with('.') || name.ends_with('~') => false,
             // Windows saves `ann.py` as `ann.py.txt`.
             Some((stem, "txt")) => Submission::identify(stem, Vec::new, &self.languages).is_some(),
-            Some((_, extension)) => !is_among(extension, OTHER_EXTENSIONS),
+            Some((_, extension)) => !is_among(extension, OTHER_EXTENSIONS) && !self.is_header(extension),
             None => !is_among(&name, OTHER_NAMES),
         }
     }

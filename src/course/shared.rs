@@ -1,5 +1,6 @@
 //! What a submission gets of its repository: the `shared` files, its input, and the helpers beside it. Never an answer.
 
+use super::layout::Layout;
 use super::{Course, FileId, settings};
 use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 const MAX_BYTES: u64 = 64 * MIB;
 const MAX_FILES: usize = 5000;
 /// Of sources that are in no language of their own.
-const HELPER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "inc", "pm"];
+const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "inc", "pm"];
 
 fn file_id(path: &Path) -> Option<FileId> {
     path.metadata().ok().map(|found| (found.dev(), found.ino()))
@@ -130,10 +131,15 @@ impl Course {
     /// Whether a path from the course is of a source that the submission could include or import from its own folder.
     pub fn is_helper_of(&self, submission: &Submission, name: &str) -> bool {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        self.layout_of_entries().is_some_and(|layout| layout.place_of_entry(name).is_none())
-            && Path::new(name).parent() == Path::new(&submission.path).parent()
-            && (HELPER_EXTENSIONS.contains(&extension)
-                || submission.language.extensions.iter().any(|own| own == extension))
+        let is_a_module = |layout: &Layout| {
+            layout.place_of_entry(name).is_none() && submission.language.extensions.iter().any(|own| own == extension)
+        };
+        Path::new(name).parent() == Path::new(&submission.path).parent()
+            && self.layout_of_entries().is_some_and(|layout| self.is_header(extension) || is_a_module(layout))
+    }
+
+    pub(super) fn is_header(&self, extension: &str) -> bool {
+        HEADER_EXTENSIONS.contains(&extension) && self.languages.by_extension(extension).is_none()
     }
 }
 

@@ -113,11 +113,7 @@ impl Runner {
                 self.program_dir,
                 std::path::Path::new(&self.source_name).with_extension("").display()
             )),
-            "folder" => Some(format!(
-                "{}/{}",
-                self.program_dir,
-                self.source_name.rsplit_once('/').map_or("", |(folder, _)| folder)
-            )),
+            "folder" => Some(format!("{}/{}", self.program_dir, self.source_name).rsplit_once('/')?.0.into()),
             "scratch" => Some(".".into()),
             "out" => Some(PRODUCT_DIR.into()),
             _ => None,

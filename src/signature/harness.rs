@@ -15,6 +15,8 @@ const TEMPLATE: &str = ".jinja";
 const STARTER: &str = "starter";
 const SHARED: &str = "types";
 const SOURCE: &str = "source";
+/// What a template in this folder makes goes into the source's.
+const BESIDE: &str = "beside/";
 
 pub enum Failure {
     /// The answer has nothing of this name.
@@ -67,6 +69,8 @@ pub fn files(
     context["source"] = json!(text);
     context["code"] = json!(code);
     context["source_name"] = json!(source.name);
+    context["top"] = json!("../".repeat(source.name.matches('/').count()));
+    let folder = &source.name[..source.name.rfind('/').map_or(0, |at| at + 1)];
     let context = Value::from(Serde(context));
     let render = || {
         let mut environment = environment(harness)?;
@@ -87,7 +91,7 @@ pub fn files(
                 None => files.push(file.clone()),
                 Some(STARTER | SHARED) => {}
                 Some(SOURCE) => files[0].content = rendered()?,
-                Some(name) => files.push(File { name: name.into(), content: rendered()? }),
+                Some(name) => files.push(File { name: name.replacen(BESIDE, folder, 1), content: rendered()? }),
             }
         }
         Ok(files)

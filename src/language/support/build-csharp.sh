@@ -5,13 +5,9 @@ toolchain=$1 bin=$2 out=$3
 shift 3
 
 if [ "${toolchain##*/}" = mono ]; then
-    mcs -optimize -debug -unsafe -warn:0 -codepage:utf8 -langversion:latest -r:System.Numerics -out:"$out/main.dll" "$@" \
-        >said 2>&1 && exit
-    if grep -qE 'error CS(1519|1525|1644)|CS0246.*PriorityQueue' said; then
-        echo 'Mono knows C# 6 and part of 7, so this may need the .NET SDK.'
-    fi
-    cat said
-    exit 1
+    # Seen only if it fails. Mono must read /proc/self, which in `restricted` only the first process may.
+    echo 'Mono compiles C# 6 and part of 7. Newer code needs the .NET SDK.' >&2
+    exec mcs -optimize -debug -unsafe -warn:0 -codepage:utf8 -langversion:latest -r:System.Numerics -out:"$out/main.dll" "$@"
 fi
 
 newest() {

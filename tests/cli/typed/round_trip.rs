@@ -58,6 +58,18 @@ fn body(extension: &str, declaration: &str) -> &'static str {
     }
 }
 
+fn filled(extension: &str, starter: &str) -> String {
+    let mut declaration = "";
+    let lines = starter.lines().map(|line| match STUBS.iter().any(|stub| line.contains(stub)) {
+        true => format!("{}{}\n", &line[..line.len() - line.trim_start().len()], body(extension, declaration)),
+        false => {
+            declaration = if line.contains("in place") || line.contains("@_") { declaration } else { line };
+            format!("{line}\n")
+        }
+    });
+    lines.collect()
+}
+
 fn every_type_comes_back(extension: &str) {
     let mut signature = vec!["Echo()".to_owned()];
     let mut calls = Vec::new();
@@ -90,16 +102,8 @@ fn every_type_comes_back(extension: &str) {
         &cases.each_ref().map(|(input, output)| (&**input, &**output)),
     );
     let starter = course.run(&["starter", "trial", extension]).exits(0).stdout;
-    let mut declaration = "";
-    let filled = starter.lines().map(|line| match STUBS.iter().any(|stub| line.contains(stub)) {
-        true => format!("{}{}\n", &line[..line.len() - line.trim_start().len()], body(extension, declaration)),
-        false => {
-            declaration = if line.contains("in place") || line.contains("@_") { declaration } else { line };
-            format!("{line}\n")
-        }
-    });
     course
-        .submit(&format!("filled.{extension}"), filled.collect::<String>())
+        .submit(&format!("filled.{extension}"), filled(extension, &starter))
         .submit(&format!("starter.{extension}"), &starter);
     let board = course.board(&[]);
     assert_verdict(entry(&board, &format!("filled.{extension}")), "accepted");
@@ -126,3 +130,16 @@ fn starter_code_compiles_and_fails_whatever_the_names(extension: &str) {
 }
 
 for_each_language!(starter_code_compiles_and_fails_whatever_the_names);
+
+/// There the source lies in a folder, and the harness above it.
+fn an_answer_is_called_in_a_course_with_shared_files(extension: &str) {
+    let course = typed("signature = 'same(value: int) -> int'", &[("7", "7")]);
+    course.write("underpar.toml", "shared = 'lib'").write("lib/notes", "");
+    let starter = course.run(&["starter", "trial", extension]).exits(0).stdout;
+    course.submit(&format!("a.{extension}"), filled(extension, &starter));
+    for tier in [&[][..], &["--isolation", "restricted"]] {
+        assert_verdict(&course.board(tier)[0], "accepted");
+    }
+}
+
+for_each_language!(an_answer_is_called_in_a_course_with_shared_files);

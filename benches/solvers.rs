@@ -3,14 +3,14 @@
 //! `cargo bench --bench solvers [-- DIR]`. With a DIR, every row of its `lock-screen.tsv` (M, N, d, count)
 //! and `polyominoes.tsv` (n, fixed, one-sided, free) is checked first.
 
-#[path = "../reference/lock_screen/grid.rs"]
+#[path = "../reference/solvers/lock_screen/grid.rs"]
 #[expect(dead_code, reason = "the plain solver needs only part of it")]
 mod grid;
-#[path = "../reference/lock_screen/plain.rs"]
+#[path = "../reference/solvers/lock_screen/plain.rs"]
 mod plain_lock_screen;
-#[path = "../reference/polyominoes/plain.rs"]
+#[path = "../reference/solvers/polyominoes/plain.rs"]
 mod plain_polyominoes;
-#[path = "../reference/robot_paths/plain.rs"]
+#[path = "../reference/solvers/robot_paths/plain.rs"]
 mod plain_robot_paths;
 
 use std::path::Path;

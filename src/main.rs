@@ -24,8 +24,6 @@ mod language;
 mod machine;
 mod project;
 mod rank;
-#[path = "../reference/mod.rs"]
-mod reference;
 #[cfg(feature = "remote")]
 mod remote;
 mod report;

@@ -142,7 +142,7 @@ pub enum ExitStatus {
 }
 
 pub enum Reference {
-    Builtin(&'static crate::reference::Puzzle),
+    Builtin(&'static underpar_solvers::Puzzle),
     File(CourseFile),
 }
 

@@ -7,11 +7,11 @@ use super::{Case, Challenge, RankKey, Reference, Rules, Validator};
 use super::{comparing, expect, figures, graders, grading, include, limits, random};
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
-use crate::reference;
 use crate::signature::Signature;
 use crate::toml_file::TomlFile;
 use std::collections::BTreeMap;
 use toml::Spanned;
+use underpar_solvers as solvers;
 
 pub fn load(file: &TomlFile, id: &str, origin: Origin, languages: &Languages) -> Result<Challenge, Diagnostic> {
     let raw = raw::parse(file)?;
@@ -140,11 +140,11 @@ fn signature(raw: &Spanned<Vec<raw::Text>>, file: &TomlFile) -> Result<Signature
 
 fn reference(raw: &Spanned<raw::Reference>, context: &Context) -> Result<Reference, Diagnostic> {
     match (&raw.get_ref().builtin, &raw.get_ref().file) {
-        (Some(name), None) => reference::find(name.get_ref()).map(Reference::Builtin).ok_or_else(|| {
+        (Some(name), None) => solvers::find(name.get_ref()).map(Reference::Builtin).ok_or_else(|| {
             context
                 .file
                 .error(name.span(), format!("there is no built-in reference `{name}`"))
-                .suggest(name.get_ref(), reference::names())
+                .suggest(name.get_ref(), solvers::names())
         }),
         (None, Some(name)) => context.existing_file(name, u64::MAX).map(Reference::File),
         _ => Err(context.file.error(raw.span(), "a reference has either `builtin` or `file`")),

@@ -1,9 +1,9 @@
 use super::{Status, console};
 use crate::diagnostic::Diagnostic;
-use crate::reference::{self, Effort};
 use crate::{text, units};
 use std::io::Read;
 use std::time::Duration;
+use underpar_solvers::{self as solvers, Effort};
 
 /// No puzzle's input comes near this.
 const MAX_INPUT: u64 = 1 << 16;
@@ -23,9 +23,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let puzzle = reference::find(&args.puzzle).ok_or_else(|| {
+    let puzzle = solvers::find(&args.puzzle).ok_or_else(|| {
         Diagnostic::new(format!("there is no built-in puzzle `{}`", args.puzzle))
-            .suggest(&args.puzzle, reference::names())
+            .suggest(&args.puzzle, solvers::names())
     })?;
     let mut input = args.input.join(" ").into_bytes();
     if args.input.is_empty() {
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         Diagnostic::new(format!("the input is longer than {MAX_INPUT} bytes"))
     );
     let input = text::decode(&input).map_err(|reason| Diagnostic::new(format!("cannot read the input: {reason}")))?;
-    let budget = args.budget.map_or(reference::DEFAULT_BUDGET, |budget| budget.as_secs_f64());
+    let budget = args.budget.map_or(solvers::DEFAULT_BUDGET, |budget| budget.as_secs_f64());
     let bar = console::Bar::of_fractions();
     let answer = puzzle.solve(input.as_bytes(), Effort { budget, progress: &|done| bar.show_fraction(done) });
     drop(bar);

@@ -5,7 +5,6 @@ use super::runner::{Program, Runner};
 use super::{Error, Judge};
 use crate::cache::{Key, Section};
 use crate::challenge::{Challenge, CourseFile, CourseProgram, Reference};
-use crate::reference::{self, Puzzle};
 use crate::sandbox::{Ending, Execution, Fault, Invocation, Limits};
 use crate::signature::{Signature, wire};
 use crate::submission::Submission;
@@ -14,6 +13,7 @@ use crate::{diagnostic::Diagnostic, verdict::Verdict};
 use crate::{stderr, style::Style};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
+use underpar_solvers::{self as solvers, Puzzle};
 
 /// The least that a trusted program gets: it need not be as fast as an entry.
 pub(super) const TRUSTED_LIMITS: Limits = Limits {
@@ -77,9 +77,9 @@ impl Solver {
     pub fn answer(&mut self, judge: &Judge, input: &[u8]) -> Result<Answer, Error> {
         match self {
             Self::Program(program) => program.answer(judge, &[], input),
-            Self::Builtin(puzzle) => Ok(match puzzle.solve(input, reference::Effort::default()) {
+            Self::Builtin(puzzle) => Ok(match puzzle.solve(input, solvers::Effort::default()) {
                 Ok(answer) => Answer::Output((answer + "\n").into_bytes()),
-                Err(reference::Refusal(reason)) => Answer::Refused(reason),
+                Err(solvers::Refusal(reason)) => Answer::Refused(reason),
             }),
         }
     }

@@ -1,4 +1,4 @@
-//! The built-in reference solvers. This tree imports nothing from `src/`.
+//! The built-in reference solvers. They are a crate of their own so that they are optimised more than the judge.
 
 mod effort;
 mod input;

@@ -51,7 +51,11 @@ fn main() {
 
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                std::hint::spin_loop()
+            }
+        });
         for (what, steps) in [("unchanged speed", STEPS), ("doubled", 2 * STEPS)] {
             course.write("solutions/0/ann.cpp", solution(steps, PROBLEMS));
             let fails = |_: &usize| course.run(&["check", "--since", "HEAD", "--max-slowdown", "1.5"]).status != 0;

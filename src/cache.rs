@@ -6,7 +6,7 @@ use crate::files::{self, make_private};
 use crate::sync::lock;
 use crate::units::{GIB, KIB, MIB};
 use serde::{Serialize, de::DeserializeOwned};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
@@ -26,6 +26,8 @@ pub struct Cache {
     folder: Option<PathBuf>,
     unwritten: Mutex<HashMap<Key, Vec<u8>>>,
     written_since_pruning: Mutex<HashMap<Section, u64>>,
+    /// What this process has stored, once that is all that it may read.
+    readable: Mutex<Option<HashSet<Key>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,7 +83,17 @@ impl Cache {
         let base = named("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let folder = named("UNDERPAR_CACHE").or_else(|| Some(base?.join("underpar")));
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
-        Self { folder, unwritten: Mutex::default(), written_since_pruning: Mutex::default() }
+        Self {
+            folder,
+            unwritten: Mutex::default(),
+            written_since_pruning: Mutex::default(),
+            readable: Mutex::default(),
+        }
+    }
+
+    /// From now on, what earlier runs stored is a miss, and is replaced.
+    pub fn ignore_earlier_runs(&self) {
+        *lock(&self.readable) = Some(HashSet::new());
     }
 
     /// Makes the folder if need be. `None` if that cannot be done.
@@ -103,6 +115,9 @@ impl Cache {
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        if lock(&self.readable).as_ref().is_some_and(|keys| !keys.contains(&key)) {
+            return None;
+        }
         let held = lock(&self.unwritten).get(&key).cloned();
         let entry =
             held.or_else(|| self.path(key).inspect(|path| mark_used(path)).and_then(|path| fs::read(path).ok()))?;
@@ -121,6 +136,9 @@ impl Cache {
                 unwritten.clear();
             }
             unwritten.insert(key, entry);
+        }
+        if let Some(keys) = &mut *lock(&self.readable) {
+            keys.insert(key);
         }
     }
 

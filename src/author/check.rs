@@ -1,7 +1,7 @@
 //! What `check` holds a course to.
 
 use super::expectation::{self, Unmet};
-use crate::challenge::{Challenge, Expectation};
+use crate::challenge::{Case, Challenge, Expectation};
 use crate::evaluate::Seed;
 use crate::judge::{CaseGenerator, Error, Judge};
 use crate::result::Scorecard;
@@ -85,7 +85,7 @@ pub fn missing_submissions(challenge: &Challenge, submissions: &[Submission]) ->
 
 /// CI logs are public, so of a hidden case this gives the name alone.
 pub fn stale_vector(challenge: &Challenge, stale: &super::vectors::Stale) -> Problem {
-    let case = &challenge.cases[stale.index];
+    let case = stale.case;
     let reason =
         if case.hidden && case.output.is_some() { "it does not agree with the reference" } else { &stale.reason };
     Problem::in_challenge(
@@ -96,8 +96,7 @@ pub fn stale_vector(challenge: &Challenge, stale: &super::vectors::Stale) -> Pro
 }
 
 /// Of a hidden case this gives the name alone, too.
-pub fn invalid_input(challenge: &Challenge, index: usize, reason: &str) -> Problem {
-    let case = &challenge.cases[index];
+pub fn invalid_input(challenge: &Challenge, case: &Case, reason: &str) -> Problem {
     let reason = if case.hidden { &format!("`underpar bless {}` says why", challenge.id) } else { reason };
     Problem::in_challenge(
         ProblemKind::InvalidInput,

@@ -1,6 +1,6 @@
 //! Holds a challenge's stored outputs against its reference.
 
-use crate::challenge::{Challenge, Data, rewrite};
+use crate::challenge::{Case, Challenge, Data, rewrite};
 use crate::compare::Comparison;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::Progress;
@@ -10,18 +10,24 @@ use crate::sandbox::Fault;
 use crate::toml_file::TomlFile;
 
 /// A case whose stored output is not what the reference says.
-pub struct Stale {
+pub struct Stale<'a> {
+    /// Among all the challenge's cases.
     pub index: usize,
+    pub case: &'a Case,
     pub reason: String,
     pub answer: Answer,
 }
 
-pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress) -> Result<Vec<Stale>, Error> {
+pub fn find_stale<'a>(
+    judge: &Judge,
+    challenge: &'a Challenge,
+    progress: &dyn Progress,
+) -> Result<Vec<Stale<'a>>, Error> {
     let Some(mut solver) = Solver::new(judge, challenge)? else { return Ok(Vec::new()) };
-    progress.begin(&format!("solving {}", challenge.id), challenge.cases.len());
+    progress.begin(&format!("solving {}", challenge.id), challenge.all_cases().count());
     let mut stale = Vec::new();
     let mut output_checker = OutputChecker::new(judge, challenge, [].into());
-    for (index, case) in challenge.cases.iter().enumerate() {
+    for (index, case) in challenge.all_cases().enumerate() {
         let answer = solver
             .answer(judge, &case.input.read()?)
             .map_err(|error| error.on(&format!("the case \"{}\" of {}", case.name, challenge.id)))?;
@@ -41,26 +47,26 @@ pub fn find_stale(judge: &Judge, challenge: &Challenge, progress: &dyn Progress)
                 difference.map(|difference| format!("its output is not the reference's: {}", difference.summary))
             }
         };
-        stale.extend(reason.map(|reason| Stale { index, reason, answer }));
+        stale.extend(reason.map(|reason| Stale { index, case, reason, answer }));
         progress.step();
     }
     Ok(stale)
 }
 
-/// The cases whose inputs a validator rejects, by index, with why.
-pub fn find_invalid(
+/// The cases whose inputs a validator rejects, with why.
+pub fn find_invalid<'a>(
     judge: &Judge,
-    challenge: &Challenge,
+    challenge: &'a Challenge,
     progress: &dyn Progress,
-) -> Result<Vec<(usize, String)>, Error> {
+) -> Result<Vec<(&'a Case, String)>, Error> {
     let mut invalid = Vec::new();
     if challenge.validators.is_empty() {
         return Ok(invalid);
     }
     let mut validator = InputValidator::new(judge, challenge)?;
-    progress.begin(&format!("validating {}", challenge.id), challenge.cases.len());
-    for (index, case) in challenge.cases.iter().enumerate() {
-        invalid.extend(validator.objection(&case.name, &case.input.read()?)?.map(|reason| (index, reason)));
+    progress.begin(&format!("validating {}", challenge.id), challenge.all_cases().count());
+    for case in challenge.all_cases() {
+        invalid.extend(validator.objection(&case.name, &case.input.read()?)?.map(|reason| (case, reason)));
         progress.step();
     }
     Ok(invalid)
@@ -68,29 +74,26 @@ pub fn find_invalid(
 
 /// Writes the outputs that are missing or stale, all or none, and tells how many there were.
 pub fn bless(judge: &Judge, challenge: &Challenge, file: &TomlFile, progress: &dyn Progress) -> Result<usize, Error> {
-    if let Some((index, reason)) = find_invalid(judge, challenge, progress)?.first() {
-        let message =
-            format!("{}: the input of the case \"{}\" is not valid: {reason}", file.name, challenge.cases[*index].name);
+    if let Some((case, reason)) = find_invalid(judge, challenge, progress)?.first() {
+        let message = format!("{}: the input of the case \"{}\" is not valid: {reason}", file.name, case.name);
         return Err(Diagnostic::new(message).help("mend or remove the case; the file is unchanged").into());
     }
     let mut outputs = Vec::new();
-    for Stale { index, reason, answer } in find_stale(judge, challenge, progress)? {
+    let mut of_layout = Vec::new();
+    for Stale { index, case, reason, answer } in find_stale(judge, challenge, progress)? {
         let Answer::Output(output) = answer else {
-            let message = format!("{}: the case \"{}\": {reason}", file.name, challenge.cases[index].name);
+            let message = format!("{}: the case \"{}\": {reason}", file.name, case.name);
             return Err(Diagnostic::new(message).help("mend or remove the case; the file is unchanged").into());
         };
-        outputs.push((index, output));
+        match &case.output {
+            Some(Data::File(stored) | Data::TextFile(stored)) if index >= challenge.listed_cases => {
+                of_layout.push((stored.path.clone(), output))
+            }
+            _ => outputs.push((index, output)),
+        }
     }
     let root = &judge.course.root;
-    let count = outputs.len();
-    let of_layout =
-        outputs.extract_if(.., |(index, _)| *index >= challenge.listed_cases).filter_map(|(index, output)| {
-            let (Data::File(stored) | Data::TextFile(stored)) = challenge.cases[index].output.as_ref()? else {
-                return None;
-            };
-            Some((stored.path.clone(), output))
-        });
-    let of_layout: Vec<_> = of_layout.collect();
+    let count = outputs.len() + of_layout.len();
     let own_path = judge.course.root.join(&file.name);
     let writes = rewrite::with_outputs(file, &challenge.id, root, &outputs, challenge.compare == Comparison::Exact)?;
     if let Some((_, rewritten)) = writes.last().filter(|(path, _)| *path == own_path) {

@@ -228,16 +228,22 @@ impl Challenge {
 
     /// With those that are included in submissions.
     pub fn case_files(&self) -> Vec<&str> {
-        let data = self
-            .cases
-            .iter()
-            .chain(self.own_cases.values().flatten())
-            .flat_map(|case| case.output.iter().chain([&case.input]));
+        let data = self.all_cases().flat_map(|case| case.output.iter().chain([&case.input]));
         data.filter_map(
             |data| if let Data::File(file) | Data::TextFile(file) = data { Some(&*file.name) } else { None },
         )
         .chain(self.include.values().flatten().map(|(_, file)| &*file.name))
         .collect()
+    }
+
+    /// Everyone's, and then each author's own.
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().chain(self.own_cases.values().flatten())
+    }
+
+    /// Not where its source is measured or restricted, since the code could then lie in a helper.
+    pub fn takes_helpers(&self) -> bool {
+        !self.rules.restrict_source() && !self.rank.iter().any(|key| matches!(key, RankKey::Bytes | RankKey::Chars))
     }
 
     pub fn has_cases_for(&self, author: &str) -> bool {

@@ -110,6 +110,15 @@ impl Rules {
         })
     }
 
+    /// Whether a source could get round one by keeping its code in another file.
+    pub fn restrict_source(&self) -> bool {
+        self.limit_characters() || self.hides_source || self.max_bytes.is_some() || !self.forbidden_patterns.is_empty()
+    }
+
+    fn limit_characters(&self) -> bool {
+        self.allowed_chars.is_some() || !self.forbidden_chars.is_empty() || self.allowed_pattern.is_some()
+    }
+
     /// The first rule that the submission breaks.
     pub fn broken_by(&self, submission: &Submission) -> Option<String> {
         let source = &*submission.source;
@@ -130,9 +139,7 @@ impl Rules {
         if let Some(most) = self.max_bytes.filter(|&most| submission.bytes > most) {
             return Some(format!("the source is {} bytes, and this challenge takes at most {most}", submission.bytes));
         }
-        let limits_characters =
-            self.allowed_chars.is_some() || !self.forbidden_chars.is_empty() || self.allowed_pattern.is_some();
-        if (limits_characters || self.hides_source) && submission.is_from_project() {
+        if (self.limit_characters() || self.hides_source) && submission.is_from_project() {
             return Some("this challenge has rules about the text of a source, so it takes one file".into());
         }
         let extensions = || submission.language.extensions.iter().map(String::as_str).chain(["h", "hpp"]);

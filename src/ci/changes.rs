@@ -1,8 +1,7 @@
-//! What has changed in a checkout since a git revision, and whose it is.
+//! What has changed in a checkout since a git revision.
 
 use super::git;
 use super::inputs::Inputs;
-use crate::author::check::{Problem, ProblemKind};
 use crate::course::{Course, settings};
 use crate::diagnostic::Diagnostic;
 use crate::files;
@@ -62,6 +61,11 @@ impl Changes {
         self.paths.iter()
     }
 
+    /// Those in the rest of the repository, relative to the course.
+    pub fn elsewhere(&self) -> impl Iterator<Item = &String> {
+        self.elsewhere.iter()
+    }
+
     /// Whether a file, anything in a folder, or a link or submodule on the way to it, has changed.
     fn touches(&self, path: impl AsRef<Path>) -> bool {
         let path = self.root.join(path);
@@ -74,7 +78,7 @@ impl Changes {
         self.all.range(folder.to_owned()..).take_while(move |path| path.starts_with(folder))
     }
 
-    pub fn touch(&self, inputs: &Inputs) -> bool {
+    pub fn affect(&self, inputs: &Inputs) -> bool {
         let mut names = self.all.iter().filter_map(|path| path.strip_prefix(&self.root).ok()?.to_str());
         inputs.paths.iter().any(|path| self.touches(path)) || names.any(&inputs.would_hold)
     }
@@ -84,37 +88,17 @@ impl Changes {
         let is_wanted =
             |path: &str| !path.starts_with("challenges/") && course.layout().is_none_or(|layout| !layout.is_data(path));
         git::extract(&self.root, &self.base, is_wanted, folder)?;
-        Ok(course.as_it_was(folder))
-    }
-
-    /// Whatever is not `author`'s, or without one, the first author's that is found, unless it `is_allowed`.
-    pub fn beyond_one_author(
-        &self,
-        author: Option<&str>,
-        ids: &[String],
-        course: &Course,
-        is_allowed: impl Fn(&str) -> bool,
-    ) -> Vec<Problem> {
-        let author_of = |path: &str| {
-            let place = course.place_of_entry(path).or_else(|| course.layout()?.place_of_data(path))?;
-            place.author.filter(|_| ids.iter().any(|id| course.is_same_id(id, &place.id)))
-        };
-        let author = author.map(String::from).or_else(|| self.paths.iter().find_map(|path| author_of(path)));
-        let owned =
-            self.paths.iter().map(|path| (path, author_of(path))).chain(self.elsewhere.iter().map(|path| (path, None)));
-        let strays = owned.filter(|(path, owner)| if owner.is_none() { !is_allowed(path) } else { *owner != author });
-        let problem = |(path, owner): (&String, Option<String>)| {
-            let whose = owner.map_or("it is not an entry".into(), |owner| {
-                format!("it is {owner}'s, not {}'s", author.as_deref().unwrap_or_default())
-            });
-            Problem {
-                kind: ProblemKind::OutsideAuthor,
-                challenge: String::new(),
-                path: path.clone(),
-                message: format!("a change may touch only one author's entries, and {whose}"),
+        for (name, commit) in git::submodules(&self.root, &self.base)? {
+            let checkout = self.root.join(&name);
+            // One that is not checked out, or lacks that commit, leaves its users untimed, which is then said.
+            if checkout.join(".git").exists()
+                && files::is_in_plain_sight(&checkout, &self.root)
+                && !folder.join(&name).exists()
+            {
+                let _ = git::extract(&checkout, &commit, |_| true, &folder.join(name));
             }
-        };
-        strays.map(problem).collect()
+        }
+        Ok(course.as_it_was(folder))
     }
 }
 

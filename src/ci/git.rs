@@ -1,9 +1,13 @@
 //! The git repository that a course lies in.
 
 use crate::diagnostic::Diagnostic;
+use std::ffi::OsStr;
 use std::io::{Seek, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+const LINK_MODE: &str = "120000";
 
 /// The top of the repository, and the way from there to `folder`: empty, or a path that ends in a slash.
 /// Needs neither git nor `folder` itself.
@@ -23,11 +27,13 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, Diagnostic> {
     Ok(String::from_utf8_lossy(&run_on(folder, arguments, Stdio::null())?).into_owned())
 }
 
-/// Writes the regular files under `folder` that are `wanted`, as a revision has them, with no filter or hook run.
+/// Writes the files and links under `folder` that are `wanted`, as a revision has them, with no filter or hook run.
 pub fn extract(folder: &Path, revision: &str, wanted: impl Fn(&str) -> bool, to: &Path) -> Result<(), Diagnostic> {
     let listing = run(folder, &["ls-tree", "-r", "-z", revision])?;
-    let lines =
-        listing.split_terminator('\0').filter(|line| line.starts_with("100")).filter_map(|line| line.split_once('\t'));
+    let lines = listing
+        .split_terminator('\0')
+        .filter(|line| line.starts_with("100") || line.starts_with(LINK_MODE))
+        .filter_map(|line| line.split_once('\t'));
     let blobs: Vec<(&str, &str)> =
         lines.filter(|(_, path)| wanted(path) && !path.split('/').any(|part| part == "..")).collect();
     let failed = |error: std::io::Error| Diagnostic::new(format!("cannot write the earlier version: {error}"));
@@ -37,15 +43,27 @@ pub fn extract(folder: &Path, revision: &str, wanted: impl Fn(&str) -> bool, to:
     list.write_all(names.as_bytes()).and_then(|()| list.rewind()).map_err(failed)?;
     let contents = run_on(folder, &["cat-file", "--batch=%(objectsize)"], list.into())?;
     let mut rest = &contents[..];
-    for (_, name) in blobs {
+    let mut links = Vec::new();
+    for (facts, name) in blobs {
         let content =
             next_blob(&mut rest).ok_or_else(|| Diagnostic::new(format!("git has lost {name} of {revision}")))?;
         let path = to.join(name);
-        std::fs::create_dir_all(path.parent().unwrap_or(to))
-            .and_then(|()| std::fs::write(&path, content))
-            .map_err(failed)?;
+        std::fs::create_dir_all(path.parent().unwrap_or(to)).map_err(failed)?;
+        if facts.starts_with(LINK_MODE) {
+            links.push((OsStr::from_bytes(content), path));
+        } else {
+            std::fs::write(&path, content).map_err(failed)?;
+        }
     }
-    Ok(())
+    // Last, so that nothing is written through one.
+    links.into_iter().try_for_each(|(target, path)| std::os::unix::fs::symlink(target, path)).map_err(failed)
+}
+
+/// The submodules under `folder` that a revision has, each with its commit.
+pub fn submodules(folder: &Path, revision: &str) -> Result<Vec<(String, String)>, Diagnostic> {
+    let listing = run(folder, &["ls-tree", "-r", "-z", revision])?;
+    let parts = listing.split_terminator('\0').filter_map(|line| line.strip_prefix("160000 commit ")?.split_once('\t'));
+    Ok(parts.map(|(commit, name)| (name.into(), commit.into())).collect())
 }
 
 /// Each is a line with its size, its bytes, and a newline.

@@ -4,22 +4,17 @@
 underpar:
   image: buildpack-deps:bookworm-scm
   rules:
-    # It reads the default branch's cache, and does not write it.
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-      variables:
-        CACHE_POLICY: pull
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-      variables:
-        CACHE_POLICY: pull-push
   variables:
     GIT_DEPTH: "0"
     # Where the archives that were built from @GIT_URL@ are.
     UNDERPAR_RELEASE_URL: "@RELEASE_URL@"
     UNDERPAR_CACHE: $CI_PROJECT_DIR/.underpar-ci/cache
   cache:
-    key: underpar
+    # One for each merge request, and one for the default branch. GitLab keeps a protected branch's apart from the rest.
+    key: underpar-$CI_MERGE_REQUEST_IID
     paths: [.underpar-ci/cache/builds, .underpar-ci/cache/results]
-    policy: $CACHE_POLICY
   before_script:
     # What the merge request itself has put in the cache's place would be trusted, so it is refused.
     - test -z "$(git ls-files .underpar-ci)"

@@ -1,7 +1,7 @@
 //! The files that a verdict rests on. The result cache and `--since` both go by these, so they cannot disagree.
 
 use crate::challenge::{Case, Challenge, Data, Reference};
-use crate::course::{Course, settings};
+use crate::course::{Course, is_build_script, is_companion, settings};
 use crate::files;
 use crate::submission::Submission;
 use std::collections::BTreeSet;
@@ -23,28 +23,31 @@ pub fn of_challenge<'a>(course: &'a Course, challenge: &'a Challenge) -> Inputs<
     let common: BTreeSet<&str> = challenge.cases.iter().flat_map(case_files).collect();
     let named =
         challenge.files.iter().filter(|name| common.contains(name.as_str()) || !personal.contains(name.as_str()));
-    let programs = challenge.programs().into_iter().filter_map(|name| Path::new(name).parent());
-    let folders: Vec<&Path> = programs.filter(|folder| *folder != "").collect();
+    let folder_of = |name: &'a str| Path::new(name).parent().filter(|folder| *folder != "");
+    let folders: Vec<&Path> = challenge.programs().into_iter().filter_map(folder_of).collect();
     let beside = folders.iter().flat_map(|folder| files::sorted_entries(&course.root.join(folder)).unwrap_or_default());
-    // A build script may read its whole folder.
-    let is_built = challenge.programs().iter().any(|name| name.ends_with("/build"));
     let mut paths: BTreeSet<PathBuf> = of_languages
-        .chain(beside.filter(|path| is_built || !path.is_dir()))
+        .chain(beside.filter(|path| is_companion(path)))
         .map(|path| path.strip_prefix(&course.root).map_or(path.clone(), Into::into))
         .collect();
-    paths.extend(named.map(Into::into).chain([settings::FILE_NAME.into()]));
+    let built = challenge.programs().into_iter().filter(|name| is_build_script(name)).filter_map(folder_of);
+    let included = challenge.include.values().flatten().filter_map(|(inner, file)| file.name.strip_suffix(inner));
+    paths.extend(built.chain(included.map(Path::new)).map(Into::into));
+    paths.extend(named.chain(course.withholding_challenges()).map(Into::into).chain([settings::FILE_NAME.into()]));
+    paths.extend(course.shared_link_targets().iter().cloned());
     let would_hold = move |name: &str| {
         // In underpar's own repository, those are the built-in references.
-        let is_solver = matches!(challenge.reference, Some(Reference::Builtin(_)))
-            && name.starts_with("reference/")
-            && name.ends_with(".rs");
-        let is_in_own_folder = name
-            .strip_prefix(&format!("challenges/{}", challenge.id))
-            .is_some_and(|rest| rest == ".toml" || rest.starts_with('/'));
+        let is_solver =
+            matches!(challenge.reference, Some(Reference::Builtin(_))) && name.starts_with("reference/solvers/");
+        let owner = name
+            .strip_prefix("challenges/")
+            .and_then(|rest| rest.split_once('/').map(|(folder, _)| folder).or_else(|| rest.strip_suffix(".toml")));
+        let is_in_own_folder = owner.is_some_and(|id| course.is_same_id(id, &challenge.id));
         is_solver
             || is_in_own_folder
             || is_data_of(course, challenge, None, name)
-            || Path::new(name).parent().is_some_and(|folder| folders.contains(&folder))
+            || (Path::new(name).parent().is_some_and(|folder| folders.contains(&folder))
+                && is_companion(&course.root.join(name)))
     };
     Inputs { paths, would_hold: Box::new(would_hold) }
 }
@@ -55,13 +58,21 @@ pub fn of_entry<'a>(course: &'a Course, challenge: &'a Challenge, entry: &'a Sub
     let around = entry.surroundings.files.iter().map(|file| &*file.name);
     let would_hold = |name: &str| {
         course.is_shared(name)
-            || course.is_helper_of(entry, name)
+            || course.is_helper_of(challenge, entry, name)
             || is_data_of(course, challenge, Some(&entry.author), name)
     };
     Inputs {
         paths: around.chain(cases).chain([&*entry.path]).map(Into::into).collect(),
         would_hold: Box::new(would_hold),
     }
+}
+
+/// The cases of single authors, which its validators and its reference are held against too.
+pub fn of_own_cases<'a>(course: &'a Course, challenge: &'a Challenge) -> Inputs<'a> {
+    let paths = challenge.own_cases.values().flatten().flat_map(case_files).map(Into::into).collect();
+    let would_hold =
+        |name: &str| challenge.own_cases.keys().any(|author| is_data_of(course, challenge, Some(author), name));
+    Inputs { paths, would_hold: Box::new(would_hold) }
 }
 
 fn is_data_of(course: &Course, challenge: &Challenge, author: Option<&str>, name: &str) -> bool {
@@ -77,6 +88,10 @@ fn case_files(case: &Case) -> impl Iterator<Item = &str> {
 }
 
 impl Inputs<'_> {
+    pub fn holds(&self, name: &str) -> bool {
+        self.paths.iter().any(|path| Path::new(name).starts_with(path)) || (self.would_hold)(name)
+    }
+
     /// Of their names and contents. What is outside the course is left to the toolchain's own stamp.
     pub fn digest(&self, root: &Path) -> blake3::Hash {
         let inside = self.paths.iter().filter(|path| path.is_relative()).flat_map(|path| files::walk(&root.join(path)));

@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod changes;
 pub mod git;
 pub mod inputs;
+pub mod one_author;
 pub mod packages;
 pub mod pipeline;
 pub mod proposal;

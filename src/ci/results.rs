@@ -2,7 +2,7 @@
 
 use super::inputs;
 use crate::cache::{self, Key, Section};
-use crate::challenge::{Challenge, CourseFile, Objective, RankKey};
+use crate::challenge::{Case, Challenge, CourseFile, Objective, RankKey};
 use crate::evaluate::{self, ChallengeEntries, Seed};
 use crate::judge::Judge;
 use crate::result::{CaseResult, Credit, Figures, GroupScore, Machine, RunResult, Score, Scorecard, Timing};
@@ -17,8 +17,6 @@ const SAFE_SHARE: f64 = 0.9;
 pub struct ResultCache<'a> {
     pub judge: &'a Judge,
     pub seed: Seed,
-    /// Without this, what passes is still stored, and what fails is forgotten.
-    pub reuses: bool,
     /// A proposed change reads the main branch's results, and keeps its own apart.
     pub is_proposed: bool,
 }
@@ -65,7 +63,7 @@ impl<'a> ResultCache<'a> {
         let files = inputs::of_challenge(course, challenge).digest(&course.root);
         let seed = (!challenge.random.is_empty()).then_some(seed.value);
         // The cases are there as they were loaded, in case the file was saved since.
-        let exam = (&challenge.id, files, &challenge.cases, challenge.limits, seed);
+        let exam = (&challenge.id, &course.settings.text, files, &challenge.cases, challenge.limits, seed);
         let digest =
             toolchains.map(|toolchains| cache::digest(&(judge.cache.own_build(), judge.isolation, toolchains, exam)));
         ChallengeResults { cache: self, challenge, digest }
@@ -146,7 +144,7 @@ impl<'a> ResultCache<'a> {
     fn get<T: DeserializeOwned>(self, digest: blake3::Hash) -> Option<T> {
         let read =
             |is_proposed: bool| self.judge.cache.get::<Option<T>>(Key::new(Section::Results, &(digest, is_proposed)));
-        self.reuses.then(|| self.is_proposed.then(|| read(true)).flatten().or_else(|| read(false))?)?
+        self.is_proposed.then(|| read(true)).flatten().or_else(|| read(false))?
     }
 
     fn put(self, digest: blake3::Hash, passed: Option<impl Serialize>) {
@@ -156,11 +154,15 @@ impl<'a> ResultCache<'a> {
 
 impl ChallengeResults<'_> {
     pub fn has_sound_vectors(&self) -> bool {
-        self.digest.and_then(|digest| self.cache.get::<()>(digest)).is_some()
+        self.vectors_digest().and_then(|digest| self.cache.get::<()>(digest)).is_some()
     }
 
     pub fn record_vectors(&self, are_sound: bool) {
-        self.digest.into_iter().for_each(|digest| self.cache.put(digest, are_sound.then_some(())));
+        self.vectors_digest().into_iter().for_each(|digest| self.cache.put(digest, are_sound.then_some(())));
+    }
+
+    fn vectors_digest(&self) -> Option<blake3::Hash> {
+        Some(cache::digest(&(self.digest?, contents(self.challenge.own_cases.values().flatten()))))
     }
 
     /// For each entry, `None` if its result can be neither reused nor stored.
@@ -170,10 +172,7 @@ impl ChallengeResults<'_> {
         let is_timed = is_a_race || entered.keys.contains(&RankKey::Reach);
         let digest = |entry: &Submission| {
             let files = inputs::of_entry(&judge.course, challenge, entry).digest(&judge.course.entries_root);
-            let read = |case: &crate::challenge::Case| {
-                Some((blake3::hash(&case.input.read().ok()?), blake3::hash(&case.output.as_ref()?.read().ok()?)))
-            };
-            let own_cases: Vec<_> = challenge.own_cases.get(&entry.author).into_iter().flatten().map(read).collect();
+            let own_cases = contents(challenge.own_cases.get(&entry.author).into_iter().flatten());
             Some(cache::digest(&(
                 self.digest?,
                 entry.digest(),
@@ -184,4 +183,11 @@ impl ChallengeResults<'_> {
         };
         entered.submissions.iter().map(|entry| (!is_timed).then(|| digest(entry))?).collect()
     }
+}
+
+/// A proposed case is in no file of the course.
+fn contents<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<Option<[blake3::Hash; 2]>> {
+    let read =
+        |case: &Case| Some([blake3::hash(&case.input.read().ok()?), blake3::hash(&case.output.as_ref()?.read().ok()?)]);
+    cases.map(read).collect()
 }

@@ -7,6 +7,7 @@ use crate::judge::{Error, Job};
 use crate::result::{Figures, Scorecard};
 use crate::submission::Submission;
 use crate::units::Time;
+use crate::verdict::Verdict;
 
 const ROUNDS_TO_PASS: usize = 3;
 const ROUNDS_TO_FAIL: usize = 7;
@@ -25,31 +26,53 @@ const CLOCKS: [Clock; 2] = [
     Clock { name: "wall time", read: |figures| figures.wall, slack: 10_000 },
 ];
 
+#[derive(Default)]
+pub struct Findings {
+    pub problems: Vec<Problem>,
+    /// A sentence for each entry that there is nothing to compare with.
+    pub untimed: Vec<String>,
+}
+
+enum Outcome {
+    Passes,
+    Fails(ProblemKind, String),
+    EarlierFails(Verdict),
+}
+
 /// `earlier` has the submissions of the revision that is compared with.
-pub fn problems(
+pub fn measure(
     executor: &dyn Executor,
     entered: &ChallengeEntries,
     cards: &[Scorecard],
     earlier: &Course,
     seed: Seed,
     factor: f64,
-) -> Result<Vec<Problem>, Error> {
+) -> Result<Findings, Error> {
     let challenge = &entered.challenge;
     let before = earlier.entries(challenge).submissions;
     let accepted = entered.submissions.iter().zip(cards).filter(|(_, card)| card.is_accepted()).map(|(entry, _)| entry);
     let pairs = accepted.filter_map(|new| Some((predecessor(new, &before, &executor.judge().course)?, new)));
     let pairs: Vec<_> = pairs.filter(|(old, new)| old.digest() != new.digest()).collect();
+    let mut found = Findings::default();
     if pairs.is_empty() {
-        return Ok(Vec::new());
+        return Ok(found);
     }
     let evaluator = Evaluator::new(executor.judge(), challenge.clone(), seed, Policy::default())?;
-    let problem = |(old, new): (&Submission, &Submission)| {
+    for (old, new) in pairs {
         let cases = evaluator.cases_of(new, &evaluator.cases);
         let jobs = [old, new].map(|entry| Job::new(challenge, &cases, entry).until_failure());
-        let (kind, message) = compare(executor, jobs, factor)?;
-        Some(Problem { kind, challenge: challenge.id.clone(), path: new.path.clone(), message })
-    };
-    Ok(pairs.into_iter().filter_map(problem).collect())
+        let path = new.path.clone();
+        match compare(executor, jobs, factor) {
+            Outcome::Passes => {}
+            Outcome::Fails(kind, message) => {
+                found.problems.push(Problem { kind, challenge: challenge.id.clone(), path, message })
+            }
+            Outcome::EarlierFails(verdict) => {
+                found.untimed.push(format!("{path}: it is not timed, because its earlier version gets {verdict}"))
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// The one at its path, or else one of its author's that is gone: a new name is no way past the gate.
@@ -58,7 +81,7 @@ fn predecessor<'a>(new: &Submission, before: &'a [Submission], now: &Course) -> 
     before.iter().find(|old| old.path == new.path).or(gone.min_by_key(|old| old.language.id != new.language.id))
 }
 
-fn compare(executor: &dyn Executor, [old, new]: [Job; 2], factor: f64) -> Option<(ProblemKind, String)> {
+fn compare(executor: &dyn Executor, [old, new]: [Job; 2], factor: f64) -> Outcome {
     let mut rounds: Vec<[Figures; 2]> = Vec::new();
     loop {
         let run = |job| executor.run("comparing speeds", &[job], true).remove(0);
@@ -71,11 +94,10 @@ fn compare(executor: &dyn Executor, [old, new]: [Job; 2], factor: f64) -> Option
         };
         if !now.is_accepted() {
             let kind = if now.verdict.is_earned() { ProblemKind::UnexpectedVerdict } else { ProblemKind::JudgeError };
-            return Some((kind, format!("it passed, and then got {} while it was being timed", now.verdict)));
+            return Outcome::Fails(kind, format!("it passed, and then got {} while it was being timed", now.verdict));
         }
         if !then.is_accepted() {
-            tracing::info!("{} is not timed, because its earlier version gets {}", new.submission.path, then.verdict);
-            return None;
+            return Outcome::EarlierFails(then.verdict);
         }
         rounds.push([then.figures, now.figures]);
         let findings = CLOCKS.each_ref().map(|clock| {
@@ -92,13 +114,13 @@ fn compare(executor: &dyn Executor, [old, new]: [Job; 2], factor: f64) -> Option
                 Time(*then),
                 rounds.len()
             );
-            return Some((
+            return Outcome::Fails(
                 ProblemKind::Slowdown,
                 format!("it takes {ratio:.1} times as long, and {factor} is allowed: {figures}"),
-            ));
+            );
         }
         if findings.iter().all(|(_, is_slower, _)| *is_slower == Some(false)) {
-            return None;
+            return Outcome::Passes;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::author::check::{Problem, ProblemKind};
 use crate::course::Course;
+use crate::evaluate::ChallengeEntries;
 use crate::files;
 use crate::submission::Submission;
 use std::collections::BTreeSet;
@@ -63,12 +64,46 @@ pub fn shared_problems<'a>(
     course: &Course,
 ) -> Vec<Problem> {
     let is_library = |path: &&String| {
-        course.is_shared(path)
+        (course.is_shared(path) || course.shared_link_targets().contains(Path::new(path)))
             && !path.ends_with(".md")
             && !(found.contains(*path) && course.place_of_entry(path).is_some())
     };
     let reason = "shared files are the course's own without --allow-new-challenges";
     changed.filter(is_library).map(|path| not_judged(path, String::new(), reason)).collect()
+}
+
+/// The changed entries that could keep their code from a challenge's rules in a shared file that changed with them.
+pub fn rule_problems<'a>(
+    changed: &BTreeSet<String>,
+    course: &Course,
+    all: impl Iterator<Item = &'a ChallengeEntries>,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for ChallengeEntries { challenge, submissions, .. } in all.filter(|all| all.challenge.rules.restrict_source()) {
+        for entry in submissions.iter().filter(|entry| changed.contains(&entry.path)) {
+            let mut around = entry.surroundings.files.iter().map(|file| &file.name);
+            if let Some(name) =
+                around.find(|name| changed.contains(*name) && **name != entry.path && course.is_shared(name))
+            {
+                let reason = format!("{} has rules about the source, so {name} must be merged first", challenge.id);
+                problems.push(not_judged(&entry.path, challenge.id.clone(), &reason));
+            }
+        }
+    }
+    problems
+}
+
+/// The paths of the entries, and of their helpers.
+pub fn judged_paths<'a>(course: &Course, all: impl Iterator<Item = &'a ChallengeEntries>) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for ChallengeEntries { challenge, submissions, .. } in all {
+        for entry in submissions {
+            let around = entry.surroundings.files.iter().map(|file| &file.name);
+            let helpers = around.filter(|name| course.is_helper_of(challenge, entry, name));
+            found.extend(helpers.chain([&entry.path]).cloned());
+        }
+    }
+    found
 }
 
 fn not_judged(path: &str, challenge: String, reason: &str) -> Problem {

@@ -16,11 +16,12 @@ use crate::language::Languages;
 use crate::sandbox::File;
 use crate::toml_file::TomlFile;
 use layout::{FoundData, Layout};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use entries::Entries;
+pub use programs::{is_build_script, is_companion};
 pub use settings::Settings;
 
 #[derive(Clone)]
@@ -30,8 +31,8 @@ pub struct Course {
     pub entries_root: PathBuf,
     /// The one of those two that the shared files come from.
     shared_root: PathBuf,
-    /// Its own challenges are not trusted either.
-    is_proposed: bool,
+    /// They are then trusted no more than its submissions.
+    has_proposed_challenges: bool,
     pub settings: Settings,
     pub languages: Languages,
     found: Arc<Found>,
@@ -43,11 +44,9 @@ struct Found {
     data: OnceLock<BTreeMap<String, FoundData>>,
     entries: OnceLock<BTreeMap<String, BTreeSet<String>>>,
     shared: OnceLock<Result<Vec<File>, Diagnostic>>,
-    withheld: OnceLock<Result<HashSet<FileId>, Diagnostic>>,
+    withheld: OnceLock<Result<shared::Withheld, Diagnostic>>,
+    link_targets: OnceLock<BTreeSet<PathBuf>>,
 }
-
-/// A file, whatever names and links it has.
-type FileId = (u64, u64);
 
 impl Course {
     /// The course that `start` is in.
@@ -89,7 +88,7 @@ impl Course {
             root: root.into(),
             entries_root: root.into(),
             shared_root: root.into(),
-            is_proposed: false,
+            has_proposed_challenges: false,
             found: Arc::default(),
             settings,
             languages: Languages::load(file.as_ref().map(|file| (file, root)))?,
@@ -124,7 +123,7 @@ impl Course {
 
     /// The checkout that its submissions come from, as a course with these settings.
     pub fn proposed(&self) -> Self {
-        Self { is_proposed: true, found: Arc::default(), ..self.rooted_at(&self.entries_root) }
+        Self { has_proposed_challenges: true, found: Arc::default(), ..self.rooted_at(&self.entries_root) }
     }
 
     pub fn layout(&self) -> Option<&Layout> {
@@ -208,7 +207,7 @@ impl Course {
         let path = self.root.join(name);
         if name == settings::FILE_NAME {
             TomlFile::from_bytes(format!("title = {}", toml::Value::from(id)).into(), name)
-        } else if self.is_proposed && !files::is_in_plain_sight(&path, &self.root) {
+        } else if self.has_proposed_challenges && !files::is_in_plain_sight(&path, &self.root) {
             Err(Diagnostic::new(format!("{name} is a link that leads out of the checkout")))
         } else {
             TomlFile::read(&path, name)
@@ -239,10 +238,10 @@ impl Course {
         let data = self.found_data().get(&pattern::plain(id));
         let found = self.layout().map(|_| data.map_or(&[][..], |data| &data.cases));
         let completed = self.layout().map(|layout| layout.with_defaults(file)).transpose()?;
-        let origin = Origin { root: &self.root, found, is_proposed: self.is_proposed };
+        let origin = Origin { root: &self.root, found, is_proposed: self.has_proposed_challenges };
         let mut challenge = challenge::load(completed.as_ref().unwrap_or(file), id, origin, &self.languages)?;
         challenge.warnings.extend(data.iter().flat_map(|data| data.unpaired.clone()));
-        if self.is_proposed
+        if self.has_proposed_challenges
             && let Some(name) = self
                 .files_of(&challenge)?
                 .iter()

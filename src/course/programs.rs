@@ -46,7 +46,7 @@ impl Course {
     }
 
     pub fn trusted_program(&self, file: &CourseFile) -> Result<Submission, Diagnostic> {
-        if let Some(folder) = file.path.parent().filter(|folder| *folder != self.root && file.path.ends_with("build")) {
+        if let Some(folder) = file.path.parent().filter(|_| is_build_script(&file.name)) {
             return self.build_script(file, folder);
         }
         let program = Submission::read(&file.path, file.name.clone(), None, false, self.languages.for_program(true))
@@ -93,12 +93,22 @@ impl Course {
     }
 }
 
+/// It gets its whole folder, so the course's own folder can have none.
+pub fn is_build_script(name: &str) -> bool {
+    name.ends_with("/build")
+}
+
+/// Whether what lies beside a program is taken along with it.
+pub fn is_companion(path: &Path) -> bool {
+    !path.is_dir() && !files::name_of(path).starts_with('.')
+}
+
 /// A file that cannot be had is an error if the program names it. Others may be unrelated, so they get a warning.
 fn companions(folder: &Path, program: &CourseFile, source: &[u8]) -> Result<Vec<File>, Diagnostic> {
     let source = String::from_utf8_lossy(source);
     let mut paths = files::sorted_entries(folder)
         .map_err(|error| Diagnostic::new(format!("cannot list the folder of {}: {error}", program.name)))?;
-    paths.retain(|path| *path != program.path && !path.is_dir() && !files::name_of(path).starts_with('.'));
+    paths.retain(|path| *path != program.path && is_companion(path));
     let is_named = |path: &PathBuf| source.contains(&files::name_of(path));
     paths.sort_by_cached_key(|path| (!is_named(path), path.metadata().map_or(0, |found| found.len())));
     let mut room = MAX_COMPANION_BYTES;

@@ -16,6 +16,9 @@ pub const FILE_NAME: &str = "underpar.toml";
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    /// As it was read.
+    #[serde(skip)]
+    pub text: String,
     pub isolation: Option<Isolation>,
     /// Whether `check` passes over what has no toolchain here.
     pub allow_unavailable: bool,
@@ -64,6 +67,7 @@ impl Settings {
         let mut settings: Self = file.parse(
             &[&budgets[..], &[("shared", Shorthand::List)], &contest::SHORTHANDS, &layout::SHORTHANDS].concat(),
         )?;
+        settings.text = file.text.to_string();
         settings.contest = ContestSettings::validate(std::mem::take(&mut settings.raw_contest), file)?;
         settings.layout = settings.raw_layout.take().map(|raw| Layout::validate(&raw, file)).transpose()?;
         for given in &settings.raw_shared {

@@ -1,7 +1,7 @@
 //! What a submission gets of its repository: the `shared` files, its input, and the helpers beside it. Never an answer.
 
 use super::layout::Layout;
-use super::{Course, FileId, settings};
+use super::{Course, settings};
 use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
 use crate::files;
@@ -9,7 +9,7 @@ use crate::project::files::is_litter;
 use crate::sandbox::File;
 use crate::submission::{Defect, Submission, Surroundings};
 use crate::units::{MIB, show_size};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,16 @@ const MAX_BYTES: u64 = 64 * MIB;
 const MAX_FILES: usize = 5000;
 /// Of sources that are in no language of their own.
 const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "inc", "pm"];
+
+/// A file, whatever names and links it has.
+type FileId = (u64, u64);
+
+#[derive(Default)]
+pub(super) struct Withheld {
+    /// What any challenge names, in each checkout.
+    files: HashSet<FileId>,
+    by: Vec<String>,
+}
 
 fn file_id(path: &Path) -> Option<FileId> {
     path.metadata().ok().map(|found| (found.dev(), found.ino()))
@@ -28,8 +38,8 @@ impl Course {
         let read = || {
             let mut room = MAX_BYTES;
             let mut files = Vec::new();
-            for path in self.shared_paths(&self.shared_root) {
-                files.extend(self.read_for_entries(&self.shared_root, &path, &mut room)?);
+            for (root, path) in self.shared_sources() {
+                files.extend(self.read_for_entries(root, &path, &mut room)?);
                 if files.len() > MAX_FILES {
                     return Err(Diagnostic::new(format!("`shared` holds more than {MAX_FILES} files")));
                 }
@@ -37,6 +47,41 @@ impl Course {
             Ok(files)
         };
         self.found.shared.get_or_init(read).as_deref().map_err(Clone::clone)
+    }
+
+    /// Each path with its checkout. A solution that is also shared is the proposed one, as it will be once merged.
+    fn shared_sources(&self) -> Vec<(&Path, PathBuf)> {
+        let is_split = self.entries_root != self.root && self.entries_root != self.shared_root;
+        let is_entry = |root: &Path, path: &Path| {
+            let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+            is_split && self.place_of_entry(&name).is_some()
+        };
+        let mut sources = Vec::new();
+        for (root, wants_entries) in [(&*self.shared_root, false), (&*self.entries_root, true)] {
+            let paths = self.shared_paths(root).into_iter().filter(|path| is_entry(root, path) == wants_entries);
+            sources.extend(paths.map(|path| (root, path)));
+        }
+        sources.sort_by_key(|(root, path)| path.strip_prefix(root).map(Path::to_owned).ok());
+        sources
+    }
+
+    /// Where the shared links lead within the course, whether or not a file is there.
+    pub fn shared_link_targets(&self) -> &BTreeSet<PathBuf> {
+        let target = |link: PathBuf| {
+            let next = files::without_parents(&link.parent()?.join(link.read_link().ok()?));
+            Some(link.canonicalize().unwrap_or(next).strip_prefix(&self.shared_root).ok()?.to_owned())
+        };
+        self.found.link_targets.get_or_init(|| {
+            let targets = self.shared_paths(&self.shared_root).into_iter().filter_map(target);
+            targets
+                .filter(|name| !self.is_withheld(&name.to_string_lossy()) && !self.shared_root.join(name).is_dir())
+                .collect()
+        })
+    }
+
+    /// The files of the challenges that withhold a file under `shared` by naming it.
+    pub fn withholding_challenges(&self) -> &[String] {
+        if self.settings.shared.is_empty() { &[] } else { self.withheld().map_or(&[], |withheld| &withheld.by) }
     }
 
     /// Every file under `shared` in a checkout, with those that are withheld.
@@ -60,15 +105,19 @@ impl Course {
             || self.layout().is_some_and(|layout| layout.is_data(name))
     }
 
-    /// What any challenge names, in each checkout.
-    fn withheld_files(&self) -> Result<&HashSet<FileId>, Diagnostic> {
+    fn withheld(&self) -> Result<&Withheld, Diagnostic> {
         let find = || {
-            let mut names = Vec::new();
+            let mut withheld = Withheld::default();
             for challenge in self.challenges()? {
-                names.extend(challenge?.files);
+                let Challenge { id, files: names, .. } = challenge?;
+                for root in [&self.root, &self.entries_root] {
+                    withheld.files.extend(names.iter().filter_map(|name| file_id(&root.join(name))));
+                }
+                if names.iter().any(|name| self.is_shared(name)) {
+                    withheld.by.push(format!("challenges/{id}.toml"));
+                }
             }
-            let roots = [&self.root, &self.entries_root];
-            Ok(roots.iter().flat_map(|root| names.iter().filter_map(|name| file_id(&root.join(name)))).collect())
+            Ok(withheld)
         };
         self.found.withheld.get_or_init(find).as_ref().map_err(Clone::clone)
     }
@@ -80,7 +129,7 @@ impl Course {
         };
         let real = path.canonicalize().ok().filter(|real| real.is_file()).and_then(|real| name_of(&real));
         match real.and(name_of(path)).zip(file_id(path)) {
-            Some((name, id)) if !self.withheld_files()?.contains(&id) => read(name, path, room).map(Some),
+            Some((name, id)) if !self.withheld()?.files.contains(&id) => read(name, path, room).map(Some),
             _ => Ok(None),
         }
     }
@@ -110,7 +159,7 @@ impl Course {
         let mut room = MAX_BYTES;
         for path in files::sorted_entries(&self.entries_root.join(own_folder)).unwrap_or_default() {
             let name = format!("{own_folder}{}", files::name_of(&path));
-            if self.is_helper_of(submission, &name) {
+            if self.is_helper_of(challenge, submission, &name) {
                 files.extend(self.read_for_entries(&self.entries_root, &path, &mut room)?);
             }
         }
@@ -120,7 +169,9 @@ impl Course {
             .iter()
             .skip(challenge.listed_cases)
             .chain(challenge.own_cases.get(&submission.author).into_iter().flatten());
-        for case in cases.filter(|case| self.layout().is_some_and(|layout| layout.is_data(&case.name))) {
+        let is_data = |name: &str| self.layout().is_some_and(|layout| layout.is_data(name));
+        // An interactor's input is a secret, and so is an earlier pass's.
+        for case in cases.filter(|case| challenge.has_one_output() && is_data(&case.name)) {
             let content = case.input.read_if_within(MAX_BYTES).filter(|content| !content.is_empty());
             files.extend(content.map(|content| File { name: case.name.clone(), content: (*content).into() }));
             shared.push(case.name.clone());
@@ -129,12 +180,13 @@ impl Course {
     }
 
     /// Whether a path from the course is of a source that the submission could include or import from its own folder.
-    pub fn is_helper_of(&self, submission: &Submission, name: &str) -> bool {
+    pub fn is_helper_of(&self, challenge: &Challenge, submission: &Submission, name: &str) -> bool {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_a_module = |layout: &Layout| {
             layout.place_of_entry(name).is_none() && submission.language.extensions.iter().any(|own| own == extension)
         };
-        Path::new(name).parent() == Path::new(&submission.path).parent()
+        challenge.takes_helpers()
+            && Path::new(name).parent() == Path::new(&submission.path).parent()
             && self.layout_of_entries().is_some_and(|layout| self.is_header(extension) || is_a_module(layout))
     }
 

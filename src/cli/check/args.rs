@@ -40,7 +40,7 @@ pub struct Args {
     /// Fail if an entry takes this many times as long as its version at --since
     #[arg(long, value_name = "FACTOR", requires = "since", value_parser = parse_factor)]
     pub max_slowdown: Option<f64>,
-    /// Reuse no earlier result
+    /// Reuse no earlier result, build or reference answer
     #[arg(long)]
     pub no_cache: bool,
     /// Judge nothing, and print the Debian packages of the toolchains that are needed and are not here

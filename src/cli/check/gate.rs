@@ -22,6 +22,8 @@ pub struct Gate<'a> {
     /// Paths from the course.
     pub changed: &'a BTreeSet<String>,
     pub problems: Vec<Problem>,
+    /// A sentence for each path that was passed over.
+    pub skipped: Vec<String>,
     /// What was judged, and its board.
     pub entered: Vec<ChallengeEntries>,
     pub boards: Vec<Vec<RankedEntry>>,
@@ -82,7 +84,7 @@ impl Gate<'_> {
     }
 
     fn cache<'j>(&self, judge: &'j Judge, seed: Seed) -> ResultCache<'j> {
-        ResultCache { judge, seed, reuses: !self.args.no_cache, is_proposed: self.args.submissions.is_some() }
+        ResultCache { judge, seed, is_proposed: self.args.submissions.is_some() }
     }
 
     fn allows_unavailable(&self, course: &Course) -> bool {
@@ -99,18 +101,22 @@ impl Gate<'_> {
         let course = &judge.course;
         let challenge = entered.challenge.clone();
         let shard = self.args.shard();
-        let is_changed = self.changes.is_none_or(|changes| changes.touch(&inputs::of_challenge(course, &challenge)));
+        let is_changed = self.changes.is_none_or(|changes| changes.affect(&inputs::of_challenge(course, &challenge)));
         let is_blessed = challenge.ensure_blessed().is_ok();
         if shard.holds(&challenge.id) {
             options::warn_of_idle_rulings(&entered);
             self.problems.extend(check::missing_submissions(&challenge, &entered.submissions));
-            if (is_changed || !is_blessed) && (challenge.reference.is_some() || !challenge.validators.is_empty()) {
+            let has_new_cases =
+                self.changes.is_some_and(|changes| changes.affect(&inputs::of_own_cases(course, &challenge)));
+            if (is_changed || has_new_cases || !is_blessed)
+                && (challenge.reference.is_some() || !challenge.validators.is_empty())
+            {
                 self.check_vectors(judge, &challenge, &self.cache(judge, seed).of(&challenge), seed)?;
             }
         }
         let is_due = |entry: &_| {
             is_changed
-                || self.changes.is_some_and(|changes| changes.touch(&inputs::of_entry(course, &challenge, entry)))
+                || self.changes.is_some_and(|changes| changes.affect(&inputs::of_entry(course, &challenge, entry)))
         };
         entered.submissions.retain(|entry| shard.holds(&entry.path) && is_due(entry));
         // A missing output is among the problems, and leaves nothing to judge against.
@@ -157,14 +163,11 @@ impl Gate<'_> {
         let folder = tempfile::tempdir()?;
         let earlier = changes.undone(&judge.course, &folder.path().canonicalize()?)?;
         for (entered, cards) in due.iter().zip(all_cards) {
-            self.problems.extend(slowdown::problems(
-                &self.args.running.executor(judge),
-                entered,
-                cards,
-                &earlier,
-                seed,
-                factor,
-            )?);
+            let executor = self.args.running.executor(judge);
+            let found = slowdown::measure(&executor, entered, cards, &earlier, seed, factor)?;
+            found.untimed.iter().for_each(|reason| console::say("skipped", reason));
+            self.skipped.extend(found.untimed);
+            self.problems.extend(found.problems);
         }
         Ok(())
     }
@@ -173,7 +176,7 @@ impl Gate<'_> {
 fn unsound_vectors(judge: &Judge, challenge: &Challenge, seed: Seed) -> Result<Vec<Problem>, Error> {
     let invalid = vectors::find_invalid(judge, challenge, &Bar::new())?;
     let mut problems: Vec<Problem> =
-        invalid.iter().map(|(index, reason)| check::invalid_input(challenge, *index, reason)).collect();
+        invalid.iter().map(|(case, reason)| check::invalid_input(challenge, case, reason)).collect();
     problems.extend(check::invalid_generator(judge, challenge, seed)?);
     // A reference may well fail on such an input.
     if invalid.is_empty() {

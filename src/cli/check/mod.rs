@@ -7,13 +7,12 @@ use super::Status;
 use super::{console, options};
 use crate::author::check::{Problem, ProblemKind};
 use crate::challenge::Challenge;
-use crate::ci::{baseline, changes::Changes, git, inputs, packages, proposal, unjudged};
+use crate::ci::{baseline, changes::Changes, git, one_author, packages, proposal, unjudged};
 use crate::course::Course;
 use crate::evaluate::ChallengeEntries;
 use crate::report::Report;
 use gate::Gate;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 pub use args::Args;
 
@@ -50,10 +49,20 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         None => BTreeSet::new(),
     };
     let problems = changes.iter().flat_map(|changes| beyond_one_author(args, changes, &ids, course, &new)).collect();
-    let not_judged = not_judged(args, &changed, &ids, course, known.iter().chain(&new));
-    let mut gate =
-        Gate { args, changes: changes.as_ref(), changed: &changed, problems, entered: Vec::new(), boards: Vec::new() };
+    let not_judged = not_judged(args, &changed, &ids, course, [&known, &new]);
+    let mut gate = Gate {
+        args,
+        changes: changes.as_ref(),
+        changed: &changed,
+        problems,
+        skipped,
+        entered: Vec::new(),
+        boards: Vec::new(),
+    };
     let judge = args.running.sandboxing.judge(course)?;
+    if args.no_cache {
+        judge.cache.ignore_earlier_runs();
+    }
     let isolation = judge.isolation;
     let judge_of_new = (!new.is_empty()).then(|| judge.over(proposed));
     gate.check(judge, known, args.seed())?;
@@ -61,7 +70,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         gate.check(judge, new, args.public_seed())?;
     }
 
-    let Gate { mut problems, entered, boards, .. } = gate;
+    let Gate { mut problems, skipped, entered, boards, .. } = gate;
     let mut records = Vec::new();
     for (ChallengeEntries { challenge, .. }, board) in entered.iter().zip(&boards) {
         let Some(then) = earlier.iter().flat_map(|report| &report.challenges).find(|then| then.id == challenge.id)
@@ -99,6 +108,7 @@ fn load(
     for id in new_ids.iter().filter(|id| wanted.is_none_or(|wanted| course.is_same_id(id, wanted))) {
         new.extend(options::load_challenges(proposed, Some(id))?);
     }
+    new.iter().try_for_each(|challenge| proposal::ensure_takes_nothing_shared(challenge, course))?;
     let has_only_new = !new.is_empty() && (wanted.is_some() || course.challenge_ids()?.is_empty());
     let mut known = if has_only_new { Vec::new() } else { options::load_challenges(course, wanted)? };
     known.iter_mut().try_for_each(|challenge| proposal::add_new_authors(challenge, proposed))?;
@@ -123,36 +133,28 @@ fn beyond_one_author(
     new: &[ChallengeEntries],
 ) -> Vec<Problem> {
     let Some(author) = args.one_author.as_ref().filter(|_| args.shard().index == 1) else { return Vec::new() };
-    let proposed = course.proposed();
-    let of_new: BTreeSet<_> =
-        new.iter().flat_map(|entered| inputs::of_challenge(&proposed, &entered.challenge).paths).collect();
-    let is_added = |path: &str| of_new.contains(Path::new(path)) && !course.root.join(path).exists();
-    changes.beyond_one_author(author.as_deref(), ids, course, |path| {
-        args.allow_new_challenges && (course.is_shared(path) || is_added(path))
+    one_author::problems(changes, author.as_deref(), ids, course, |path| {
+        args.allow_new_challenges && (course.is_shared(path) || one_author::is_only_for_new(path, course, new))
     })
 }
 
-fn not_judged<'a>(
+fn not_judged(
     args: &Args,
     changed: &BTreeSet<String>,
     ids: &[String],
     course: &Course,
-    all: impl Iterator<Item = &'a ChallengeEntries>,
+    [known, new]: [&[ChallengeEntries]; 2],
 ) -> Vec<Problem> {
-    let mut in_scope = BTreeSet::new();
-    let mut found = BTreeSet::new();
-    for ChallengeEntries { challenge, submissions, .. } in all {
-        in_scope.insert(&*challenge.id);
-        for entry in submissions {
-            let helpers =
-                entry.surroundings.files.iter().map(|file| &file.name).filter(|name| course.is_helper_of(entry, name));
-            found.extend(helpers.chain([&entry.path]).cloned());
-        }
+    let all = || known.iter().chain(new);
+    let found = unjudged::judged_paths(course, all());
+    let is_in_scope = |id: &str| all().any(|entered| entered.challenge.id == id);
+    let mut problems = unjudged::problems(changed.iter(), &found, course, ids, is_in_scope);
+    if args.submissions.is_some() {
+        problems.extend(unjudged::rule_problems(changed, course, known.iter()));
     }
-    let own_changes = || changed.iter().filter(|path| args.shard().holds(path));
-    let mut problems = unjudged::problems(own_changes(), &found, course, ids, |id| in_scope.contains(id));
     if args.submissions.is_some() && !args.allow_new_challenges {
-        problems.extend(unjudged::shared_problems(own_changes(), &found, course));
+        problems.extend(unjudged::shared_problems(changed.iter(), &found, course));
     }
+    problems.retain(|problem| args.shard().holds(&problem.path));
     problems
 }

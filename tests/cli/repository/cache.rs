@@ -136,3 +136,37 @@ fn another_build_of_underpar_reuses_nothing_and_a_moved_checkout_everything() {
     assert_eq!(started(check(&course, &["-C", "../moved"])), NONE);
     assert_eq!(started(Outcome::of(&mut crate::ci::shell(&course.path(""), "../other check --format json"))), ALL);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn since_notices_a_file_that_an_entry_loses() {
+    for (before, change) in [
+        ("mkdir vendor; mv lib/twice.sh vendor; ln -s ../vendor/twice.sh lib", "rm vendor/twice.sh"),
+        (":", "printf \"title = 'T'\\ncase = { input_file = 'lib/twice.sh', output = 1 }\" >challenges/new.toml"),
+        (
+            "mkdir -p given; echo 'echo 2' >given/a.sh; touch given/b; echo '. a.sh' >solutions/01/ann.sh; \
+             printf \"title = 'T'\\ninclude.bash = 'given'\" >challenges/01.toml",
+            "rm given/a.sh",
+        ),
+    ] {
+        let course = repository();
+        git(&course, &format!("mkdir challenges; {before}; git init -q; git add .; git commit -qm base"));
+        check(&course, &[]).exits(0);
+        git(&course, change);
+        check(&course, &["--since", "HEAD"]).exits(1).says("expected accepted");
+    }
+}
+
+#[test]
+fn no_cache_builds_again() {
+    let course = Course::trial("", &[("1", "1")]);
+    let header = course.outside("system.h");
+    course
+        .write("../system.h", "#define N \"1\"")
+        .submit("a.c", format!("#include {header:?}\nint main() {{ puts(N); }}"));
+    let run = |more: &[&str]| check(&course, &[&["--isolation", "none"], more].concat());
+    run(&[]).exits(0);
+    course.write("../system.h", "#define N \"2\"");
+    run(&["--no-cache"]).exits(1);
+    run(&[]).exits(1);
+}

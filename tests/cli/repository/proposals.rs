@@ -100,3 +100,83 @@ fn one_author_may_add_a_problem_of_their_own() {
     assert_eq!(started(gate(&course, &more).exits(0)), ["solutions/03/bob.sh"]);
     gate(course.write("../proposed/data/01/ann.ans", "0"), &more).exits(1).says("outside-author");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn one_author_adds_nothing_to_an_existing_challenge() {
+    let new = "mkdir -p challenges reference solutions/new; echo 'echo 1' >solutions/new/bob.sh";
+    let naming = |checker: &str| {
+        format!(
+            "{new}; echo 'exit 42' >{checker}; printf '%s\\n' \"title = 'N'\" 'case = {{ input = 1, output = 1 }}' \"compare = {{ mode = 'checker', file = '{checker}' }}\" >challenges/new.toml"
+        )
+    };
+    for (change, status) in [
+        (format!("mkdir -p reference/new; {}", naming("reference/new/check.sh")), 0),
+        (format!("{}; echo \"title = 'T'\" >challenges/1.toml", naming("challenges/check.sh")), 1),
+        (format!("{}; touch reference/math.py", naming("reference/check.sh")), 1),
+    ] {
+        let course = repository();
+        course.write("reference/check.sh", "exit 42\n");
+        course.write("challenges/02.toml", "title = 'T'\ncompare = { mode = 'checker', file = 'reference/check.sh' }");
+        let course = proposing(course, &format!("git init -q; git add .; git commit -qm base; {change}"));
+        let outcome = gate(&course, &["--allow-new-challenges", "--since", "HEAD", "--one-author"]).exits(status);
+        assert_eq!(outcome.stdout.contains("outside-author"), status == 1, "{change}");
+    }
+}
+
+#[test]
+fn code_cannot_hide_from_the_rules_in_another_file() {
+    for (settings, file, include, status, words) in [
+        ("", "solutions/01/x.h", ". x.h", 0, "accepted"),
+        ("rank = ['bytes']", "solutions/01/x.h", ". x.h", 1, "expected accepted"),
+        ("rules.forbidden_patterns = ['echo']", "solutions/01/x.h", ". x.h", 1, "expected accepted"),
+        ("rules.forbidden_patterns = ['echo']", "lib/x.sh", ". x.sh", 1, "lib/x.sh must be merged first"),
+    ] {
+        let course = repository();
+        course.write("challenges/01.toml", format!("title = 'T'\n{settings}"));
+        let course = proposing(course, &format!("echo 'echo 2' >{file}; echo '{include}' >solutions/01/ann.sh"));
+        gate(&course, ALLOW).exits(status).says(words);
+    }
+}
+
+#[test]
+fn a_solution_that_others_use_is_judged_with_them() {
+    let course = repository();
+    course.write("underpar.toml", super::SETTINGS.replace("[\"lib\"]", "['lib', 'solutions']"));
+    course.write("solutions/01/ann.sh", "two() { echo 2; }; two");
+    course.write("solutions/02/ann.sh", ". ../01/ann.sh >/dev/null; echo $((3 * $(two)))");
+    let course = proposing(course, "echo >>solutions/01/ann.sh");
+    gate(&course, &[]).exits(0);
+    gate(course.write("../proposed/solutions/01/ann.sh", "echo 2"), &[]).exits(1).says("expected accepted");
+}
+
+#[test]
+fn a_new_challenge_takes_no_file_from_the_library() {
+    let course = proposing(repository(), "mkdir challenges");
+    course.write("../proposed/challenges/new.toml", "title = 'N'\ncase = { input_file = 'lib/twice.sh', output = 1 }");
+    gate(&course, ALLOW).exits(2).says("lib/twice.sh, which would then no longer be shared");
+}
+
+#[test]
+fn a_new_challenge_is_judged_afresh_when_the_courses_settings_change() {
+    let course = repository();
+    course.write("underpar.toml", format!("{}compare = 'tokens'", super::SETTINGS));
+    let course = proposing(course, ":");
+    add(&course, PROPOSED, "03/ann", 7);
+    gate(course.write("../proposed/solutions/03/ann.sh", "echo '  14'"), ALLOW).exits(0);
+    gate(course.write("underpar.toml", super::SETTINGS), ALLOW).exits(1).says("got wrong-answer");
+}
+
+#[test]
+fn a_new_authors_answer_must_be_the_references() {
+    let course = repository();
+    course.write("challenges/02.toml", "title = 'T'\nreference = 'reference/a.sh'");
+    course.write("reference/a.sh", "echo $((2 * $(cat)))");
+    let course = proposing(course, ":");
+    add(&course, PROPOSED, "02/cy", 7);
+    gate(&course, ALLOW).exits(0);
+    course.write("../proposed/data/02/cy.ans", "0").write("../proposed/solutions/02/cy.sh", "echo 0");
+    gate(&course, ALLOW).exits(1).says("stale-vector");
+    course.write("data/02/ann.ans", "0").run(&["bless", "02"]).exits(0);
+    assert_eq!(course.read("data/02/ann.ans").trim(), "6");
+}

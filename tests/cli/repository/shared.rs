@@ -153,3 +153,12 @@ fn a_contests_entries_get_the_library() {
     site.course.write("lib/say.sh", "true");
     site.join("ann").scores(". say.sh", "accepted");
 }
+
+#[test]
+fn an_interactors_input_is_not_among_a_solutions_files() {
+    let course = repository();
+    course.write("challenges/02.toml", "title = 'T'\ncompare = { mode = 'interactor', file = 'reference/talk.sh' }");
+    course.write("reference/talk.sh", "read guess; [ \"$guess\" = \"$(cat $1)\" ] && exit 42; exit 43");
+    course.write("solutions/02/ann.sh", "echo 3").run(&["check", "02"]).exits(0);
+    course.write("solutions/02/ann.sh", "cat ann.in; echo").run(&["check", "02"]).exits(1).says("wrong-answer");
+}

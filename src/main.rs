@@ -18,6 +18,7 @@ mod evaluate;
 mod files;
 mod grade;
 mod import;
+mod interpreter;
 mod json;
 mod judge;
 mod language;
@@ -45,8 +46,9 @@ mod units;
 mod verdict;
 
 fn main() -> std::process::ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|word| word == sandbox::helper::ARGUMENT) {
-        return sandbox::helper::main();
+    match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
+        Some(sandbox::helper::ARGUMENT) => sandbox::helper::main(),
+        Some(interpreter::ARGUMENT) => interpreter::main(),
+        _ => cli::main(),
     }
-    cli::main()
 }

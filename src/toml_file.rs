@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::{files, text, units::MIB};
+use jiff::{Timestamp, civil, tz::TimeZone};
 use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::path::Path;
@@ -48,6 +49,16 @@ impl TomlFile {
         Diagnostic::new(message).at(&self.name, &self.text, span)
     }
 
+    /// Without an offset, it is this machine's local time.
+    pub fn moment(&self, text: &Spanned<String>) -> Result<Timestamp, Diagnostic> {
+        let plain = text.get_ref().trim().replace(" UTC", "Z");
+        let parsed = plain.parse().or_else(|_| TimeZone::system().to_timestamp(plain.parse::<civil::DateTime>()?));
+        parsed.map_err(|reason| {
+            self.error(text.span(), format!("this is not a date and time: {reason}"))
+                .help("for example: 2027-03-01T18:00:00+01:00")
+        })
+    }
+
     /// `shorthands` are dotted paths, in which `*` is every key or item.
     pub fn parse<T: DeserializeOwned>(&self, shorthands: &[(&str, Shorthand)]) -> Result<T, Diagnostic> {
         let mut table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
@@ -78,7 +89,7 @@ impl TomlFile {
             ) => {
                 *value = DeValue::String(self.text[span].to_owned().into());
             }
-            (DeValue::String(_) | DeValue::Integer(_) | DeValue::Table(_), [], Shorthand::List) => {
+            (DeValue::String(_) | DeValue::Integer(_) | DeValue::Float(_) | DeValue::Table(_), [], Shorthand::List) => {
                 *value = DeValue::Array(DeArray::from_iter([Spanned::new(span, value.clone())]));
             }
             (DeValue::String(_), [], Shorthand::Table(key))

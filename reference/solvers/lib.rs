@@ -1,5 +1,6 @@
 //! The built-in reference solvers. They are a crate of their own so that they are optimised more than the judge.
 
+mod classics;
 mod effort;
 mod input;
 mod lock_screen;
@@ -24,12 +25,16 @@ static PUZZLES: [Puzzle; 4] = [
     Puzzle { name: "robot-paths", solver: robot_paths::solve },
 ];
 
+fn all() -> impl Iterator<Item = &'static Puzzle> {
+    PUZZLES.iter().chain(&classics::PUZZLES)
+}
+
 pub fn find(name: &str) -> Option<&'static Puzzle> {
-    PUZZLES.iter().find(|puzzle| puzzle.name == name)
+    all().find(|puzzle| puzzle.name == name)
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    PUZZLES.iter().map(|puzzle| puzzle.name)
+    all().map(|puzzle| puzzle.name)
 }
 
 impl Puzzle {

@@ -11,6 +11,7 @@ static ROBOT_ROUTE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/robot-rout
 static LOCK_PATTERNS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/lock-patterns");
 static PACKING: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference/pack-tetrominoes");
 static INTERVIEW: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/interview");
+static CLASSICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/classics");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 /// Paths relative to the course, and their contents.
@@ -21,6 +22,8 @@ pub enum ShippedCourse {
     /// Puzzles to golf, with sample entries
     #[default]
     Puzzles,
+    /// 24 classic golf holes, each with a par
+    Classics,
     /// Eight interview problems with signatures
     Interview,
     /// No challenge: the layout of the solutions that are there, or an empty challenges/
@@ -37,6 +40,7 @@ pub fn course(which: ShippedCourse) -> Files {
             ("reference/lock-patterns", &LOCK_PATTERNS),
             ("reference/pack-tetrominoes", &PACKING),
         ],
+        ShippedCourse::Classics => &[("", &CLASSICS)],
         ShippedCourse::Interview => &[("", &INTERVIEW)],
         ShippedCourse::Empty => return vec![("challenges/.gitkeep".into(), Vec::new()), attributes()],
     };

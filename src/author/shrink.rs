@@ -1,5 +1,6 @@
 //! Makes a failing input smaller, step by step, for as long as it still fails.
 
+use crate::challenge::{Item, Slot};
 use crate::language::template;
 use crate::signature::{Call, Signature, shrink};
 use regex::Regex;
@@ -9,31 +10,77 @@ use std::ops::Range;
 /// Tells whether an input still fails. `None` means that time is up.
 pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
 
-/// Moves each of a template's numbers towards 0, as far as its range lets it.
-pub fn within_ranges(pattern: &str, ranges: &BTreeMap<String, [i64; 2]>, input: &str, fails: &mut Test) -> Option<()> {
-    let names: Vec<&str> = template::placeholders(pattern).collect();
-    let hole = regex::escape(&template::fill(pattern, |name| ranges.contains_key(name).then(|| "\0".into())));
-    let found = Regex::new(&format!(r"\A{}\z", hole.replace('\0', r"(-?[0-9]+?)"))).ok()?.captures(input)?;
-    let mut values: BTreeMap<&str, i128> = names
-        .into_iter()
-        .zip(found.iter().skip(1))
-        .map(|(name, text)| Some((name, text?.as_str().parse().ok()?)))
-        .collect::<Option<_>>()?;
+/// Shortens each of a template's lists, and moves its numbers towards 0, as far as their ranges let it.
+pub fn within_ranges(pattern: &str, ranges: &BTreeMap<String, Slot>, input: &str, fails: &mut Test) -> Option<()> {
+    let mut values = items_in(pattern, ranges, input)?;
     loop {
         let before = values.clone();
-        for (name, [low, high]) in ranges {
-            let with = |value: i128| {
-                template::fill(pattern, |other| {
-                    if other == name { Some(value) } else { values.get(other).copied() }.map(|value| value.to_string())
-                })
+        for (name, slot) in ranges {
+            let mut items = values.get(&**name)?.clone();
+            let mut fails_with = |items: &[String]| {
+                fails(&template::fill(pattern, |other| {
+                    Some(if other == name { items } else { values.get(other)? }.join(&ranges.get(other)?.separator))
+                }))
             };
-            let least = lower(*values.get(&**name)?, 0.clamp(*low, *high).into(), &mut |value| fails(&with(value)))?;
-            values.insert(name, least);
+            let least = slot.length.map_or(1, |[least, _]| least as usize);
+            let mut run = items.len().next_power_of_two();
+            while run > 0 {
+                let mut at = 0;
+                while at + run <= items.len() && items.len() - run >= least {
+                    let fewer = [&items[..at], &items[at + run..]].concat();
+                    if fails_with(&fewer)? { items = fewer } else { at += run }
+                }
+                run /= 2;
+            }
+            if let Item::Number([low, high]) = slot.item {
+                for at in 0..items.len() {
+                    let with = |value: i128| [&items[..at], &[value.to_string()], &items[at + 1..]].concat();
+                    let goal = 0.clamp(low, high).into();
+                    items[at] =
+                        lower(items[at].parse().ok()?, goal, &mut |value| fails_with(&with(value)))?.to_string();
+                }
+            }
+            values.insert(name, items);
         }
         if values == before {
             return Some(());
         }
     }
+}
+
+/// What each placeholder was filled with.
+fn items_in<'a>(
+    pattern: &'a str,
+    ranges: &BTreeMap<String, Slot>,
+    input: &str,
+) -> Option<BTreeMap<&'a str, Vec<String>>> {
+    let of_item = |slot: &Slot| match &slot.item {
+        Item::Number(_) => "-?[0-9]+".to_owned(),
+        Item::Word(words) => {
+            let mut words: Vec<String> = words.iter().map(|word| regex::escape(word)).collect();
+            words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+            words.join("|")
+        }
+    };
+    let mut whole = regex::escape(&template::fill(pattern, |name| ranges.contains_key(name).then(|| "\0".into())));
+    for name in template::placeholders(pattern) {
+        let slot = ranges.get(name)?;
+        let item = of_item(slot);
+        let more = if slot.length.is_some() {
+            format!("(?:{}(?:{item}))*|", regex::escape(&slot.separator))
+        } else {
+            String::new()
+        };
+        whole = whole.replacen('\0', &format!("((?:{item}){more})"), 1);
+    }
+    let found = Regex::new(&format!(r"\A{whole}\n?\z")).ok()?.captures(input)?;
+    let items = |(name, text): (&'a str, Option<regex::Match>)| {
+        let slot = ranges.get(name)?;
+        let item = Regex::new(&of_item(slot)).ok()?;
+        let items: Vec<String> = item.find_iter(text?.as_str()).map(|found| found.as_str().into()).collect();
+        (items.join(&slot.separator) == text?.as_str()).then_some((name, items))
+    };
+    template::placeholders(pattern).zip(found.iter().skip(1)).map(items).collect()
 }
 
 /// The few values nearest the goal, where a bug about remainders shows, and then ever shorter strides.

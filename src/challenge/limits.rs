@@ -12,13 +12,20 @@ const MEMORY: RangeInclusive<u64> = MIB..=1024 * GIB;
 const OUTPUT: RangeInclusive<u64> = 1..=GIB;
 const PROCESSES: RangeInclusive<u32> = 1..=4096;
 
+/// What Linux gives a program, so that an overflow comes before the memory limit.
+const USUAL_STACK: u64 = 8 * MIB;
 const WALL_PER_CPU: u32 = 3;
 const LEAST_DEFAULT_WALL: Duration = Duration::from_secs(1);
 
 /// `memory = 256` can only mean MiB; a larger bare number could be KiB or bytes.
 const LARGEST_BARE_MIB: u64 = 16_384;
 
-pub fn validate(raw: &raw::Limits, other_programs: bool, file: &TomlFile) -> Result<Limits, Diagnostic> {
+pub fn validate(
+    raw: &raw::Limits,
+    other_programs: bool,
+    has_usual_stack: bool,
+    file: &TomlFile,
+) -> Result<Limits, Diagnostic> {
     let time = |text| self::time(text, file);
     let parse_memory = |text: &str| match text.parse() {
         Ok(mib @ ..=LARGEST_BARE_MIB) => Ok(mib * MIB),
@@ -32,6 +39,7 @@ pub fn validate(raw: &raw::Limits, other_programs: bool, file: &TomlFile) -> Res
         cpu,
         wall: time(&raw.wall)?.unwrap_or((cpu * WALL_PER_CPU).max(LEAST_DEFAULT_WALL)),
         memory: read(file, &raw.memory, parse_memory, MEMORY, units::show_size)?.unwrap_or(256 * MIB),
+        max_stack: if has_usual_stack { USUAL_STACK } else { u64::MAX },
         output: read(file, &raw.output, units::parse_size, OUTPUT, units::show_size)?.unwrap_or(8 * MIB),
         processes: raw.processes.as_ref().map_or(64, |count| *count.get_ref()),
         other_programs,

@@ -14,6 +14,7 @@ mod raw;
 pub mod rewrite;
 mod rules;
 mod schema;
+mod slot;
 mod validate;
 
 use crate::compare::Comparison;
@@ -37,6 +38,7 @@ pub use random::{InputSource, MAX_RANDOM_BYTES, Random, too_much_random_data};
 pub use raw::{OnReject, Protocol, Scoring};
 pub use rules::Rules;
 pub use schema::schema;
+pub use slot::{Item, Slot};
 pub use validate::load;
 
 pub struct Challenge {
@@ -58,6 +60,13 @@ pub struct Challenge {
     /// By a language's id, the one that runs its programs where it is installed.
     pub run_with: BTreeMap<String, String>,
     pub exit_status: ExitStatus,
+    pub is_golf_dialect: bool,
+    /// In bytes.
+    pub par: Option<u64>,
+    pub category: Option<String>,
+    /// Its own window in a contest.
+    pub start: Option<jiff::Timestamp>,
+    pub end: Option<jiff::Timestamp>,
     pub reference: Option<Reference>,
     pub limits: Limits,
     /// What splits an input into arguments.

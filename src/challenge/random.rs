@@ -2,7 +2,7 @@
 
 use super::cases::{CaseRequirements, MAX_CASES};
 use super::context::Context;
-use super::{CourseFile, raw};
+use super::{CourseFile, Slot, raw};
 use crate::diagnostic::Diagnostic;
 use crate::language::template;
 use crate::signature::Signature;
@@ -27,8 +27,8 @@ pub struct Random {
 }
 
 pub enum InputSource {
-    /// Each `{name}` is an integer from its range, both ends included.
-    Template { input: String, ranges: BTreeMap<String, [i64; 2]> },
+    /// Each `{name}` is drawn once for a case.
+    Template { input: String, ranges: BTreeMap<String, Slot> },
     /// Drawn by the signature's types. `n` climbs as a generator's size does.
     Typed { ranges: Ranges, sizes: [i64; 2] },
     /// Called with SEED SIZE. The size climbs from the first case to the last.
@@ -58,15 +58,16 @@ pub fn validate(
         if count == 0 || total > MAX_CASES {
             return Err(mistake(&format!("`count` is at least 1, and a challenge holds at most {MAX_CASES} cases")));
         }
-        bytes += table.get_ref().input.as_ref().map_or(0, |input| (input.get_ref().len() * count) as u64);
+        let input_source = input_source(table, count, terms.signature, context)?;
+        if let InputSource::Template { input, ranges } = &input_source {
+            let lists = template::placeholders(input).map(|name| &ranges[name]).filter(|slot| slot.length.is_some());
+            let most = lists.map(Slot::most_bytes).fold(input.len() as u64, u64::saturating_add);
+            bytes = most.saturating_mul(count as u64).saturating_add(bytes);
+        }
         if bytes > MAX_RANDOM_BYTES {
             return Err(mistake(&too_much_random_data()).help("lower `count`"));
         }
-        all.push(Random {
-            count,
-            group: table.get_ref().group.as_ref().map(ToString::to_string),
-            input_source: input_source(table, count, terms.signature, context)?,
-        });
+        all.push(Random { count, group: table.get_ref().group.as_ref().map(ToString::to_string), input_source });
     }
     Ok(all)
 }
@@ -102,10 +103,10 @@ fn input_source(
             {
                 return Err(file.error(unused.span(), format!("`input` does not use `{{{name}}}`")));
             }
-            let numbers =
-                |written: &Spanned<toml::Value>| written.get_ref().clone().try_into::<Vec<i64>>().unwrap_or_default();
-            let ranges =
-                raw.ranges.iter().map(|(name, written)| Ok((name.clone(), range(&numbers(written), written.span())?)));
+            let slot = |written: &Spanned<toml::Value>| {
+                Slot::parse(written.get_ref()).map_err(|reason| file.error(written.span(), reason))
+            };
+            let ranges = raw.ranges.iter().map(|(name, written)| Ok((name.clone(), slot(written)?)));
             Ok(InputSource::Template { input: input.to_string(), ranges: ranges.collect::<Result<_, Diagnostic>>()? })
         }
         (None, Some(name)) if raw.ranges.is_empty() => {

@@ -26,6 +26,12 @@ pub const SHORTHANDS: &[(&str, Shorthand)] = &[
     ("case.*.input", Shorthand::Text),
     ("case.*.output", Shorthand::Text),
     ("case.*.group", Shorthand::Text),
+    ("cases.*", Shorthand::List),
+    ("cases.*.*", Shorthand::Text),
+    ("hidden_cases.*", Shorthand::List),
+    ("hidden_cases.*.*", Shorthand::Text),
+    ("start", Shorthand::Text),
+    ("end", Shorthand::Text),
     ("styles", Shorthand::List),
     ("rules.languages", Shorthand::List),
     ("rules.forbidden_patterns", Shorthand::List),
@@ -87,9 +93,20 @@ pub struct Challenge {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, String>")]
     pub run_with: BTreeMap<String, Text>,
-    /// With "any", a program may finish by crashing.
-    #[serde(default)]
-    pub exit_status: ExitStatus,
+    /// With "any", a program may finish by crashing. By default "zero", and in the golf dialect "any".
+    pub exit_status: Option<ExitStatus>,
+    /// With "golf", each language is as golfers expect it.
+    pub dialect: Option<Dialect>,
+    /// The bytes of a good entry.
+    #[schemars(with = "Option<u32>")]
+    pub par: Option<Spanned<u32>>,
+    pub category: Option<String>,
+    /// In a contest, nothing of it is shown before this date and time.
+    #[schemars(with = "Option<String>")]
+    pub start: Option<Text>,
+    /// In a contest, it takes no entry from this date and time.
+    #[schemars(with = "Option<String>")]
+    pub end: Option<Text>,
     #[schemars(with = "Option<Vec<Style>>")]
     pub styles: Option<Spanned<Vec<Style>>>,
     /// What splits an input into arguments. A space means any white space.
@@ -108,6 +125,13 @@ pub struct Challenge {
     #[serde(default)]
     #[schemars(with = "Vec<Case>")]
     pub case: Vec<Spanned<Case>>,
+    /// Each is [input, output], or an input for `bless` to answer.
+    #[serde(default)]
+    #[schemars(with = "Vec<Vec<String>>")]
+    cases: Vec<Spanned<Vec<Text>>>,
+    #[serde(default)]
+    #[schemars(with = "Vec<Vec<String>>")]
+    hidden_cases: Vec<Spanned<Vec<Text>>>,
     #[serde(default)]
     #[schemars(with = "Vec<Random>")]
     pub random: Vec<Spanned<Random>>,
@@ -129,6 +153,12 @@ pub struct Challenge {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expectation>")]
     pub expect: BTreeMap<String, Spanned<Expectation>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    Golf,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -296,6 +326,9 @@ pub struct Case {
     pub interaction: Option<String>,
     #[schemars(with = "Option<Vec<String>>")]
     pub compare_args: Option<Spanned<Vec<String>>>,
+    /// It was written in `cases` or `hidden_cases`.
+    #[serde(skip)]
+    pub is_in_list: bool,
     #[schemars(with = "Option<String>")]
     pub group: Option<Text>,
 }
@@ -401,8 +434,25 @@ pub fn parse(file: &TomlFile) -> Result<Challenge, Diagnostic> {
         Some(format) if *format.get_ref() != FORMAT => Err(file
             .error(format.span(), format!("this underpar reads format {FORMAT}, not format {format}"))
             .help("upgrade underpar")),
-        _ => parsed.map_err(point_home),
+        _ => with_lists_as_tables(parsed.map_err(point_home)?, file),
     }
+}
+
+/// Puts all the cases in `case`, in the file's order.
+fn with_lists_as_tables(mut challenge: Challenge, file: &TomlFile) -> Result<Challenge, Diagnostic> {
+    for (list, hidden) in [(&challenge.cases, false), (&challenge.hidden_cases, true)] {
+        for pair in list {
+            let (input, output) = match &pair.get_ref()[..] {
+                [input] => (input, None),
+                [input, output] => (input, Some(output.clone())),
+                _ => return Err(file.error(pair.span(), "a case in this list is [input, output], or an input alone")),
+            };
+            let case = Case { input: Some(input.clone()), output, hidden, is_in_list: true, ..Case::default() };
+            challenge.case.push(Spanned::new(pair.span(), case));
+        }
+    }
+    challenge.case.sort_by_key(|case| case.span().start);
+    Ok(challenge)
 }
 
 /// A key that is unknown where it stands may only be in the wrong table.
@@ -410,7 +460,8 @@ fn point_home(mistake: Diagnostic) -> Diagnostic {
     let key = mistake.message().strip_prefix("unknown key `").and_then(|rest| rest.strip_suffix('`'));
     let home = match key.unwrap_or_default() {
         "title" | "statement" | "signature" | "rank" | "compare" | "exit_status" | "styles" | "fields"
-        | "reference" | "limits" | "objective" | "validator" | "output_only" => "above the first [table]",
+        | "reference" | "limits" | "objective" | "validator" | "output_only" | "dialect" | "par" | "category"
+        | "start" | "end" | "cases" | "hidden_cases" => "above the first [table]",
         "time" | "wall" | "memory" | "processes" => "under [limits]",
         "input" | "input_file" | "no_input" | "output_file" => "under a [[case]]",
         "languages" | "max_bytes" | "other_programs" => "under [rules]",

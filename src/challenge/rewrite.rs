@@ -57,6 +57,8 @@ pub fn with_outputs(
         let input = input.or(case.no_input.as_ref().map(|flag| flag.span())).unwrap_or(span.clone());
         edits.push(match &case.output {
             Some(old) => (old.span(), value),
+            None if case.is_in_list && span == input => (span.clone(), format!("[{}, {value}]", &file.text[span])),
+            None if case.is_in_list => (input.end..input.end, format!(", {value}")),
             None if file.text[span].starts_with('{') => (input.end..input.end, format!(", output = {value}")),
             None => line_after(&file.text, input, &format!("output = {value}")),
         });

@@ -3,7 +3,7 @@
 use super::cases::{self, CaseRequirements};
 use super::context::{Context, Origin};
 use super::raw;
-use super::{Case, Challenge, RankKey, Reference, Rules, Validator};
+use super::{Case, Challenge, ExitStatus, RankKey, Reference, Rules, Validator};
 use super::{comparing, expect, figures, graders, grading, include, limits, random};
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
@@ -25,7 +25,16 @@ pub fn load(file: &TomlFile, id: &str, origin: Origin, languages: &Languages) ->
     }
     let signature = raw.signature.as_ref().map(|lines| self::signature(lines, file)).transpose()?;
     let (compare, checker) = comparing::validate(raw.compare.as_ref(), signature.as_ref(), &context)?;
-    let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), file)?;
+    let is_golf_dialect = raw.dialect == Some(raw::Dialect::Golf);
+    let limits = limits::validate(&raw.limits, raw.rules.other_programs.unwrap_or(true), is_golf_dialect, file)?;
+    if let Some(par) = raw.par.as_ref().filter(|par| *par.get_ref() == 0) {
+        return Err(file.error(par.span(), "`par` is the bytes of a good entry, so it is at least 1"));
+    }
+    let start = raw.start.as_ref().map(|text| file.moment(text)).transpose()?;
+    let end = raw.end.as_ref().map(|text| file.moment(text)).transpose()?;
+    if let Some(text) = raw.end.as_ref().filter(|_| end < start) {
+        return Err(file.error(text.span(), "`end` is before `start`"));
+    }
     if limits.wall < limits.cpu {
         context
             .warnings
@@ -106,7 +115,12 @@ pub fn load(file: &TomlFile, id: &str, origin: Origin, languages: &Languages) ->
         rank: raw.rank.clone().map_or(usual_keys, Spanned::into_inner),
         compare,
         checker,
-        exit_status: raw.exit_status,
+        exit_status: raw.exit_status.unwrap_or(if is_golf_dialect { ExitStatus::Any } else { ExitStatus::Zero }),
+        is_golf_dialect,
+        par: raw.par.map(|par| par.into_inner().into()),
+        category: raw.category,
+        start,
+        end,
         reference,
         limits,
         cases,

@@ -9,10 +9,10 @@ use crate::text::{shell_word, visible, visible_lines};
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-/// Make a course: the shipped puzzles, or with `--course NAME`, `interview` problems or an `empty` one
+/// Make a course: the shipped puzzles, or with `--course NAME`, golf `classics`, `interview` problems or an `empty` one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  underpar init demo\n  underpar init hiring --course interview\n  underpar init . --course empty\n  underpar init . --ci github --git-url https://example.com/underpar.git"
+    after_help = "Example:\n  underpar init demo\n  underpar init office --course classics\n  underpar init hiring --course interview\n  underpar init . --course empty\n  underpar init . --ci github --git-url https://example.com/underpar.git"
 )]
 pub struct InitArgs {
     /// The folder to make it in; nothing there is replaced

@@ -12,7 +12,7 @@ const MAX_INPUT: u64 = 1 << 16;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  underpar solve robot-paths 3,7")]
 pub struct Args {
-    /// lock-screen, lock-screen-path, polyominoes or robot-paths
+    /// lock-screen, lock-screen-path, polyominoes, robot-paths, or a hole of the classics course
     puzzle: String,
     /// The input [default: read from stdin]
     #[arg(allow_negative_numbers = true)]

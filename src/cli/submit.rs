@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let hidden = card.run.total.saturating_sub(card.run.cases.len());
     let hidden_passed =
         card.run.passed.saturating_sub(card.run.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count());
-    let mut text = cases::render(&Redacted::new(&card), &[]);
+    let mut text = cases::render(&Redacted::new(&card), None, &[]);
     if hidden > 0 && card.run.message.is_none() {
         text += &format!("  it passed {hidden_passed} of {}\n", count(hidden, "hidden case"));
     }

@@ -68,7 +68,7 @@ pub fn judge_and_show<'a>(
             && !entered.challenge.is_quine
             && entered.challenge.rank.iter().any(|key| matches!(key, RankKey::Bytes | RankKey::Chars));
         let tips = if is_golf { golf::tips(submission) } else { Vec::new() };
-        console::print(&(cases::render(&redact(&card), &tips) + "\n"))?;
+        console::print(&(cases::render(&redact(&card), entered.challenge.par, &tips) + "\n"))?;
         judged.push((submission, card));
     }
     console::print(&format!("seed {}, isolation {}\n", seed.value, judge.isolation))?;

@@ -33,6 +33,7 @@ pub struct Board {
 #[derive(Serialize)]
 pub struct Ranking {
     pub ranked_by: Vec<RankKey>,
+    pub par: Option<u64>,
     /// Those that have entries.
     pub languages: BTreeSet<String>,
     /// Each player's best entry, and then those that are disqualified.
@@ -150,7 +151,13 @@ impl Board {
             }
         };
         let languages = self.entries().map(|entry| entry.card.submission.language.clone()).collect();
-        Ranking { ranked_by: keys, languages, results: shown.iter().map(row).collect(), placings }
+        Ranking {
+            ranked_by: keys,
+            par: self.version.challenge.par,
+            languages,
+            results: shown.iter().map(row).collect(),
+            placings,
+        }
     }
 
     /// The same board if that is their shortlist already.

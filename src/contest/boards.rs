@@ -6,10 +6,10 @@ use super::rejection::{Rejection, Result, Viewer};
 use super::shortlist::{BoardEntry, shortlist};
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::evaluate::Step;
-use crate::rank::standings::{Standing, standings};
+use crate::rank::standings::{Placings, Standing, standings};
 use crate::store::{self, Store, UserId};
 use crate::sync::lock;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -41,6 +41,12 @@ pub struct BoardPair {
 pub struct Update<'a> {
     boards: &'a Boards,
     _guard: MutexGuard<'a, ()>,
+}
+
+pub struct Standings {
+    pub standings: Vec<Standing>,
+    /// Those that have entries.
+    pub languages: BTreeSet<String>,
 }
 
 pub type FollowUp = (Arc<BoardEntry>, Step);
@@ -95,6 +101,7 @@ impl Boards {
 
     pub fn ranking(&self, challenge: &str, viewer: Viewer, filter: Filter) -> Result<Arc<Ranking>> {
         let snapshot = self.snapshot();
+        snapshot.version_for(challenge, viewer)?;
         let boards = self.of(challenge)?;
         if filter.0.as_ref().is_some_and(|id| snapshot.course.languages.get(id).is_none()) {
             return Err(Rejection::NotFound("language"));
@@ -105,12 +112,22 @@ impl Boards {
         Ok(boards.current.seen_by(viewer, &snapshot).ranking(filter))
     }
 
-    pub fn standings(&self, viewer: Viewer) -> Vec<Standing> {
+    pub fn standings(&self, viewer: Viewer, language: Option<String>) -> Result<Standings> {
         let snapshot = self.snapshot();
-        let ranking =
-            |(id, boards): (_, ChallengeBoards)| (id, boards.current.seen_by(viewer, &snapshot).ranking((None, None)));
-        let rankings: Vec<_> = self.all().into_iter().map(ranking).collect();
-        standings(rankings.iter().map(|(id, ranking)| (id.as_str(), &*ranking.ranked_by, &*ranking.placings)))
+        let mut rankings = Vec::new();
+        for version in snapshot.versions_for(viewer) {
+            rankings.push((&version.challenge, self.ranking(&version.challenge.id, viewer, (language.clone(), None))?));
+        }
+        let boards = rankings.iter().map(|(challenge, ranking)| Placings {
+            id: &challenge.id,
+            keys: &ranking.ranked_by,
+            par: ranking.par,
+            entries: &ranking.placings,
+        });
+        Ok(Standings {
+            standings: standings(boards, None),
+            languages: rankings.iter().flat_map(|(_, ranking)| ranking.languages.clone()).collect(),
+        })
     }
 
     pub fn has_stale_entries(&self, challenge: &str) -> bool {

@@ -18,7 +18,7 @@ pub enum Event {
         id: SubmissionId,
         user: UserId,
     },
-    /// The phase or the course has changed.
+    /// The phase or the course has changed, or a challenge has started or ended.
     Contest,
 }
 

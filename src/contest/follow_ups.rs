@@ -23,15 +23,19 @@ pub struct Planner {
 impl Planner {
     /// Runs for ever.
     pub fn run(&self) {
-        let mut phase = self.boards.snapshot().phase();
+        let period = || {
+            let snapshot = self.boards.snapshot();
+            (snapshot.phase(), snapshot.moments_passed())
+        };
+        let mut last_period = period();
         let mut flushed = Instant::now();
         loop {
             let has_changed = self.boards.wait_for_change(TICK);
-            let is_new_phase = std::mem::replace(&mut phase, self.boards.snapshot().phase()) != phase;
-            if is_new_phase {
+            let is_new_period = std::mem::replace(&mut last_period, period()) != last_period;
+            if is_new_period {
                 self.events.announce(Event::Contest);
             }
-            if has_changed || is_new_phase {
+            if has_changed || is_new_period {
                 let started = Instant::now();
                 self.plan();
                 std::thread::sleep(started.elapsed() * REST_FACTOR);

@@ -10,6 +10,7 @@ mod follow_ups;
 mod health;
 mod limiter;
 mod queue;
+mod records;
 mod rejection;
 mod rejudge;
 mod runner;
@@ -30,9 +31,11 @@ use std::{fs, sync::Arc, thread};
 use {boards::Boards, rejudge::Rejudges, scheduler::Scheduler};
 
 pub use board::{BoardRow, Ranking};
+pub use boards::Standings;
 pub use capacity::Machines;
 pub use events::Event;
 pub use health::Health;
+pub use records::Record;
 pub use rejection::{Rejection, Result, Viewer, is_organiser};
 pub use rejudge::Preview;
 pub use snapshot::{ChallengeVersion, CourseSnapshot};
@@ -120,6 +123,14 @@ impl Contest {
     pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
         let may_see = self.phase() == Phase::Ended && self.snapshot_for(viewer).is_ok();
         (may_see && seed::mark_shown(&self.store)).then_some(self.loader.seed)
+    }
+
+    /// With the player, whose handle may have been spelt otherwise.
+    pub fn records(&self, handle: &str, viewer: Viewer) -> Result<(store::User, Vec<Record>)> {
+        let snapshot = self.snapshot_for(viewer)?;
+        let player = self.accounts.user_named(handle)?;
+        let records = records::of(&player, viewer, &snapshot, &self.store)?;
+        Ok((player, records))
     }
 
     /// For the organiser.

@@ -4,19 +4,37 @@ use crate::author::scaffold::{self, ShippedCourse};
 use crate::challenge::Challenge;
 use clap::ValueEnum;
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
-#[derive(serde::Deserialize)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 struct Shipped {
     case: Vec<ShippedCase>,
+    cases: Vec<[String; 2]>,
+    hidden_cases: Vec<[String; 2]>,
 }
 
 #[derive(serde::Deserialize)]
 struct ShippedCase {
+    #[serde(default)]
     input: String,
     output: String,
     #[serde(default)]
     hidden: bool,
 }
+
+/// The cases of each shipped challenge.
+static SHIPPED: LazyLock<Vec<Vec<ShippedCase>>> = LazyLock::new(|| {
+    let files = ShippedCourse::value_variants().iter().flat_map(|which| scaffold::course(*which));
+    let cases = |Shipped { case, cases, hidden_cases }| {
+        let listed = [(cases, false), (hidden_cases, true)].into_iter().flat_map(|(pairs, hidden): (Vec<_>, _)| {
+            pairs.into_iter().map(move |[input, output]: [String; 2]| ShippedCase { input, output, hidden })
+        });
+        listed.chain(case).collect()
+    };
+    let challenges = files.filter(|(name, _)| name.starts_with("challenges"));
+    challenges.filter_map(|(_, text)| toml::from_slice(&text).ok()).map(cases).collect()
+});
 
 /// It goes by the cases, so a new name or statement does not hide it.
 pub fn warning(challenge: &Challenge) -> Option<String> {
@@ -25,14 +43,8 @@ pub fn warning(challenge: &Challenge) -> Option<String> {
         challenge.cases.iter().filter_map(|case| short(&case.input).zip(short(case.output.as_ref()?))).collect();
     let is_kept =
         |case: &&ShippedCase| own.contains(&(case.input.trim_ascii().into(), case.output.trim_ascii().into()));
-    let files = ShippedCourse::value_variants()
-        .iter()
-        .flat_map(|which| scaffold::course(*which))
-        .filter(|(name, _)| name.starts_with("challenges"));
-    let shipped = files.filter_map(|(_, text)| toml::from_slice::<Shipped>(&text).ok());
-    let same =
-        shipped.into_iter().find(|shipped| 2 * shipped.case.iter().filter(is_kept).count() > shipped.case.len())?;
-    let hidden = same.case.iter().filter(is_kept).filter(|case| case.hidden).count();
+    let same = SHIPPED.iter().find(|cases| 2 * cases.iter().filter(is_kept).count() > cases.len())?;
+    let hidden = same.iter().filter(is_kept).filter(|case| case.hidden).count();
     let cases = if hidden > 0 { format!(" and {hidden} of its hidden cases") } else { String::new() };
     Some(format!("{} ships with underpar, so its sample entries{cases} are public", challenge.id))
 }

@@ -14,6 +14,7 @@ use crate::store::StoredResult;
 use crate::style::Style;
 use crate::sync::lock;
 use crate::{project::archive, result::Scorecard, sandbox::File};
+use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -36,14 +37,15 @@ pub struct Loader {
 
 pub struct CourseSnapshot {
     pub course: Course,
-    pub versions: BTreeMap<String, Arc<ChallengeVersion>>,
+    /// Those that have not started too.
+    pub(super) versions: BTreeMap<String, Arc<ChallengeVersion>>,
     pub(super) warnings: Vec<String>,
     /// Changes with anything that a page shows of the course, so that an open one knows to load again.
     pub stamp: String,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
-    /// By language: of a program, of a function, and of a typed one.
-    recipes: HashMap<String, [String; 3]>,
+    /// By language, and whether it is in the golf dialect: of a program, of a function, and of a typed one.
+    recipes: HashMap<(String, bool), [String; 3]>,
     /// The toolchains here, by language. Empty if nothing is judged here.
     local_versions: BTreeMap<String, String>,
     has_workers: bool,
@@ -74,6 +76,14 @@ impl Loader {
             let version = self.version(judge, &id)?;
             warnings
                 .extend(version.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&version.challenge)));
+            let Challenge { start, end, .. } = *version.challenge;
+            let contest = &course.settings.contest;
+            let is_before = |end: Option<Timestamp>, start| end.is_some() && end <= start;
+            if is_before(contest.end, start) || is_before(end, contest.start) {
+                warnings.push(format!(
+                    "{id} is open only outside the contest's own `start` and `end`, so nobody can enter it"
+                ));
+            }
             versions.insert(id, Arc::new(version));
         }
         if versions.is_empty() {
@@ -81,14 +91,13 @@ impl Loader {
         }
         let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
         let shown = versions.values().map(|version| {
-            let Challenge { id, title, statement, figures, rank, .. } = &*version.challenge;
-            (id, title, statement, figures, rank, &version.digest)
+            let Challenge { id, title, statement, figures, rank, par, category, start, end, .. } = &*version.challenge;
+            (id, title, statement, figures, rank, par, category, start, end, &version.digest)
         });
         let recipes = |language: &Arc<Language>| {
-            (
-                language.id.clone(),
-                [&None, &language.function, &language.harness].map(|wrapper| language.recipe(wrapper.as_ref())),
-            )
+            let plain = [&None, &language.function, &language.harness].map(|wrapper| language.recipe(wrapper.as_ref()));
+            let golf = plain.clone().map(|recipe| recipe + &language.golf_recipe());
+            [((language.id.clone(), false), plain), ((language.id.clone(), true), golf)]
         };
         Ok(CourseSnapshot {
             stamp: crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into(),
@@ -96,7 +105,7 @@ impl Loader {
             versions,
             warnings,
             timing_class: OnceLock::new(),
-            recipes: course.languages.all().map(recipes).collect(),
+            recipes: course.languages.all().flat_map(recipes).collect(),
             local_versions: if self.judges_locally { judge.versions() } else { BTreeMap::new() },
             has_workers: self.has_workers,
         })
@@ -142,7 +151,7 @@ fn inputs(challenge: &Challenge) -> std::result::Result<Arc<[u8]>, Diagnostic> {
 
 impl CourseSnapshot {
     pub fn phase(&self) -> Phase {
-        self.settings().phase_at(jiff::Timestamp::now())
+        self.settings().phase_at(Timestamp::now())
     }
 
     /// The one gate to anything that names a challenge.
@@ -160,15 +169,46 @@ impl CourseSnapshot {
         self.phase() == Phase::Frozen && !is_organiser(viewer)
     }
 
-    pub fn are_solutions_revealed(&self) -> bool {
-        self.settings().reveal_solutions && self.phase() == Phase::Ended
+    /// Not in a freeze, where they would tell of later entries.
+    pub fn are_solutions_revealed(&self, challenge: &str) -> bool {
+        let is_over = match self.version_for(challenge, None) {
+            Ok(version) => self.phase() == Phase::Ended || (self.phase() == Phase::Running && version.has_ended()),
+            Err(_) => self.phase() == Phase::Ended && !self.versions.contains_key(challenge),
+        };
+        self.settings().reveal_solutions && is_over
+    }
+
+    /// Why a challenge takes no entry from a player at a moment, if it takes none.
+    pub fn closure(&self, version: &ChallengeVersion, at: Timestamp) -> Option<&'static str> {
+        if self.settings().phase_at(at) == Phase::Ended {
+            return Some("the contest has ended");
+        }
+        version.challenge.end.filter(|end| *end <= at).map(|_| "this challenge has ended")
+    }
+
+    /// How many of the challenges' own starts and ends have come.
+    pub(super) fn moments_passed(&self) -> usize {
+        let moments = self.versions.values().flat_map(|version| [version.challenge.start, version.challenge.end]);
+        moments.flatten().filter(|moment| *moment <= Timestamp::now()).count()
     }
 
     pub fn settings(&self) -> &ContestSettings {
         &self.course.settings.contest
     }
 
-    pub fn version(&self, id: &str) -> Result<&Arc<ChallengeVersion>> {
+    /// Before its own start, a challenge does not exist for a player.
+    pub fn version_for(&self, id: &str, viewer: Viewer) -> Result<&Arc<ChallengeVersion>> {
+        self.versions.get(id).filter(|version| version.is_shown_to(viewer)).ok_or(Rejection::NotFound("challenge"))
+    }
+
+    /// In the order of their starts, and then of their ids.
+    pub fn versions_for(&self, viewer: Viewer) -> Vec<&Arc<ChallengeVersion>> {
+        let mut shown: Vec<_> = self.versions.values().filter(|version| version.is_shown_to(viewer)).collect();
+        shown.sort_by_key(|version| version.challenge.start);
+        shown
+    }
+
+    pub(super) fn version(&self, id: &str) -> Result<&Arc<ChallengeVersion>> {
         self.versions.get(id).ok_or(Rejection::NotFound("challenge"))
     }
 
@@ -199,7 +239,9 @@ impl CourseSnapshot {
         let style = card.submission.style;
         let at =
             usize::from(style.is_function()) + usize::from(style == Style::Fn && version.challenge.signature.is_some());
-        self.recipes.get(&card.submission.language).map_or("", |all| &all[at])
+        self.recipes
+            .get(&(card.submission.language.clone(), version.challenge.is_golf_dialect))
+            .map_or("", |all| &all[at])
     }
 
     /// Whether the challenge, the language's table or this machine's toolchain has changed since.
@@ -222,6 +264,18 @@ impl CourseSnapshot {
 }
 
 impl ChallengeVersion {
+    pub fn has_started(&self) -> bool {
+        self.challenge.start.is_none_or(|start| start <= Timestamp::now())
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.challenge.end.is_some_and(|end| end <= Timestamp::now())
+    }
+
+    fn is_shown_to(&self, viewer: Viewer) -> bool {
+        self.has_started() || is_organiser(viewer)
+    }
+
     pub(super) fn judge(&self) -> Arc<Judge> {
         lock(&self.judge).clone()
     }

@@ -8,7 +8,6 @@ use super::rejection::{Rejection, Result};
 use super::scheduler::Scheduler;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::challenge::{Case, Data};
-use crate::course::contest::Phase;
 use crate::evaluate::Step;
 use crate::language::{Content, Language, Languages, TEXT};
 use crate::result::Redacted;
@@ -55,8 +54,9 @@ impl Submissions {
     pub fn submit(&self, user: &User, sent: NewSubmission) -> Result<SubmissionId> {
         let snapshot = self.boards.snapshot().shown_to(Some(user))?;
         let at = Timestamp::now();
-        if snapshot.settings().phase_at(at) == Phase::Ended && !user.is_organiser {
-            return Err(Rejection::Forbidden("the contest has ended".into()));
+        let closure = snapshot.closure(snapshot.version_for(&sent.challenge, Some(user))?, at);
+        if let Some(reason) = closure.filter(|_| !user.is_organiser) {
+            return Err(Rejection::Forbidden(reason.into()));
         }
         let (version, submission) = self.admit(&snapshot, user, sent, false)?;
         let id = self.store.add_entry(&NewEntry {
@@ -141,7 +141,7 @@ impl Submissions {
         if let Some(reason) = &user.disqualified {
             return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
         }
-        let version = snapshot.version(&sent.challenge)?;
+        let version = snapshot.version_for(&sent.challenge, Some(user))?;
         let settings = snapshot.settings();
         if sent.source.len() as u64 > settings.max_source {
             let size = sent.source.len();

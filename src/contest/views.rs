@@ -70,7 +70,7 @@ impl Views {
         let may_read = |entry: &Entry| {
             is_organiser(viewer)
                 || viewer.is_some_and(|user| user.id == entry.user)
-                || (snapshot.are_solutions_revealed() && !entry.is_organisers)
+                || (snapshot.are_solutions_revealed(&entry.challenge) && !entry.is_organisers)
         };
         let entry = self.store.entry(id, false)?.filter(may_read).ok_or(Rejection::NotFound("submission"))?;
         Ok((Entry { result: None, ..entry }, self.store.source(id)?))

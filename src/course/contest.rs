@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::submission::MAX_EXECUTABLE;
 use crate::toml_file::{Shorthand, TomlFile};
 use crate::units::{self, KIB};
-use jiff::{Timestamp, civil, tz::TimeZone};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -71,12 +71,7 @@ impl Default for ContestSettings {
 impl ContestSettings {
     pub fn validate(raw: Raw, file: &TomlFile) -> Result<Self, Diagnostic> {
         let default = Self::default();
-        let moment = |text: &Spanned<String>| {
-            parse_moment(text.get_ref()).map_err(|reason| {
-                file.error(text.span(), format!("this is not a date and time: {reason}"))
-                    .help("for example: 2027-03-01T18:00:00+01:00")
-            })
-        };
+        let moment = |text| file.moment(text);
         let start = raw.start.as_ref().map(moment).transpose()?;
         let end = raw.end.as_ref().map(moment).transpose()?;
         let freeze = raw.freeze.as_ref().map(|text| match (humantime::parse_duration(text.get_ref()), end) {
@@ -142,12 +137,6 @@ impl ContestSettings {
             Phase::Running
         }
     }
-}
-
-/// Without an offset, it is this machine's local time.
-fn parse_moment(text: &str) -> Result<Timestamp, jiff::Error> {
-    let text = text.trim().replace(" UTC", "Z");
-    text.parse().or_else(|_| TimeZone::system().to_timestamp(text.parse::<civil::DateTime>()?))
 }
 
 impl std::fmt::Display for Phase {

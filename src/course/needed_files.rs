@@ -9,8 +9,21 @@ use std::{fs, path::Path};
 use toml::de::{DeTable, DeValue};
 
 /// The keys of a challenge that change no verdict.
-const PRESENTATION: [&str; 9] =
-    ["format", "title", "statement", "rank", "expect", "disqualify", "award", "pitfall", "growth"];
+const PRESENTATION: [&str; 13] = [
+    "format",
+    "title",
+    "statement",
+    "rank",
+    "expect",
+    "disqualify",
+    "award",
+    "pitfall",
+    "growth",
+    "par",
+    "category",
+    "start",
+    "end",
+];
 
 impl Course {
     /// With these, and the course's languages, the challenge loads and runs in another folder.

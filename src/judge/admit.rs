@@ -34,7 +34,8 @@ impl Judge {
         }
         let included = included(challenge, submission)?;
         let given = submission;
-        let submission = &self.in_faster_language(challenge, with_included(&surroundings::unfold(given), &included));
+        let submission = self.in_faster_language(challenge, with_included(&surroundings::unfold(given), &included));
+        let submission = &if challenge.is_golf_dialect { in_golf_dialect(submission) } else { submission };
         // A project starts among links to all its files.
         let data = if submission.project.is_some() { Vec::new() } else { included };
         let program = self.prepare(submission, challenge.signature.as_ref())?;
@@ -64,6 +65,16 @@ impl Judge {
             .for_each(|project| project.toolchain.clone_from(&other.id));
         Submission { language: other.clone(), ..submission }
     }
+}
+
+/// A project is built and run by its own commands.
+fn in_golf_dialect(submission: Submission) -> Submission {
+    let plain = submission.language.clone();
+    let Some(dialect) = plain.golf.as_ref().filter(|_| submission.project.is_none()) else { return submission };
+    let has_prefix = !dialect.prefix.is_empty() && !submission.style.is_function();
+    let source =
+        if has_prefix { dialect.program(&submission.runnable_source(&plain)) } else { submission.source.clone() };
+    Submission { language: dialect.language(&plain).into(), source, ..submission }
 }
 
 fn included(challenge: &Challenge, submission: &Submission) -> Result<Vec<File>, Refusal> {

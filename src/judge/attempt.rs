@@ -4,7 +4,7 @@
 use super::kind::{self, CaseOutcome};
 use super::runner::Program;
 use super::{Job, Judge, Refusal};
-use crate::challenge::{Case, Challenge, Expectation};
+use crate::challenge::{Case, Challenge, ExitStatus, Expectation};
 use crate::diagnose::dependencies;
 use crate::result::{CaseResult, Machine, RunResult};
 use crate::verdict::Verdict;
@@ -106,7 +106,8 @@ impl<'a> Attempt<'a> {
         let may_be_the_toolchain = run.passed == 0
             && job.submission.defect.is_none()
             && job.submission.project.as_ref().is_none_or(|project| project.toolchain == language.id)
-            && matches!(run.verdict, Verdict::CompileError | Verdict::RuntimeError);
+            && (matches!(run.verdict, Verdict::CompileError | Verdict::RuntimeError)
+                || (run.verdict == Verdict::WrongAnswer && job.challenge.exit_status == ExitStatus::Any));
         if may_be_the_toolchain && let Err(reason) = judge.self_test(language, job.limits.other_programs) {
             let message = format!("{} does not work here, not even its sample: {reason}", language.name);
             let unavailable = RunResult::not_run(job.cases, Verdict::Unavailable, Some(message), judge.isolation);

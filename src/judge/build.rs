@@ -21,6 +21,7 @@ pub(super) const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
     wall: Duration::from_secs(60),
     memory: 2 * GIB,
+    max_stack: u64::MAX,
     output: MIB,
     processes: 1024,
     other_programs: true,
@@ -67,6 +68,13 @@ impl Judge {
                 .ok_or_else(|| Refusal::new(Verdict::CompileError, "the `#!` line names no interpreter"))?;
             runs_as = self.interpreter(&shebang, submission)?;
             command.splice(at..=at, ["{toolchain}".into()].into_iter().chain(shebang.arguments));
+        }
+        // The binary holds the reference solvers, so it is shown only where nothing but its interpreter runs.
+        if language.needs_no_toolchain() && wrapper.is_none() {
+            let own = std::env::current_exe()
+                .map_err(|error| unavailable(format!("underpar cannot find itself: {error}")))?;
+            runs_as.1 = Toolchain::at(own, runs_as.1.version);
+            command.splice(..1, ["{toolchain}", crate::interpreter::ARGUMENT].map(String::from));
         }
         let source = File { name: source_name.clone(), content: submission.runnable_source(&runs_as.0) };
         let mut files = Vec::new();

@@ -137,9 +137,9 @@ impl<'a> CaseGenerator<'a> {
         };
         match (&random.input_source, &mut self.generators[table]) {
             (InputSource::Template { input, ranges }, _) => {
-                let values: BTreeMap<&str, i128> =
-                    ranges.iter().map(|(name, range)| (name.as_str(), pick(stream, *range))).collect();
-                let text = template::fill(input, |name| values.get(name).map(i128::to_string));
+                let values: BTreeMap<&str, String> =
+                    ranges.iter().map(|(name, slot)| (name.as_str(), slot.draw(|range| pick(stream, range)))).collect();
+                let text = template::fill(input, |name| values.get(name).cloned());
                 Ok(Answer::Output(Data::lines(&text).read()?.into_owned()))
             }
             (InputSource::Typed { ranges, sizes }, _) => Ok(Answer::Output(typed_input(

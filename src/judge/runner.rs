@@ -45,7 +45,9 @@ impl Runner {
             "toolchain" => Some(program.toolchain.program.to_string_lossy().into_owned()),
             "bin" => Some(bin.clone()),
             "runtime" => Some(program.runtime.as_ref()?.program.to_string_lossy().into_owned()),
-            _ => template::memory_value(name, limits.memory),
+            "runtime_bin" => Some(program.runtime.as_ref()?.bin().to_string_lossy().into_owned()),
+            "shell" => Some("/bin/sh".into()),
+            _ => template::memory_value(name, &limits),
         };
         let folders =
             program.runtime.iter().map(|runtime| runtime.bin().to_string_lossy().into_owned()).chain([bin.clone()]);

@@ -11,7 +11,8 @@ use crate::units::{MIB, Time};
 use std::sync::Arc;
 
 const LIMITS: Limits = Limits { memory: 256 * MIB, ..BUILD_LIMITS };
-const INPUT: &[u8] = b"fore\n";
+/// A number, which is all that some languages can read.
+const INPUT: &[u8] = b"72\n";
 const STARTUP_RUNS: usize = 3;
 
 impl Judge {

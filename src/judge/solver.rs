@@ -20,6 +20,7 @@ pub(super) const TRUSTED_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(120),
     wall: Duration::from_secs(120),
     memory: 4 * GIB,
+    max_stack: u64::MAX,
     output: 512 * MIB,
     processes: 1024,
     other_programs: true,

@@ -1,5 +1,6 @@
 //! Languages as data: how each is recognised, found, built and run.
 
+mod dialect;
 pub mod shebang;
 mod table;
 pub mod template;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use dialect::Dialect;
 pub use table::Languages;
 pub use toolchain::Toolchain;
 
@@ -50,6 +52,8 @@ pub struct Language {
     pub code_page: Option<String>,
     pub function: Option<Wrapper>,
     pub harness: Option<Wrapper>,
+    pub golf: Option<Dialect>,
+    pub secondary: bool,
     pub runtime: Option<String>,
     pub missing_dependency: Vec<String>,
     pub entrants_only: bool,
@@ -134,6 +138,17 @@ impl Language {
         crate::cache::digest(&(source, running, &self.programs, &self.locate, &self.paths)).to_hex()[..16].into()
     }
 
+    /// The same for what the golf dialect adds.
+    pub fn golf_recipe(&self) -> String {
+        let golf = self.golf.as_ref().map(|dialect| (dialect, &dialect.support_files));
+        crate::cache::digest(&golf).to_hex()[..16].into()
+    }
+
+    /// Whether underpar's own binary interprets it.
+    pub fn needs_no_toolchain(&self) -> bool {
+        self.compile.is_empty() && self.run.first().is_some_and(|word| word == "{underpar}")
+    }
+
     pub fn wrappers(&self) -> impl Iterator<Item = &Wrapper> {
         self.function.iter().chain(&self.harness)
     }
@@ -173,7 +188,8 @@ impl Language {
 
     /// The names of its support files, and of its wrapper's.
     pub fn support_names(&self) -> impl Iterator<Item = &String> {
-        self.support.iter().chain(self.wrappers().flat_map(|wrapper| &wrapper.support))
+        let of_dialect = self.golf.iter().flat_map(|dialect| &dialect.support);
+        self.support.iter().chain(self.wrappers().flat_map(|wrapper| &wrapper.support)).chain(of_dialect)
     }
 
     /// The files and folders that its table names. A missing support file falls back to the built-in one.

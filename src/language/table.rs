@@ -1,6 +1,6 @@
 //! The built-in languages, with a course's own laid over them.
 
-use super::{Content, Language, TEXT, Wrapper, template};
+use super::{Content, Dialect, Language, TEXT, Wrapper, template};
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::File;
 use crate::toml_file::TomlFile;
@@ -14,6 +14,7 @@ use std::{
 };
 use toml::{Spanned, Table};
 
+const BUILT_IN: &str = concat!(include_str!("languages.toml"), include_str!("more.toml"));
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
 
 /// A course may have had a table of its own for any other before that was built in, and such a table must inherit nothing.
@@ -36,22 +37,24 @@ static TEXT_LANGUAGE: LazyLock<Arc<Language>> = LazyLock::new(|| {
 
 /// Serialises each language with what its table does not hold.
 mod whole {
-    use super::{Arc, Deserialize, File, Language, Wrapper};
+    use super::{Arc, Deserialize, Dialect, File, Language, Wrapper};
 
     pub fn serialize<S: serde::Serializer>(list: &[Arc<Language>], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(list.iter().map(|language| {
             let of_wrappers = [&language.function, &language.harness]
                 .map(|wrapper| wrapper.as_ref().map_or(&[][..], |wrapper| &wrapper.support_files));
-            (language, &language.id, language.is_built_in, &language.support_files, of_wrappers)
+            let of_dialect = language.golf.as_ref().map_or(&[][..], |dialect| &dialect.support_files);
+            (language, &language.id, language.is_built_in, &language.support_files, of_wrappers, of_dialect)
         }))
     }
 
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Language>>, D::Error> {
-        type Whole = (Language, String, bool, Vec<File>, [Vec<File>; 2]);
-        let join = |(language, id, is_built_in, support_files, [of_function, of_harness]): Whole| {
+        type Whole = (Language, String, bool, Vec<File>, [Vec<File>; 2], Vec<File>);
+        let join = |(language, id, is_built_in, support_files, [of_function, of_harness], of_dialect): Whole| {
             let function = language.function.map(|wrapper| Wrapper { support_files: of_function, ..wrapper });
             let harness = language.harness.map(|wrapper| Wrapper { support_files: of_harness, ..wrapper });
-            Arc::new(Language { id, is_built_in, support_files, function, harness, ..language })
+            let golf = language.golf.map(|dialect| Dialect { support_files: of_dialect, ..dialect });
+            Arc::new(Language { id, is_built_in, support_files, function, harness, golf, ..language })
         };
         Ok(Vec::deserialize(deserializer)?.into_iter().map(join).collect())
     }
@@ -66,7 +69,7 @@ struct Tables {
 impl Languages {
     /// `settings` is the course's underpar.toml, whose keys have been checked, and the course's folder.
     pub fn load(settings: Option<(&TomlFile, &Path)>) -> Result<Self, Diagnostic> {
-        let built_in = TomlFile::from_bytes(include_bytes!("languages.toml").into(), "languages.toml")?;
+        let built_in = TomlFile::from_bytes(BUILT_IN.into(), "languages.toml")?;
         let tables = built_in.parse::<Tables>(&[])?.language;
         let mut own = Vec::new();
         if let Some((file, root)) = settings {
@@ -164,7 +167,7 @@ fn complete(
     }
     if language.run.is_empty() || (language.extensions.is_empty() && language.recognise.is_none()) {
         return Err(mistake("`extensions` and `run` are needed".into())
-            .help("for example: extensions = [\"tcl\"] and run = [\"tclsh\", \"{source}\"]"));
+            .help("for example: extensions = [\"m4\"] and run = [\"m4\", \"{source}\"]"));
     }
     if let Some(page) = &language.code_page {
         let count = page.chars().count();
@@ -186,6 +189,14 @@ fn complete(
     {
         return Err(mistake(format!("`missing_dependency` holds regular expressions\n{error}")));
     }
+    let prefix_pattern = language.golf.as_ref().and_then(|dialect| dialect.prefix_unless.as_ref());
+    if let Some(error) =
+        prefix_pattern.filter(|_| root.is_some()).and_then(|pattern| regex::bytes::Regex::new(pattern).err())
+    {
+        return Err(mistake(format!("`prefix_unless` is a regular expression\n{error}")));
+    }
+    let golf_words =
+        language.golf.iter().flat_map(|golf| golf.flags.iter().chain(&golf.compile_flags).chain(golf.env.values()));
     let wrapper_words = language.wrappers().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
     let words = language
         .compile
@@ -193,7 +204,8 @@ fn complete(
         .chain(&language.run)
         .chain(&language.run_piped)
         .chain(language.env.values())
-        .chain(wrapper_words);
+        .chain(wrapper_words)
+        .chain(golf_words);
     if let Some(unknown) =
         words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
     {
@@ -214,6 +226,9 @@ fn complete(
     language.support_files = load(&language.support)?;
     for wrapper in language.function.iter_mut().chain(&mut language.harness) {
         wrapper.support_files = load(&wrapper.support)?;
+    }
+    if let Some(dialect) = &mut language.golf {
+        dialect.support_files = load(&dialect.support)?;
     }
     Ok(Arc::new(language))
 }

@@ -1,8 +1,9 @@
 //! The `{placeholders}` in a language's commands and environment.
 
+use crate::sandbox::Limits;
 use crate::units::{KIB, MIB};
 
-pub const NAMES: [&str; 17] = [
+pub const NAMES: [&str; 20] = [
     "toolchain",
     "bin",
     "interpreter",
@@ -11,6 +12,9 @@ pub const NAMES: [&str; 17] = [
     "stem",
     "folder",
     "runtime",
+    "runtime_bin",
+    "shell",
+    "underpar",
     "other_sources",
     "dir",
     "out",
@@ -44,9 +48,10 @@ pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The placeholders that follow from the memory limit.
-pub fn memory_value(name: &str, memory: u64) -> Option<String> {
+pub fn memory_value(name: &str, limits: &Limits) -> Option<String> {
+    let memory = limits.memory;
     // Runtimes need some of the real stack beyond what they hand out, and the JVM takes 1 GiB at most.
-    let stack = (memory / 8 * 7).min(1000 * MIB) / (64 * KIB) * (64 * KIB);
+    let stack = (memory.min(limits.max_stack) / 8 * 7).min(1000 * MIB) / (64 * KIB) * (64 * KIB);
     let value = match name {
         "memory_bytes" => memory,
         "memory_mib" => memory / MIB,

@@ -1,6 +1,6 @@
 //! Finds a language's real program by running it, behind any shim, and what a sandbox must show of it.
 
-use super::Language;
+use super::{Language, shebang::Shebang};
 use crate::cache::{Cache, Key, Section};
 use crate::{files, sandbox, text};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,8 @@ impl Toolchain {
     /// The error says what is missing and what to install.
     pub fn find(language: &Language, cache: &Cache) -> Result<Self, String> {
         if language.programs.is_empty() {
-            return Ok(Self::default());
+            let version = if language.needs_no_toolchain() { "built in" } else { "" };
+            return Ok(Self { version: version.into(), ..Self::default() });
         }
         let candidates: Vec<PathBuf> = language.programs.iter().flat_map(|program| candidates(program)).collect();
         let selectors = SELECTOR_FILES.iter().flat_map(|pattern| expand(pattern));
@@ -107,25 +108,41 @@ impl Toolchain {
         fs::canonicalize(&self.program).ok().and_then(|real| Some(real.parent()?.to_owned())).unwrap_or_default()
     }
 
-    /// The program, the installation that it is part of, and the language's own `paths`.
+    /// The program and what interprets it, each with its installation, and the language's own `paths`.
     pub fn shown(&self, language: &Language, hidden: &[PathBuf]) -> Vec<PathBuf> {
         let mut shown: Vec<PathBuf> = language.paths.iter().flat_map(|pattern| expand(pattern)).collect();
-        let Some((links, real)) = sandbox::resolve_links(&self.program).filter(|_| self.program.is_absolute()) else {
-            return shown;
-        };
         let shared = SHARED_PREFIXES.iter().flat_map(|pattern| expand(pattern)).chain(hidden.iter().cloned());
         let shared: Vec<PathBuf> = shared.flat_map(fs::canonicalize).collect();
-        for step in links.iter().chain([&real]) {
-            let prefix = step.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-            let is_installation =
-                |prefix: &&Path| ["lib", "libexec", "share", "pkg"].iter().any(|part| prefix.join(part).is_dir());
-            shown.extend(prefix.filter(is_installation).map(Path::to_owned).filter(|prefix| !shared.contains(prefix)));
+        let shebang = Shebang::parse(&files::read_start(&self.program));
+        for program in [self.program.clone()].into_iter().chain(shebang.map(|shebang| shebang.interpreter.into())) {
+            shown.extend(installation(&program, &shared));
         }
-        // A program from npm needs the packages beside its own.
-        shown.extend(real.ancestors().filter(|folder| folder.ends_with("node_modules")).last().map(Path::to_owned));
-        shown.push(self.program.clone());
+        let bases: Vec<PathBuf> = shown.iter().flat_map(|prefix| pythons_of_environment(prefix)).collect();
+        shown.extend(bases.iter().flat_map(|python| installation(python, &shared)));
         shown
     }
+}
+
+/// A program, and the folders of the installations that it and the links to it are parts of.
+fn installation(program: &Path, shared: &[PathBuf]) -> Vec<PathBuf> {
+    let Some((links, real)) = sandbox::resolve_links(program).filter(|_| program.is_absolute()) else {
+        return Vec::new();
+    };
+    let is_installation =
+        |prefix: &&Path| ["lib", "libexec", "share", "pkg"].iter().any(|part| prefix.join(part).is_dir());
+    let prefixes =
+        links.iter().chain([&real]).filter_map(|step| step.parent().filter(|folder| folder.ends_with("bin"))?.parent());
+    let own = prefixes.filter(is_installation).filter(|prefix| !shared.iter().any(|other| other == prefix));
+    // A program from npm needs the packages beside its own.
+    let packages = real.ancestors().filter(|folder| folder.ends_with("node_modules")).last();
+    own.chain(packages).chain([program]).map(Path::to_owned).collect()
+}
+
+/// A virtual environment's Python, and the one that it was made from, which has the standard library.
+fn pythons_of_environment(prefix: &Path) -> Vec<PathBuf> {
+    let Ok(settings) = fs::read_to_string(prefix.join("pyvenv.cfg")) else { return Vec::new() };
+    let homes = settings.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "home");
+    homes.map(|(_, home)| Path::new(home.trim()).join("python3")).chain([prefix.join("bin/python")]).collect()
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {

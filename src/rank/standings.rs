@@ -6,7 +6,8 @@ use super::{RankedEntry, contenders};
 use crate::challenge::RankKey;
 use crate::result::Scorecard;
 use serde::{Deserialize, Serialize};
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 const FULL_POINTS: u64 = 1000;
 
@@ -20,22 +21,46 @@ pub struct Standing {
     pub bronze: usize,
     /// Points by challenge, for those solved.
     pub challenges: BTreeMap<String, u64>,
+    /// Bytes over par, summed over the solved challenges that have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to_par: Option<i64>,
 }
 
-/// Each board comes as its challenge's id, its keys and its placings.
-pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &'a [RankedEntry])>) -> Vec<Standing> {
+/// One challenge's board.
+#[derive(Clone, Copy)]
+pub struct Placings<'a> {
+    pub id: &'a str,
+    pub keys: &'a [RankKey],
+    pub par: Option<u64>,
+    pub entries: &'a [RankedEntry],
+}
+
+/// An accepted entry's bytes over par, or under it.
+pub fn to_par(card: &Scorecard, par: Option<u64>) -> Option<i64> {
+    par.filter(|_| card.is_accepted()).map(|par| card.submission.bytes as i64 - par as i64)
+}
+
+/// With a `language`, as if no other had been entered.
+pub fn standings<'a>(boards: impl IntoIterator<Item = Placings<'a>>, language: Option<&str>) -> Vec<Standing> {
     let mut authors: BTreeMap<&str, Standing> = BTreeMap::new();
-    for (id, keys, placings) in boards {
-        let counted = || placings.iter().filter(|placing| placing.counts);
-        let points = points(placings, keys.first().copied());
-        for (placing, points) in placings.iter().zip(points).filter(|(placing, _)| placing.counts) {
+    for Placings { id, keys, par, entries } in boards {
+        let is_in_language = |entry: &&RankedEntry| language.is_none_or(|id| id == entry.card.submission.language);
+        let placings: Vec<&RankedEntry> = entries.iter().filter(is_in_language).collect();
+        let mut seen = BTreeSet::new();
+        let counted: Vec<_> = placings
+            .iter()
+            .zip(points(&placings, keys.first().copied()))
+            .filter(|(placing, _)| placing.rank.is_some() && seen.insert(&placing.card.submission.author))
+            .collect();
+        for &(placing, points) in &counted {
             let author = &placing.card.submission.author;
             let standing =
                 authors.entry(author).or_insert_with(|| Standing { author: author.clone(), ..Standing::default() });
             let Some(points) = points else { continue };
             standing.points += points;
             standing.challenges.insert(id.into(), points);
-            let authors_ahead = counted().take(3).filter(|other| other.rank < placing.rank).count();
+            standing.to_par = [standing.to_par, to_par(&placing.card, par)].into_iter().flatten().reduce(|a, b| a + b);
+            let authors_ahead = counted.iter().take(3).filter(|(other, _)| other.rank < placing.rank).count();
             [&mut standing.gold, &mut standing.silver, &mut standing.bronze]
                 .into_iter()
                 .skip(authors_ahead)
@@ -52,7 +77,7 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = (&'a str, &'a [RankKey], &
 }
 
 /// For each placing that scores. Those that the key cannot separate all score as the best of them.
-fn points(placings: &[RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
+fn points(placings: &[&RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
     let cards: Vec<&Scorecard> = placings.iter().map(|placing| &placing.card).collect();
     let mut points = vec![None; cards.len()];
     // Time of day is no measure of how good an entry is.

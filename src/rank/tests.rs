@@ -1,4 +1,4 @@
-use super::standings::standings;
+use super::standings::{Placings, standings};
 use super::*;
 use crate::challenge::RankKey::*;
 use crate::result::{Figures, RunResult, SubmissionInfo};
@@ -51,7 +51,7 @@ fn a_time_from_another_class_wins_nothing() {
     cards[0].timing.untimed = true;
     let board = rank(cards, &[RankKey::Time]);
     assert_eq!((&*board[0].card.submission.author, &board[1].marks[..]), ("bob", &[Mark::Shortest][..]));
-    let standings = standings([("x", &[RankKey::Time][..], &board[..])]);
+    let standings = standings([Placings { id: "x", keys: &[RankKey::Time], par: None, entries: &board }], None);
     assert_eq!(standings.iter().map(|standing| standing.points).collect::<Vec<_>>(), [1000, 0]);
 }
 
@@ -107,7 +107,9 @@ fn points_and_medals_go_to_each_authors_best() {
     cards.push(Scorecard { disqualified: Some("a table".into()), ..accepted("ed/1", 1, &[]) });
     let first = rank(cards, &[Bytes]);
     let second = rank(vec![accepted("di/1", 0, &[]), accepted("cy/1", 3, &[])], &[Bytes]);
-    let table = standings([("one", &[Bytes][..], &first[..]), ("two", &[Bytes][..], &second[..])]);
+    let boards =
+        [("one", &first), ("two", &second)].map(|(id, entries)| Placings { id, keys: &[Bytes], par: None, entries });
+    let table = standings(boards, None);
     let rows: Vec<_> =
         table.iter().map(|row| (row.rank, &*row.author, row.points, [row.gold, row.silver, row.bronze])).collect();
     assert_eq!(

@@ -9,7 +9,9 @@ use crate::text::visible;
 pub fn render(report: &Report, per_language: bool) -> String {
     let parts = report.challenges.iter().flat_map(|board| columns::parts(board, per_language));
     let mut text: String = parts.map(|part| render_part(&part) + "\n").collect();
-    text.extend(columns::standings(report).map(|sheet| format!("{}\n{}\n", paint(STRONG, "Standings"), table(sheet))));
+    for (heading, sheet) in columns::standings(report, per_language) {
+        text += &format!("{}\n{}\n", paint(STRONG, heading), table(sheet));
+    }
     text += &(paint(FAINT, columns::footer(report)) + "\n");
     text.extend(report.records.iter().map(|record| format!("{} {}\n", paint(PRIZE, "record:"), visible(record))));
     text.extend(report.problems.iter().flatten().map(|problem| render_problem(report, problem)));

@@ -11,17 +11,23 @@ const EXAMPLES_SHOWN: usize = 30;
 
 /// Each challenge comes with the number of its submissions.
 pub fn list(challenges: &[(Challenge, usize)]) -> String {
+    let is_golf = challenges.iter().any(|(challenge, _)| challenge.par.is_some() || challenge.category.is_some());
     let row = |(challenge, submissions): &(Challenge, usize)| {
-        vec![
+        let mut cells = vec![
             visible(&challenge.id),
             visible(&challenge.title),
             keys(challenge),
             (challenge.cases.len() + challenge.random_cases()).to_string(),
             submissions.to_string(),
-        ]
+        ];
+        if is_golf {
+            cells.push(challenge.par.map(|par| par.to_string()).unwrap_or_default());
+            cells.push(visible(challenge.category.as_deref().unwrap_or_default()));
+        }
+        cells
     };
-    terminal::table(&["id", "title", "ranked by", ">cases", ">submissions"], challenges.iter().map(row)).join("\n")
-        + "\n"
+    let headings = ["id", "title", "ranked by", ">cases", ">submissions", ">par", "category"];
+    terminal::table(&headings[..if is_golf { 7 } else { 5 }], challenges.iter().map(row)).join("\n") + "\n"
 }
 
 /// What an entrant may know: nothing of the hidden cases but their number.
@@ -90,6 +96,10 @@ pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
         };
         terms.push(("submit", format!("the output itself, as {how}")));
     }
+    terms.extend(challenge.par.map(|par| ("par", count(par as usize, "byte"))));
+    terms.extend(challenge.is_golf_dialect.then(|| {
+        ("dialect", "golf: unoptimised C, `say` in Perl, `print` and `readline` in JavaScript, no `<?php`".into())
+    }));
     let passes = challenge.checker.as_ref().map(|checker| checker.passes).filter(|&passes| passes > 1);
     terms.extend(passes.map(|passes| ("passes", format!("up to {passes} for each case, and each starts afresh"))));
     terms.extend(challenge.objective.map(|objective| {

@@ -1,16 +1,19 @@
 //! One solver's view for a terminal: every case, with diffs.
 
+use super::golf;
 use super::terminal::{self, BAD, FAINT, GOOD, STRONG, indent, labelled, paint};
 use crate::result::{CaseResult, Credit, Redacted};
 use crate::stderr;
 use crate::text::{visible, visible_lines};
-use crate::units::show_size;
+use crate::units::{count, show_size};
 use crate::verdict::Verdict;
 
 const LINES_OF_DATA: usize = 8;
+const MOST_LISTED: usize = 40;
+const FAILURES_LISTED: usize = 10;
 pub const TRANSCRIPT_KEY: &str = "(< it was sent, > it printed)";
 
-pub fn render(card: &Redacted, tips: &[String]) -> String {
+pub fn render(card: &Redacted, par: Option<u64>, tips: &[String]) -> String {
     let toolchain = card.run.machine.toolchain.as_ref().unwrap_or(&card.submission.language);
     let mut text = format!(
         "{} {}\n",
@@ -20,9 +23,7 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
     text.extend(card.run.message.as_ref().map(|message| indent(&visible_lines(message), 2)));
     let was_run = card.run.cases.iter().any(|case| case.verdict != Verdict::Skipped);
     if was_run {
-        let lines = terminal::table(&["verdict", "case", ">time", ">memory"], card.run.cases.iter().map(row));
-        let details = [String::new()].into_iter().chain(card.run.cases.iter().map(detail));
-        text.extend(lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))));
+        text += &listing(&card.run.cases);
     }
     let usage = if was_run && card.timing.figures.memory_kib > 0 {
         format!(", {}, {}", card.timing.figures.cpu, show_size(card.timing.figures.memory_kib * 1024))
@@ -41,8 +42,11 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
     } else {
         String::new()
     };
+    let par =
+        par.filter(|_| card.is_accepted()).map(|par| format!(", {}", golf::against_par(card.submission.bytes, par)));
+    let par = par.unwrap_or_default();
     text += &format!(
-        "{}: {}/{} cases{achieved}, {} bytes{chars}{usage}{confirmed}\n",
+        "{}: {}/{} cases{achieved}, {} bytes{chars}{par}{usage}{confirmed}\n",
         terminal::verdict(card.run.verdict),
         card.run.passed,
         card.run.total,
@@ -59,6 +63,31 @@ pub fn render(card: &Redacted, tips: &[String]) -> String {
         .chain(tips.iter().map(|tip| format!("tip: {tip}")))
         .map(|note| format!("  {}\n", visible(note)))
         .collect::<String>()
+}
+
+/// Of many cases, only the first failures have rows, and the rest are counted by verdict.
+fn listing(cases: &[CaseResult]) -> String {
+    let mut failures = 0;
+    let (listed, mut rest): (Vec<_>, Vec<_>) = cases.iter().partition(|case| {
+        let has_failed = ![Verdict::Accepted, Verdict::Skipped].contains(&case.verdict);
+        failures += usize::from(has_failed);
+        cases.len() <= MOST_LISTED || (has_failed && failures <= FAILURES_LISTED)
+    });
+    let mut rows: Vec<_> = listed.iter().map(|case| row(case)).collect();
+    while let Some(verdict) = rest.first().map(|case| case.verdict) {
+        let alike: Vec<_> = rest.extract_if(.., |case| case.verdict == verdict).collect();
+        let noun = if listed.iter().any(|case| case.verdict == verdict) { "more case" } else { "case" };
+        let most = [
+            alike.iter().map(|case| case.figures.cpu).max().unwrap_or_default().to_string(),
+            show_size(alike.iter().map(|case| case.figures.memory_kib * 1024).max().unwrap_or_default()),
+        ];
+        let usage = most.map(|figure| if verdict == Verdict::Skipped { String::new() } else { format!("≤ {figure}") });
+        rows.push([terminal::verdict(verdict), count(alike.len(), noun)].into_iter().chain(usage).collect());
+    }
+    let lines = terminal::table(&["verdict", "case", ">time", ">memory"], rows);
+    let details =
+        [String::new()].into_iter().chain(listed.into_iter().map(detail)).chain(std::iter::repeat(String::new()));
+    lines.iter().zip(details).map(|(line, detail)| format!("  {line}\n{}", indent(&detail, 6))).collect()
 }
 
 /// Why a submission failed, in a few lines.

@@ -1,8 +1,9 @@
 //! What a board and the standings show, as plain text that each format then escapes.
 
-use super::{Board, Report};
+use super::{Board, Report, golf};
 use crate::challenge::RankKey;
 use crate::rank::RankedEntry;
+use crate::rank::standings::{Standing, to_par};
 use crate::result::{READS_ITS_SOURCE, Scorecard};
 use crate::text::{excerpt, visible};
 use crate::units::{Time, count};
@@ -41,8 +42,9 @@ impl BoardSection<'_> {
     pub fn subtitle(&self) -> String {
         let keys: Vec<String> = self.board.ranked_by.iter().map(RankKey::to_string).collect();
         let language = self.language.map(|language| format!(" in {language}")).unwrap_or_default();
+        let par = self.board.par.map(|par| format!(", par {par}")).unwrap_or_default();
         visible(format!(
-            "({}){language}, ranked by {}",
+            "({}){language}{par}, ranked by {}",
             self.board.id,
             if keys.is_empty() { "correctness".into() } else { keys.join(", then ") }
         ))
@@ -54,7 +56,7 @@ impl BoardSection<'_> {
         let rank = |placing: &RankedEntry| if self.language.is_some() { placing.language_rank } else { placing.rank };
         let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
         type Column<'a> = (&'a str, bool, &'a dyn Fn(&RankedEntry) -> String);
-        let columns: [Column; 16] = [
+        let columns: [Column; 17] = [
             (">rank", true, &|p| or_dash(rank(p).map(|rank| rank.to_string()))),
             ("submission", true, &|p| self.board.short_path(&p.card.submission.path).into()),
             ("language", true, &|p| p.card.submission.language.clone()),
@@ -66,6 +68,9 @@ impl BoardSection<'_> {
             (">value", any(|card| card.score.objective.is_some()), &|p| self.measurement(&p.card, RankKey::Value)),
             (">reach", shows(RankKey::Reach), &|p| self.measurement(&p.card, RankKey::Reach)),
             (">bytes", true, &|p| p.card.submission.bytes.to_string()),
+            (">to par", self.board.par.is_some(), &|p| {
+                to_par(&p.card, self.board.par).map(golf::strokes).unwrap_or_default()
+            }),
             (">chars", shows(RankKey::Chars), &|p| p.card.submission.chars.to_string()),
             (">time", true, &|p| self.measurement(&p.card, RankKey::Time)),
             (">wall", shows(RankKey::Wall), &|p| self.measurement(&p.card, RankKey::Wall)),
@@ -185,18 +190,34 @@ pub fn why_it_failed(card: &Scorecard) -> Option<String> {
     })
 }
 
-/// `None` for a single challenge, whose board says it all. Authors without points are left out.
-pub fn standings(report: &Report) -> Option<Table> {
-    let scorers = report.standings.iter().filter(|standing| !standing.challenges.is_empty());
-    let rows: Vec<Vec<String>> = scorers
-        .map(|row| {
-            let figures = [row.points as usize, row.challenges.len(), row.gold, row.silver, row.bronze]
-                .map(|figure| figure.to_string());
-            [row.rank.to_string(), visible(&row.author)].into_iter().chain(figures).collect()
-        })
-        .collect();
-    let headings = [">rank", "author", ">points", ">solved", ">gold", ">silver", ">bronze"].map(String::from).into();
-    (report.challenges.len() > 1 && !rows.is_empty()).then_some(Table { headings, rows })
+/// Each with its heading. A single challenge has none, since its board says it all.
+pub fn standings(report: &Report, per_language: bool) -> Vec<(String, Table)> {
+    if report.challenges.len() < 2 {
+        return Vec::new();
+    }
+    let mut tables = vec![("Standings".into(), standings_table(&report.standings))];
+    if per_language {
+        let all = super::language_standings(&report.challenges);
+        tables.extend(all.iter().map(|(id, rows)| (format!("Standings in {}", visible(id)), standings_table(rows))));
+    }
+    tables.retain(|(_, table)| !table.rows.is_empty());
+    tables
+}
+
+/// Authors without points are left out.
+fn standings_table(standings: &[Standing]) -> Table {
+    let has_par = standings.iter().any(|row| row.to_par.is_some());
+    let cells = |row: &Standing| {
+        let figures = [row.points as usize, row.challenges.len(), row.gold, row.silver, row.bronze]
+            .map(|figure| figure.to_string());
+        let strokes = has_par.then(|| row.to_par.map(golf::strokes).unwrap_or_default());
+        [row.rank.to_string(), visible(&row.author)].into_iter().chain(figures).chain(strokes).collect()
+    };
+    let headings = [">rank", "author", ">points", ">solved", ">gold", ">silver", ">bronze"];
+    Table {
+        headings: headings.into_iter().chain(has_par.then_some(">to par")).map(String::from).collect(),
+        rows: standings.iter().filter(|row| !row.challenges.is_empty()).map(cells).collect(),
+    }
 }
 
 pub fn footer(report: &Report) -> String {

@@ -40,3 +40,16 @@ pub fn progress(bytes: u64, last: Option<u64>, best: Option<&(String, u64)>) -> 
     });
     format!("{}{change}{}", count(bytes as usize, "byte"), distance.unwrap_or_default())
 }
+
+/// As on a leaderboard, where `E` is even with par.
+pub fn strokes(to_par: i64) -> String {
+    if to_par == 0 { "E".into() } else { format!("{to_par:+}") }
+}
+
+pub fn against_par(bytes: u64, par: u64) -> String {
+    match bytes.cmp(&par) {
+        std::cmp::Ordering::Less => format!("{} under par {par}", par - bytes),
+        std::cmp::Ordering::Equal => format!("even with par {par}"),
+        std::cmp::Ordering::Greater => format!("{} over par {par}", bytes - par),
+    }
+}

@@ -11,7 +11,9 @@ pub fn render(report: &Report, per_language: bool) -> String {
         blocks.push(if part.board.results.is_empty() { "No submissions yet.\n".into() } else { table(&part.sheet()) });
         blocks.push(bullets(part.notes()));
     }
-    blocks.extend(columns::standings(report).map(|sheet| format!("### Standings\n\n{}", table(&sheet))));
+    for (heading, sheet) in columns::standings(report, per_language) {
+        blocks.push(format!("### {}\n\n{}", escape(&heading), table(&sheet)));
+    }
     blocks.extend(columns::check_summary(report).map(|(_, summary)| format!("**{summary}**\n")));
     let problems = report.problems.iter().flatten().map(|problem| format!("{}: {}", problem.path, problem.message));
     blocks.push(bullets(problems.chain(report.records.iter().cloned())));

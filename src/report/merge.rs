@@ -32,7 +32,8 @@ pub fn merge(mut reports: Vec<Report>) -> Result<Report, String> {
     whole.skipped.dedup();
     whole.challenges.sort_by(|a, b| a.id.cmp(&b.id));
     whole.challenges.iter_mut().try_for_each(rank_again)?;
-    Ok(Report { shard: None, standings: super::standings_of(&whole.challenges), ..whole })
+    let standings = super::standings_of(&whole.challenges, None);
+    Ok(Report { shard: None, standings, language_standings: super::language_standings(&whole.challenges), ..whole })
 }
 
 fn rank_again(board: &mut Board) -> Result<(), String> {

@@ -22,10 +22,11 @@ use crate::author::check::Problem;
 use crate::challenge::RankKey;
 use crate::evaluate::ChallengeEntries;
 use crate::rank::RankedEntry;
-use crate::rank::standings::{Standing, standings};
+use crate::rank::standings::{Placings, Standing, standings};
 use crate::result::{Redacted, Scorecard};
 use crate::sandbox::Isolation;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const FORMAT: u32 = 1;
 
@@ -37,6 +38,9 @@ pub struct Report {
     pub isolation: Isolation,
     pub challenges: Vec<Board>,
     pub standings: Vec<Standing>,
+    /// By language.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub language_standings: BTreeMap<String, Vec<Standing>>,
     /// Only from `check`, which has passed if this is empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problems: Option<Vec<Problem>>,
@@ -62,8 +66,13 @@ pub struct Board {
     pub title: String,
     pub statement: String,
     /// `data:` addresses, by the name that the statement uses.
-    pub figures: std::collections::BTreeMap<String, String>,
+    pub figures: BTreeMap<String, String>,
     pub ranked_by: Vec<RankKey>,
+    /// In bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub par: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
     #[serde(with = "json")]
     #[schemars(with = "Vec<json::RankedResult>")]
     pub results: Vec<RankedEntry>,
@@ -82,10 +91,11 @@ impl Report {
             statement: entered.challenge.statement.clone(),
             figures: entered.challenge.figures.clone(),
             ranked_by: entered.keys.clone(),
+            par: entered.challenge.par,
+            category: entered.challenge.category.clone(),
             results,
         };
         let challenges: Vec<Board> = all_entered.iter().zip(boards).map(board).collect();
-        let standings = standings_of(&challenges);
         // Workers choose their own tiers, and the report names the weakest.
         let isolation = challenges
             .iter()
@@ -97,8 +107,9 @@ impl Report {
             format: FORMAT,
             seed,
             isolation,
+            standings: standings_of(&challenges, None),
+            language_standings: language_standings(&challenges),
             challenges,
-            standings,
             problems: None,
             records: Vec::new(),
             shard: None,
@@ -129,8 +140,20 @@ impl Board {
     }
 }
 
-fn standings_of(boards: &[Board]) -> Vec<Standing> {
-    standings(boards.iter().map(|board| (&*board.id, &*board.ranked_by, &*board.results)))
+fn standings_of(boards: &[Board], language: Option<&str>) -> Vec<Standing> {
+    let all = boards.iter().map(|board| Placings {
+        id: &board.id,
+        keys: &board.ranked_by,
+        par: board.par,
+        entries: &board.results,
+    });
+    standings(all, language)
+}
+
+fn language_standings(boards: &[Board]) -> BTreeMap<String, Vec<Standing>> {
+    let entries = boards.iter().flat_map(|board| &board.results);
+    let languages: BTreeSet<&String> = entries.map(|placing| &placing.card.submission.language).collect();
+    languages.into_iter().map(|id| (id.clone(), standings_of(boards, Some(id)))).collect()
 }
 
 /// GitHub's runner obeys a line of a log that starts with `::`, and `##[` anywhere.

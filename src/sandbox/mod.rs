@@ -30,6 +30,8 @@ pub struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    /// The stack is no larger than the memory either.
+    pub max_stack: u64,
     pub output: u64,
     /// Processes and threads together.
     pub processes: u32,
@@ -137,6 +139,15 @@ pub struct Execution {
 #[error("{0}")]
 pub struct Fault(pub String);
 
+impl Ending {
+    fn not_started(program: &[u8], error: &std::io::Error) -> Self {
+        let is_lost = error.kind() == std::io::ErrorKind::NotFound;
+        let also = if is_lost { ", or its interpreter" } else { "" };
+        let name = program.rsplit(|&byte| byte == b'/').next().unwrap_or(program);
+        Self::NotStarted(format!("{}{also}: {error}", String::from_utf8_lossy(name)))
+    }
+}
+
 impl Usage {
     /// A program that wanted a core for less than one part in this of its time was idle.
     const IDLE_FACTOR: u32 = 5;
@@ -145,7 +156,7 @@ impl Usage {
 impl Limits {
     /// Each thread reserves this much too, and the kernel refuses a reservation larger than the machine.
     fn stack(&self) -> u64 {
-        self.memory.min(1 << 30)
+        self.memory.min(self.max_stack).min(1 << 30)
     }
 
     /// The limit that these figures are past, if any.

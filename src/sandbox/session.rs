@@ -126,6 +126,7 @@ impl Isolation {
             cpu: patience,
             wall: patience,
             memory: 256 << 20,
+            max_stack: u64::MAX,
             output: 1 << 10,
             processes: 8,
             other_programs: true,

@@ -27,8 +27,10 @@ pub fn stream(request: &Request) -> Result<Response> {
         std::future::ready(match event {
             Event::Contest => Some(("contest", json!({"phase": contest.phase(), "course": contest.snapshot().stamp}))),
             Event::Board { challenge, is_public } => {
-                let may_know =
-                    is_organiser(user.as_ref()) || (is_public && contest.snapshot_for(user.as_ref()).is_ok());
+                let viewer = user.as_ref();
+                let is_shown =
+                    contest.snapshot_for(viewer).is_ok_and(|course| course.version_for(&challenge, viewer).is_ok());
+                let may_know = is_organiser(viewer) || (is_public && is_shown);
                 may_know.then(|| ("board", json!({"challenge": challenge})))
             }
             Event::Submission { id, user: owner } => {

@@ -27,8 +27,7 @@ const BUILD_SCRIPTS: &str = "build run compile setup __init__";
 const TOOL_FILES: &str = "gradlew mvnw gulpfile gruntfile noxfile";
 const TOOL_SUFFIXES: &str = "config conf setup";
 /// Of languages that people answer in, and that a course may well lack.
-const OTHER_LANGUAGES: &str =
-    "ts tsx mts cts jsx cs fs vb kt scala groovy clj swift dart ex exs erl ml jl r nim zig ipynb";
+const OTHER_LANGUAGES: &str = "tsx mts cts jsx fs vb scala groovy swift dart zig ipynb";
 
 static READING: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"\b(?:(?:raw_|file)?input|argv|args|cin|f?gets|getc|getchar|getline|getcontents|interact|f?read\w*)\b";
@@ -65,6 +64,10 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn all(files: impl Iterator<Item = &'a File>, languages: &'a Languages) -> Vec<Self> {
         let mut sources: Vec<Self> = files.filter_map(|file| Self::of(file, languages)).collect();
+        let may_be_the_answer = |source: &Self| !source.is_build_script() && !source.is_for_a_tool();
+        if sources.iter().any(|source| !source.language.secondary && may_be_the_answer(source)) {
+            sources.retain(|source| !source.language.secondary);
+        }
         let shared = common_folder(sources.iter().map(|source| &*source.file.name)).len();
         for source in &mut sources {
             source.path = &source.path[shared..];

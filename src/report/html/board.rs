@@ -25,7 +25,7 @@ pub fn render(report: &Report, per_language: bool) -> String {
                 @for part in columns::parts(board, per_language) { (render_part(&part)) }
                 (size_against_speed(&board.results, &board.ranked_by, |placing| (visible(board.short_path(&placing.card.submission.path)), true)))
             }
-            @if let Some(sheet) = columns::standings(report) { h2 { "Standings" } (table(&sheet, &[])) }
+            @for (heading, sheet) in columns::standings(report, per_language) { h2 { (heading) } (table(&sheet, &[])) }
             footer { "Judged by underpar: " (columns::footer(report)) "." }
         },
     )

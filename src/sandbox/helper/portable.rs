@@ -39,7 +39,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
         .spawn();
     let (mut ending, mut usage) = match spawned {
         Ok(child) => watch(&mut Group(child), &setup.limits, &mut streams, channel)?,
-        Err(error) => (Ending::NotStarted(error.to_string()), Usage::default()),
+        Err(error) => (Ending::not_started(&request.argv[0], &error), Usage::default()),
     };
     streams.drain(channel)?;
     if streams.too_much_output() {

@@ -88,7 +88,9 @@ pub fn history(request: &Request) -> Result<Response> {
 pub fn source(request: &Request) -> Result<Response> {
     let (entry, source) = request.contest.views.source(request.viewer(), request.submission_id()?)?;
     let snapshot = request.contest.snapshot();
-    let has_signature = snapshot.version(&entry.challenge).is_ok_and(|version| version.challenge.signature.is_some());
+    let has_signature = snapshot
+        .version_for(&entry.challenge, request.viewer())
+        .is_ok_and(|version| version.challenge.signature.is_some());
     let name = crate::contest::export::file_name(&entry, has_signature, &snapshot.course.languages);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));

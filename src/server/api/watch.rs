@@ -1,8 +1,8 @@
 //! What anyone who may see the contest can read.
 
 use super::answer;
-use crate::challenge::RankKey;
-use crate::contest::{ChallengeVersion, Ranking, Rejection, Result};
+use crate::challenge::{Challenge, RankKey};
+use crate::contest::{ChallengeVersion, Ranking, Rejection, Result, Standings};
 use crate::language::Language;
 use crate::report::browse;
 use crate::server::request::Request;
@@ -29,17 +29,18 @@ pub fn contest(request: &Request) -> Result<Response> {
 }
 
 fn summary(version: &Arc<ChallengeVersion>) -> Value {
-    json!({"id": version.challenge.id, "title": version.challenge.title, "ranked_by": version.challenge.rank})
+    let Challenge { id, title, rank, par, category, start, end, .. } = &*version.challenge;
+    json!({"id": id, "title": title, "ranked_by": rank, "par": par, "category": category, "start": start, "end": end})
 }
 
 pub fn challenges(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    answer(json!({"challenges": snapshot.versions.values().map(summary).collect::<Vec<_>>()}))
+    answer(json!({"challenges": snapshot.versions_for(request.viewer()).into_iter().map(summary).collect::<Vec<_>>()}))
 }
 
 pub fn challenge(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let version = snapshot.version(&request.id)?;
+    let version = snapshot.version_for(&request.id, request.viewer())?;
     let challenge = &version.challenge;
     let mut whole = summary(version);
     let term = |(name, text)| json!({"name": name, "text": text});
@@ -63,7 +64,11 @@ pub fn challenge(request: &Request) -> Result<Response> {
 /// Of an output-only challenge, as a zip.
 pub fn inputs(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let zip = snapshot.version(&request.id)?.inputs.clone().ok_or(Rejection::NotFound("archive of inputs"))?;
+    let zip = snapshot
+        .version_for(&request.id, request.viewer())?
+        .inputs
+        .clone()
+        .ok_or(Rejection::NotFound("archive of inputs"))?;
     let disposition = (header::CONTENT_DISPOSITION, "attachment; filename=\"inputs.zip\"");
     Ok(([(header::CONTENT_TYPE, "application/zip"), disposition], Bytes::from_owner(zip)).into_response())
 }
@@ -90,9 +95,19 @@ pub fn board(request: &Request) -> Result<Response> {
     })
 }
 
+/// Those that the query names.
+pub fn chosen_standings(request: &Request) -> Result<Standings> {
+    let BoardQuery { language, .. } = request.query()?;
+    request.contest.boards.standings(request.viewer(), language.filter(|id| !id.is_empty()))
+}
+
 pub fn standings(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    answer(
-        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": request.contest.boards.standings(request.viewer())}),
-    )
+    let Standings { standings, languages } = chosen_standings(request)?;
+    answer(json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": standings, "languages": languages}))
+}
+
+pub fn records(request: &Request) -> Result<Response> {
+    let (player, records) = request.contest.records(&request.id, request.viewer())?;
+    answer(json!({"player": player.handle, "records": records}))
 }

@@ -1,9 +1,10 @@
-//! A challenge's boards, and the standings.
+//! A challenge's boards.
 
 use super::parts::{self, escaped};
 use super::{Follows, frame};
 use crate::challenge::RankKey;
 use crate::contest::{BoardRow, CourseSnapshot, Ranking, Result, is_organiser};
+use crate::rank::standings::to_par;
 use crate::report::html::{badge, board::size_against_speed};
 use crate::server::api::watch::{self, BoardQuery};
 use crate::server::request::Request;
@@ -19,7 +20,8 @@ const USUAL_KEYS: [RankKey; 5] = [RankKey::Bytes, RankKey::Chars, RankKey::Time,
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let challenge = &snapshot.version(&request.id)?.challenge;
+    let version = snapshot.version_for(&request.id, request.viewer())?;
+    let challenge = &version.challenge;
     let ranking = watch::ranking(request)?;
     let chosen: BoardQuery = request.query()?;
     let choice = |language: Option<&str>, by: Option<RankKey>, name: &str| {
@@ -32,7 +34,7 @@ pub fn page(request: &Request) -> Result<Response> {
     let plotted: Vec<_> = ranking.placings.iter().filter(|placing| placing.counts || placing.frontier).collect();
     let names_all = plotted.len() <= NAMED_DOTS;
     let body = html! {
-        (parts::heading(challenge, true))
+        (parts::heading(version, true))
         div #board data-live {
             (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Ranked by" {
@@ -56,18 +58,22 @@ pub fn page(request: &Request) -> Result<Response> {
 /// With `most`, it is narrow, and has only so many lines and the viewer's own.
 pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, most: Option<usize>) -> Markup {
     let is_own = |line: &BoardRow| request.viewer().is_some_and(|user| user.handle == line.author);
-    let may_open = is_organiser(request.viewer()) || request.contest.snapshot().are_solutions_revealed();
+    let may_open = is_organiser(request.viewer()) || snapshot.are_solutions_revealed(&request.id);
     let mut keys = ranking.ranked_by.clone();
     keys.extend(
         [RankKey::Bytes, RankKey::Time, RankKey::Memory].into_iter().filter(|key| !ranking.ranked_by.contains(key)),
     );
     keys.truncate(if most.is_some() { 2 } else { keys.len() });
+    let shows_par = |key| key == RankKey::Bytes && ranking.par.is_some();
     let lines =
         ranking.results.iter().enumerate().filter(|(at, line)| most.is_none_or(|most| *at < most || is_own(line)));
     html! { @if ranking.results.is_empty() { p.empty { "No entry yet." } } @else { div.scroll { table.board {
         thead { tr {
             th { "rank" } th { "player" } th.roomy { "language" }
-            @for (at, &key) in keys.iter().enumerate() { th.number.roomy[at > 1] { (key.metric().name) } }
+            @for (at, &key) in keys.iter().enumerate() {
+                th.number.roomy[at > 1] { (key.metric().name) }
+                @if shows_par(key) { th.number.roomy[at > 1] { "to par" } }
+            }
             @if most.is_none() { th.roomy { "sent" } }
         } }
         tbody { @for (_, line) in lines { @let is_accepted = line.verdict == Verdict::Accepted; tr.own[is_own(line)].faint[!is_accepted || line.rank.is_none()] {
@@ -80,37 +86,11 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
                 (parts::flags(line.provisional, line.stale, line.disqualified.as_deref()))
             }
             td.roomy { (parts::language(snapshot, &line.language, line.style)) }
-            @for (at, &key) in keys.iter().enumerate() { td.number.lead[at == 0].roomy[at > 1] { (parts::figure(line, key, true)) } }
+            @for (at, &key) in keys.iter().enumerate() {
+                td.number.lead[at == 0].roomy[at > 1] { (parts::figure(&line.entry.card, key, true)) }
+                @if shows_par(key) { td.number.roomy[at > 1] { (parts::strokes(to_par(&line.entry.card, ranking.par))) } }
+            }
             @if most.is_none() { td.roomy.faint { (parts::moment(line.submitted_at)) } }
         } } }
     } } } }
-}
-
-pub fn standings(request: &Request) -> Result<Response> {
-    let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let mut standings = request.contest.boards.standings(request.viewer());
-    standings.retain(|standing| !standing.challenges.is_empty());
-    let body = html! {
-        h1 { "Standings" }
-        p.faint { "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours, or yours ÷ best where more is better." }
-        div #standings data-live {
-            (parts::frozen_notice(&snapshot, request.viewer()))
-            @if standings.is_empty() { p.empty { "Nobody has solved a challenge yet." } } @else { div.scroll { table.board {
-                thead { tr {
-                    th { "rank" } th { "player" } th.number { "points" } th { "medals" }
-                    @for (id, version) in &snapshot.versions { th.number.roomy.wrap { a href={ "/boards/" (escaped(id)) } { (version.challenge.title) } } }
-                } }
-                tbody { @for row in &standings { tr.own[request.viewer().is_some_and(|user| user.handle == row.author)] {
-                    td { (parts::rank(Some(row.rank))) }
-                    td.wrap { span.name { (row.author) } }
-                    td.number.lead { (row.points) }
-                    td.wrap { @for (place, name, number) in [(1, "gold", row.gold), (2, "silver", row.silver), (3, "bronze", row.bronze)] {
-                        @if number > 0 { span class={ "tag place-" (place) } { (number) " " (name) } " " }
-                    } }
-                    @for id in snapshot.versions.keys() { td.number.roomy { @match row.challenges.get(id) { Some(points) => (points), None => span.faint { "–" } } } }
-                } } }
-            } } }
-        }
-    };
-    frame(request, "Standings", Follows::EveryBoard, body)
 }

@@ -19,12 +19,12 @@ const LEADERS_SHOWN: usize = 10;
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let version = snapshot.version(&request.id)?;
+    let version = snapshot.version_for(&request.id, request.viewer())?;
     let challenge = &version.challenge;
     let ranking = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
     let is_refresh = request.parts.headers.contains_key("x-live");
     let body = html! {
-        (parts::heading(challenge, false))
+        (parts::heading(version, false))
         div.columns {
             section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
             section aria-label="Your solution" {
@@ -49,8 +49,8 @@ pub fn page(request: &Request) -> Result<Response> {
 
 fn terms(challenge: &Challenge) -> Markup {
     let (examples, more) = browse::examples(challenge);
-    // The heading has the keys, and a contest gives no points for groups.
-    let terms = browse::terms(challenge).into_iter().filter(|(name, _)| !["rank", "group"].contains(name));
+    // The heading has the keys and par, and a contest gives no points for groups.
+    let terms = browse::terms(challenge).into_iter().filter(|(name, _)| !["rank", "par", "group"].contains(name));
     html! {
         (statement::render(&challenge.statement, &challenge.figures))
         @if !examples.is_empty() {
@@ -75,7 +75,9 @@ fn terms(challenge: &Challenge) -> Markup {
 fn editor(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersion, user: &User) -> Markup {
     let challenge = &*version.challenge;
     let has_signature = challenge.signature.is_some();
-    let is_closed = request.contest.phase() == Phase::Ended && !user.is_organiser;
+    let is_closed = snapshot.closure(version, jiff::Timestamp::now()).is_some() && !user.is_organiser;
+    let ended =
+        if request.contest.phase() == Phase::Ended { "The contest has ended" } else { "This challenge has ended" };
     let mut languages: Vec<_> = snapshot.languages(challenge).collect();
     languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
     let describe = |style| match style {
@@ -108,7 +110,7 @@ fn editor(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersi
             }
             div.toolbar {
                 button #try type="button" { "Try the examples" }
-                button #submit .primary disabled[is_closed] { @if is_closed { "The contest has ended" } @else { "Submit" } }
+                button #submit .primary disabled[is_closed] { @if is_closed { (ended) } @else { "Submit" } }
             }
             output role="alert" {}
         }

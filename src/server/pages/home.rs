@@ -18,7 +18,11 @@ pub fn page(request: &Request) -> Result<Response> {
         Ok(snapshot) => html! {
             h1 { (settings.title) }
             p.faint.facts { span { "Solve each challenge in any language. Your best entry counts." } (times) }
-            div #challenges .cards data-live { @for version in snapshot.versions.values() { (card(request, version)?) } }
+            @let versions = snapshot.versions_for(request.viewer());
+            div #challenges .cards data-live {
+                @for version in &versions { (card(request, version)?) }
+                @if versions.is_empty() { p.empty { "No challenge is open yet." } }
+            }
         },
         Err(rejection) => html! { div.hero {
             h1 { (settings.title) }
@@ -43,11 +47,12 @@ fn card(request: &Request, version: &ChallengeVersion) -> Result<Markup> {
         .filter(|line| line.rank.is_some() && (line.verdict == Verdict::Accepted || (is_scored && line.score > 0.0)))
         .collect();
     let own = solvers.iter().find(|line| request.viewer().is_some_and(|user| user.handle == line.author));
-    let score =
-        |line: &BoardRow| challenge.rank.first().map_or("solved".into(), |key| parts::figure(line, *key, false));
+    let score = |line: &BoardRow| {
+        challenge.rank.first().map_or("solved".into(), |key| parts::figure(&line.entry.card, *key, false))
+    };
     Ok(html! { article.card {
         h2 { a href={ "/challenges/" (escaped(&challenge.id)) } { (challenge.title) } }
-        p.faint { (parts::ranked_by(&challenge.rank)) }
+        p.faint { (parts::summary(version)) }
         dl.score {
             div { dt { "Best" } dd { @match solvers.first() {
                 Some(best) => { strong { (score(best)) } span.faint { (best.author) } },

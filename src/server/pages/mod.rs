@@ -10,6 +10,7 @@ pub mod home;
 pub mod organiser;
 mod parts;
 pub mod rejudge;
+pub mod standings;
 pub mod submission;
 
 use super::guard;
@@ -63,7 +64,7 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                     a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
                     nav aria-label="Contest" {
                         (link("/", "Challenges", &["/challenges/", "/boards/"]))
-                        (link("/standings", "Standings", &[]))
+                        (link("/standings", "Standings", &["/players/"]))
                         @if request.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
                         @if is_organiser(request.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
                     }

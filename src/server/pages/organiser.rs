@@ -46,7 +46,7 @@ pub fn overview(request: &Request) -> Result<Response> {
                 div { dt { "Judged since the start" } dd { (health.totals.judged) } }
             }
             h2 { "Queue" }
-            (queue(&snapshot, &health))
+            (queue(request, &snapshot, &health))
             @if let Some(status) = &health.nats { h2 { "Workers" } (workers(status, health.timing_class.as_deref())) }
             @if !faults.is_empty() {
                 h2 { "Not judged" }
@@ -56,8 +56,8 @@ pub fn overview(request: &Request) -> Result<Response> {
             h2 { "Challenges" }
             div.scroll { table {
                 thead { tr { th { "challenge" } th.roomy { "digest" } th.number { "on the board" } th {} } }
-                tbody { @for (id, version) in &snapshot.versions { tr {
-                    td.wrap { (parts::challenge_link(&snapshot, id)) (parts::flags(false, request.contest.boards.has_stale_entries(id), None)) }
+                tbody { @for version in snapshot.versions_for(Some(user)) { @let id = &version.challenge.id; tr {
+                    td.wrap { (parts::challenge_link(&snapshot, request.viewer(), id)) (parts::flags(false, request.contest.boards.has_stale_entries(id), None)) }
                     td.roomy { code { (version.digest[..12]) } }
                     td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.len()) }
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
@@ -71,13 +71,13 @@ pub fn overview(request: &Request) -> Result<Response> {
     frame(request, "Organise", Follows::TheClock, body)
 }
 
-fn queue(snapshot: &CourseSnapshot, health: &Health) -> Markup {
+fn queue(request: &Request, snapshot: &CourseSnapshot, health: &Health) -> Markup {
     html! { @if health.tasks.is_empty() { p.empty { "Nothing waits." } } @else { div.scroll { table {
         thead { tr { th { "task" } th { "player" } th.roomy { "challenge" } th.roomy { "language" } th { "state" } th.number { "age" } } }
         tbody { @for task in &health.tasks { tr {
             td { (format!("{:?}", task.kind).to_lowercase()) @if let Some(id) = task.submission { " " a href={ "/submissions/" (id) } { "#" (id) } } }
             td { (task.author) }
-            td.roomy { (parts::challenge_link(snapshot, &task.challenge)) }
+            td.roomy { (parts::challenge_link(snapshot, request.viewer(), &task.challenge)) }
             td.roomy { (snapshot.language_name(&task.language)) }
             td.wrap { @match &task.waits_for {
                 Some(wanted) => span.tag.caution { "waits for " (wanted) },

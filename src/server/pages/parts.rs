@@ -1,9 +1,10 @@
 //! Small pieces that several pages use.
 
-use crate::challenge::{Challenge, RankKey};
-use crate::contest::{BoardRow, CourseSnapshot, EntryView, Status};
+use crate::challenge::RankKey;
+use crate::contest::{ChallengeVersion, CourseSnapshot, EntryView, Status};
 use crate::rank::metric::Unit;
-use crate::report::html::badge;
+use crate::report::{golf, html::badge};
+use crate::result::Scorecard;
 use crate::store::User;
 use crate::style::Style;
 use jiff::Timestamp;
@@ -31,11 +32,11 @@ pub fn ranked_by(keys: &[RankKey]) -> String {
 }
 
 /// With its unit, except for a size in a column.
-pub fn figure(line: &BoardRow, key: RankKey, is_in_column: bool) -> String {
+pub fn figure(card: &Scorecard, key: RankKey, is_in_column: bool) -> String {
     let metric = key.metric();
     match metric.unit {
-        Unit::Count(_) if is_in_column => metric.value(&line.entry.card).to_string(),
-        _ => metric.show(&line.entry.card).filter(|_| metric.counts(&line.entry.card)).unwrap_or("–".into()),
+        Unit::Count(_) if is_in_column => metric.value(card).to_string(),
+        _ => metric.show(card).filter(|_| metric.counts(card)).unwrap_or("–".into()),
     }
 }
 
@@ -77,7 +78,7 @@ pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is
         tbody { @for entry in entries { tr {
             td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
             @if shows_authors { td { (entry.author) } }
-            @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, &entry.challenge)) } }
+            @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, Some(user), &entry.challenge)) } }
             td.wrap { (status(entry)) }
             td.number { (entry.bytes) }
             td.number.roomy { @if let Some(card) = &entry.result { (card.run.passed) "/" (card.run.total) } }
@@ -87,8 +88,8 @@ pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is
     } } }
 }
 
-pub fn challenge_link(snapshot: &CourseSnapshot, id: &str) -> Markup {
-    html! { @match snapshot.versions.get(id) {
+pub fn challenge_link(snapshot: &CourseSnapshot, viewer: Option<&User>, id: &str) -> Markup {
+    html! { @match snapshot.version_for(id, viewer).ok() {
         Some(version) => a href={ "/challenges/" (escaped(id)) } { (version.challenge.title) },
         None => (id),
     } }
@@ -120,9 +121,30 @@ pub fn frozen_notice(snapshot: &CourseSnapshot, viewer: Option<&User>) -> Markup
     } }
 }
 
-pub fn heading(challenge: &Challenge, is_board: bool) -> Markup {
+pub fn strokes(to_par: Option<i64>) -> Markup {
+    html! { @if let Some(to_par) = to_par { span.under-par[to_par < 0] { (golf::strokes(to_par)) } } }
+}
+
+/// Its category, par and ranking, and where it stands in its own window.
+pub fn summary(version: &ChallengeVersion) -> Markup {
+    let challenge = &version.challenge;
+    html! {
+        @if let Some(category) = &challenge.category { span.tag { (category) } " " }
+        @if let Some(par) = challenge.par { "Par " (par) " · " }
+        (ranked_by(&challenge.rank)) " "
+        @match (challenge.start.filter(|_| !version.has_started()), challenge.end) {
+            (Some(start), _) => span.badge.neutral { "hidden until " (moment(start)) },
+            (None, Some(_)) if version.has_ended() => span.badge.neutral { "ended" },
+            (None, Some(end)) => span.badge.good { "ends " (countdown(end)) },
+            (None, None) => {},
+        }
+    }
+}
+
+pub fn heading(version: &ChallengeVersion, is_board: bool) -> Markup {
+    let challenge = &version.challenge;
     html! { div.heading {
-        div { h1 { (challenge.title) } p.faint { (ranked_by(&challenge.rank)) } }
+        div { h1 { (challenge.title) } p #summary .faint data-live { (summary(version)) } }
         nav.tabs aria-label="Challenge" {
             a href={ "/challenges/" (escaped(&challenge.id)) } aria-current=[(!is_board).then_some("page")] { "Solve" }
             a href={ "/boards/" (escaped(&challenge.id)) } aria-current=[is_board.then_some("page")] { "Board" }

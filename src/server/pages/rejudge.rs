@@ -18,7 +18,7 @@ pub fn page(request: &Request) -> Result<Response> {
     let discard = parts::action(&format!("DELETE {route}"), "Discard", "");
     let body = html! {
         h1 { "Rejudge" }
-        p.faint { (parts::challenge_link(&snapshot, &request.id)) ". No board changes until you apply it." }
+        p.faint { (parts::challenge_link(&snapshot, request.viewer(), &request.id)) ". No board changes until you apply it." }
         div #rejudge data-live {
             @if preview.pending > 0 {
                 p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge, confirm or time." }

@@ -31,7 +31,7 @@ pub fn history(request: &Request) -> Result<Response> {
     let body = html! {
         h1 { (title) }
         @if challenge.is_some() || author.is_some() { p.faint.facts {
-            @if let Some(id) = &challenge { span { "To " (parts::challenge_link(&snapshot, id)) } }
+            @if let Some(id) = &challenge { span { "To " (parts::challenge_link(&snapshot, request.viewer(), id)) } }
             @if let Some(author) = author.as_ref().filter(|_| user.is_organiser) { span { "By " (author) } }
             a href="/submissions" { "Show all" }
         } }
@@ -47,11 +47,10 @@ pub fn history(request: &Request) -> Result<Response> {
 
 /// Once solutions are revealed, others get the source, and nothing of the result.
 pub fn page(request: &Request) -> Result<Response> {
-    if !request.contest.snapshot().are_solutions_revealed() {
-        request.player()?;
-    }
     let snapshot = request.contest.snapshot();
-    let (entry, source) = request.contest.views.source(request.viewer(), request.submission_id()?)?;
+    // A stranger who may not read it is asked to sign in, since it may be their own.
+    let found = request.submission_id().and_then(|id| request.contest.views.source(request.viewer(), id));
+    let (entry, source) = found.or_else(|rejection| request.player().and(Err(rejection)))?;
     let view = request
         .viewer()
         .filter(|user| user.is_organiser || user.id == entry.user)
@@ -67,7 +66,7 @@ pub fn page(request: &Request) -> Result<Response> {
     let body = html! {
         h1 { (title) }
         p.faint.facts {
-            span { (parts::challenge_link(&snapshot, &entry.challenge)) } span { (entry.handle) }
+            span { (parts::challenge_link(&snapshot, request.viewer(), &entry.challenge)) } span { (entry.handle) }
             span { (parts::language(&snapshot, &entry.language, entry.style)) } span { (parts::moment(entry.submitted_at)) }
         }
         @if let Some(view) = &view { div #outcome data-live aria-live="polite" {

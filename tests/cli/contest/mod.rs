@@ -5,6 +5,7 @@ mod boards;
 mod browser;
 mod durability;
 mod evaluating;
+mod holes;
 mod organising;
 mod phases;
 mod playing;

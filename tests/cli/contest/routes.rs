@@ -17,6 +17,8 @@ const EXPECTED: &[(&str, [u16; 3])] = &[
     ("GET /api/v1/challenges/trial", [200; 3]),
     ("GET /api/v1/boards/trial", [200; 3]),
     ("GET /api/v1/standings", [200; 3]),
+    ("GET /api/v1/players/ann/records", [200; 3]),
+    ("GET /players/ann", [200; 3]),
     ("GET /api/v1/events", [200; 3]),
     ("POST /api/v1/submissions", [401, 202, 202]),
     ("GET /api/v1/submissions", [401, 200, 200]),

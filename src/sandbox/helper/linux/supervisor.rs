@@ -86,7 +86,9 @@ impl Supervisor<'_> {
         });
         let mut tree = match spawned {
             Ok(first) => Tree::adopt(first, self.limits, confinement.redirects())?,
-            Err(SpawnError::Exec(error)) => return not_started(error.to_string()),
+            Err(SpawnError::Exec(error)) => {
+                return Ok((Ending::not_started(&request.argv[0], &error), Usage::default()));
+            }
             Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
         };
         // The write ends stay open here, so the pipes' closing costs no wake-up of its own. A given one is closed when the program closes it.

@@ -1,0 +1,1 @@
+@a=split$",<>;for$y(reverse 1..9){$_=join"",map$_<$y?$":"#",@a;say if/#/}

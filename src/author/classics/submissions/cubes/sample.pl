@@ -1,0 +1,1 @@
+say++$n*$n*$n for a..t

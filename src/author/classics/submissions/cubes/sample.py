@@ -1,0 +1,1 @@
+for n in range(True,ord("v")-ord("a")):print(n*n*n)

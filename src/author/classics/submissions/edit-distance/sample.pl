@@ -1,0 +1,1 @@
+($a,$b)=split$",<>;@r=0..20;for$c($a=~/./g){@n=$r[0]+1;for$d($b=~/./g){push@n,(sort{$a-$b}$r[$#n]+($c ne$d),$r[@n]+1,$n[-1]+1)[0]}@r=@n}say pop@r

@@ -1,0 +1,1 @@
+for n in range(1,101):print("Fizz"*(n%3<1)+"Buzz"*(n%5<1)or n)

@@ -1,0 +1,1 @@
+for n in range(2,200):all(n%d for d in range(2,n))and print(n)

@@ -1,0 +1,1 @@
+$q=q{print"\$q=q{$q};eval\$q"};eval$q

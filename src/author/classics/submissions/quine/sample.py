@@ -1,0 +1,1 @@
+exec(q:="print(end='exec(q:=%r)'%q)")

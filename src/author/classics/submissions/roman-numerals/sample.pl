@@ -1,0 +1,1 @@
+$_=I x<>;for$t(IVX,XLC,CDM){($a,$b,$c)=$t=~/./g;s/($a){5}/$b/g;s/$b$b/$c/g;s/$b($a){4}/$a$c/;s/($a){4}/$a$b/}say

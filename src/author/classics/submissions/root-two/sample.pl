@@ -1,0 +1,1 @@
+use bigint;say sqrt(2*100**500)=~s/1/1./r

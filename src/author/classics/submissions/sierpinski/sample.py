@@ -1,0 +1,1 @@
+for y in range(16):print(" "*(15-y)+" ".join("* "[x&~y>0]for x in range(y+1)))

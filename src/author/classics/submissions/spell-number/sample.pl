@@ -1,0 +1,1 @@
+@w=qw(zero one two three four five six seven eight nine ten eleven twelve);@t=qw(twen thir for fif six seven eigh nine);sub f{my$n=pop;$n>99?"$w[$n/100] hundred".($n%100?" and ".f($n%100):""):$n>19?"$t[$n/10-2]ty"."-$w[$n%10]"x!!($n%10):$n>12?$t[$n-12]=~s/or/our/r.teen:$w[$n]}say f<>+0

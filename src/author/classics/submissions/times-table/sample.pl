@@ -1,0 +1,1 @@
+for$a(1..12){printf"%4d",$a*$_ for 1..12;say""}

@@ -1,0 +1,41 @@
+// What the shells of V8 and SpiderMonkey give a program, which is the JavaScript that golfers write.
+"use strict";
+
+const fs = require("fs");
+
+const NEWLINE = 10;
+let pending = Buffer.alloc(0);
+
+/**
+ * Reads no further than it must, so that an interactor can answer.
+ * @returns {string | null}
+ */
+function readline() {
+  let end = pending.indexOf(NEWLINE);
+  while (end < 0) {
+    const chunk = Buffer.allocUnsafe(Math.max(1 << 16, pending.length));
+    const size = fs.readSync(0, chunk);
+    if (size === 0) break;
+    pending = Buffer.concat([pending, chunk.subarray(0, size)]);
+    end = pending.indexOf(NEWLINE);
+  }
+  if (pending.length === 0) return null;
+  if (end < 0) end = pending.length;
+  const line = pending.toString("utf8", 0, end);
+  pending = pending.subarray(end + 1);
+  return line;
+}
+
+/** @param {unknown[]} values */
+function write(...values) {
+  process.stdout.write(values.map(String).join(" "));
+}
+
+/** @param {unknown[]} values */
+function print(...values) {
+  write(values.map(String).join(" ") + "\n");
+}
+
+// Made now: deep in a recursion there may be no stack left to make it with.
+void process.stdout;
+Object.assign(globalThis, { print, write, putstr: write, readline, quit: process.exit });

@@ -1,0 +1,83 @@
+//! A hole a day, par, standings by language, and players' records.
+
+use super::routes::{any_body, every_route};
+use super::site::{Client, Site};
+use super::{echo_course, write_challenge, write_settings};
+use crate::service::eventually;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+fn change_challenge(site: &Site, organiser: &Client, top: &str) {
+    write_challenge(&site.course, &format!("rank = ['bytes']\n{top}"), "");
+    organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+}
+
+#[test]
+fn a_challenge_is_hidden_until_its_start_and_closed_from_its_end() {
+    let course = echo_course("[contest]\nreveal_solutions = true");
+    write_challenge(&course, "start = 2999-01-01T09:00:00+01:00", "");
+    let mut site = Site::start(course, &[]);
+    let (ann, bob, organiser) = (site.join("ann"), site.join("bob"), site.organiser());
+    organiser.scores("cat", "accepted");
+    for route in every_route()
+        .iter()
+        .filter(|route| !route.contains("/assets/") && !route.starts_with("DELETE /api/v1/sessions"))
+    {
+        for client in [&site.stranger(), &ann] {
+            let answer = client.send(route, any_body()).never_says("Say it back").never_says("2999");
+            assert!(route.contains("trial") || !answer.text().contains("trial"), "{route}");
+        }
+    }
+    assert_eq!(ann.get("/api/v1/boards/trial").is(404).text(), ann.get("/api/v1/boards/other").text());
+    ann.send("POST /api/v1/submissions", any_body()).is(404);
+
+    change_challenge(&site, &organiser, &format!("start = {}", Timestamp::now() + SignedDuration::from_secs(1)));
+    eventually("the start", || ann.get("/").text().contains("Say it back").then_some(()));
+    let entry = ann.scores("cat # idea", "accepted");
+    bob.get(&format!("/api/v1/submissions/{entry}/source")).is(404);
+
+    change_challenge(&site, &organiser, &format!("end = {}", Timestamp::now()));
+    bob.send("POST /api/v1/submissions", any_body()).is(403).says("this challenge has ended");
+    bob.get(&format!("/submissions/{entry}")).is(200).says("# idea");
+    assert_eq!(bob.board("")[0]["stale"], false);
+}
+
+#[test]
+fn an_end_before_the_start_is_refused() {
+    let course = echo_course("");
+    write_challenge(&course, "start = 2030-01-02\nend = 2030-01-01", "");
+    course.run(&["serve"]).exits(2).says("`end` is before `start`").says("trial.toml:");
+}
+
+#[test]
+fn records_and_standings_show_par_and_keep_the_freeze() {
+    let course = echo_course("");
+    write_challenge(&course, "rank = ['bytes']\npar = 6", "");
+    let mut site = Site::start(course, &[]);
+    let (ann, bob, organiser) = (site.join("ann"), site.join("bob"), site.organiser());
+    for (source, verdict) in
+        [("cat # long", "accepted"), ("cat # longer", "accepted"), (":", "wrong-answer"), ("cat #", "accepted")]
+    {
+        ann.scores(source, verdict);
+    }
+    let sent = json!({"challenge": "trial", "language": "brainfuck", "source": ",[.,]##"});
+    bob.send("POST /api/v1/submissions", sent).is(202);
+    eventually("both entries", || (bob.board("").len() == 2).then_some(()));
+    let rows = |list: &Value, keys: [&str; 2]| -> Vec<_> {
+        list.as_array().unwrap().iter().map(|row| json!(keys.map(|key| &row[key]))).collect()
+    };
+    let standings = |query: &str| rows(&bob.read(&format!("standings{query}"))["standings"], ["author", "to_par"]);
+    assert_eq!(standings(""), [json!(["ann", -1]), json!(["bob", 1])]);
+    assert_eq!(standings("?language=brainfuck"), [json!(["bob", 1])]);
+    bob.get("/standings?language=brainfuck").says("+1").never_says("/players/ann");
+    bob.get("/boards/trial").says("to par").says("Par 6");
+
+    write_settings(&site.course, &format!("[contest]\nfreeze = {}\nend = 2999-01-01", Timestamp::now()));
+    organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    ann.scores("cat", "accepted");
+    let records = |client: &Client| rows(&client.read("players/ann/records")["records"], ["to_par", "stands"]);
+    assert_eq!(records(&bob), [json!([4, false]), json!([-1, true])]);
+    assert_eq!(records(&ann), [json!([4, false]), json!([-1, false]), json!([-3, true])]);
+    bob.get("/players/ann").says("since beaten").never_says("3 bytes");
+    bob.get("/players/nobody").is(404);
+}

@@ -135,12 +135,13 @@ impl Submission {
         languages: &'a Languages,
     ) -> Option<(&'n str, Option<Style>, &'a Arc<Language>)> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        if let Some(language) = languages.by_extension(extension) {
+        let language = languages.of_file(extension, start)?;
+        if languages.by_extension(extension).is_some() {
             let (name, style) = Style::from_stem(stem);
             return Some((name, style, language));
         }
         // Without an extension of a language's, the name may end in its tag, as in `entry.args`.
-        Some((stem, Style::from_stem(name).1, languages.by_content(&start())?))
+        Some((stem, Style::from_stem(name).1, language))
     }
 
     /// `None` if the file is in no known language. Without an `author`, the file's name gives one.

@@ -1,6 +1,6 @@
 //! The built-in languages, with a course's own laid over them.
 
-use super::{Content, Dialect, Language, TEXT, Wrapper, template};
+use super::{Content, Dialect, Language, TEXT, Wrapper, shebang::Shebang, template};
 use crate::diagnostic::Diagnostic;
 use crate::sandbox::File;
 use crate::toml_file::TomlFile;
@@ -75,8 +75,8 @@ impl Languages {
         if let Some((file, root)) = settings {
             for (id, changes) in file.parse::<Tables>(&[])?.language {
                 let is_whole = changes.contains_key("extensions") && changes.contains_key("run");
-                let is_first = FIRST_LANGUAGES.split(' ').any(|first| first == id.get_ref());
-                let mut table = tables.get(&id).filter(|_| is_first || !is_whole).cloned().unwrap_or_default();
+                let mut table =
+                    tables.get(&id).filter(|_| is_first(id.get_ref()) || !is_whole).cloned().unwrap_or_default();
                 // The built-in one would pass over the course's own way to run it.
                 if changes.contains_key("run") {
                     table.remove("run_piped");
@@ -135,6 +135,18 @@ impl Languages {
         })
     }
 
+    /// By the extension, or else by the content. With an extension that the first release did not know, a script still
+    /// runs on the interpreter that it names, unless it may be a typed function.
+    pub fn of_file(&self, extension: &str, start: impl FnOnce() -> Vec<u8>) -> Option<&Arc<Language>> {
+        let usual = self.by_extension(extension);
+        if usual.is_some_and(|usual| !usual.is_built_in || is_first(&usual.id) || usual.harness.is_some()) {
+            return usual;
+        }
+        let start = start();
+        let shebang = Shebang::parse(&start);
+        usual.filter(|usual| shebang.is_none_or(|it| usual.is_run_by(it.program_name()))).or(self.by_content(&start))
+    }
+
     pub fn by_content(&self, start: &[u8]) -> Option<&Arc<Language>> {
         let content = Content::of(start)?;
         self.all().find(|language| language.recognise == Some(content))
@@ -144,6 +156,10 @@ impl Languages {
     pub fn by_program(&self, name: &str) -> Option<&Arc<Language>> {
         self.all().find(|language| language.programs.iter().any(|program| program.rsplit('/').next() == Some(name)))
     }
+}
+
+fn is_first(id: &str) -> bool {
+    FIRST_LANGUAGES.split(' ').any(|first| first == id)
 }
 
 fn complete(

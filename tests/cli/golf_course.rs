@@ -1,6 +1,6 @@
 //! Par, standings by language, many small cases, and the course of classics.
 
-use crate::course::{Course, column};
+use crate::course::{Course, Outcome, column};
 use serde_json::json;
 
 #[test]
@@ -139,7 +139,7 @@ fn classics() -> Course {
 fn the_classics_agree_with_their_references_without_any_toolchain() {
     let course = classics();
     std::fs::remove_dir_all(course.path("submissions")).unwrap();
-    crate::course::Outcome::of(course.command(&["check"]).env("PATH", "")).exits(0).says("24 challenges");
+    Outcome::of(course.command(&["check"]).env("PATH", "")).exits(0).says("24 challenges");
     for (puzzle, input, answer) in
         [("partitions", "100", "190569292"), ("collatz", "27", "111"), ("roman-numerals", "1994", "MCMXCIV")]
     {
@@ -164,4 +164,13 @@ fn each_classic_is_solved_in_two_languages_and_its_par_is_an_entrys() {
             board["id"]
         );
     }
+}
+
+#[test]
+fn the_manuals_walk_through_runs() {
+    let steps = include_str!("../../docs/golf.md").split("```").nth(1).unwrap().strip_prefix("sh\n").unwrap();
+    let script = format!("underpar() {{ \"$0\" \"$@\"; }}\n{steps}");
+    let course = Course::empty();
+    let mut shell = course.command_under(&["bash", "-ec", &script], &[]);
+    Outcome::of(shell.current_dir(course.outside(""))).exits(0).says("over par 62").says("Small primes");
 }

@@ -128,3 +128,10 @@ fn a_tools_file_is_not_taken_for_a_candidates_answer() {
     course.run(&["grade", "trial", "../in", "--out", "../out"]).exits(0);
     assert_eq!(course.read("../out/grades.csv").matches("\"accepted\"").count(), 2);
 }
+
+#[test]
+fn a_script_keeps_its_own_interpreter_under_a_less_common_extension() {
+    let board = Course::trial("", &[("1", "1")])
+        .assert_verdicts(&[("a.scm", "#!/bin/sh\ncat", "accepted"), ("b.args.tcl", "#!/bin/sh\necho $1", "accepted")]);
+    assert_eq!(crate::course::column(&board, "language"), ["script"; 2]);
+}

@@ -42,6 +42,7 @@ pub struct Language {
     pub plain_newlines: bool,
     pub keep_bom: bool,
     pub out_of_memory: Vec<String>,
+    pub extra_memory_mib: u16,
     pub end_of_input: Vec<String>,
     pub comments: tokens::Comments,
     pub install: String,
@@ -134,7 +135,7 @@ impl Language {
             None => (&self.support_files, &self.compile, &self.run),
         };
         let source = (self.source_name(), self.plain_newlines, self.keep_bom, &self.source_flags, &self.code_page);
-        let running = (support, compile, run, &self.env, &self.out_of_memory);
+        let running = (support, compile, run, &self.env, &self.out_of_memory, self.extra_memory_mib);
         crate::cache::digest(&(source, running, &self.programs, &self.locate, &self.paths)).to_hex()[..16].into()
     }
 

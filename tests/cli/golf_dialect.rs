@@ -79,7 +79,7 @@ fn other_languages() {
             ("arguments.args.js", "for(n of arguments)print(n*24)"),
             ("bare.php", "echo 24*fgets(STDIN);"),
             ("ends-by-overflow.js", "console.log(120);(f=_=>f())()"),
-            ("ends-by-overflow.rb", "p 120;def f=f;f"),
+            ("ends-by-overflow.rb", "p 120;def f()=f;f"),
             ("scan.r", "cat(scan()*24)"),
             ("bare.rkt", "(* 24(read))"),
         ],
@@ -87,7 +87,7 @@ fn other_languages() {
             ("tag.php", "<?=24*fgets(STDIN);"),
             ("strict.js", "'use strict';try{x=1}catch{console.log(120)}"),
             ("catches.js", "try{(f=_=>f())()}catch{console.log(120)}"),
-            ("catches.rb", "def f=f\nbegin;f;rescue Exception;p 120;end"),
+            ("catches.rb", "def f()=f\nbegin;f;rescue Exception;p 120;end"),
             (
                 "catches.java",
                 "interface A{static void f(){f();}static void main(String[]a){try{f();}catch(Error e){System.out.print(120);}}}",

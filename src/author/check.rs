@@ -69,10 +69,24 @@ pub fn unmet_expectation(
         Verdict::JudgeError => (ProblemKind::JudgeError, format!("judge-error: {reason}")),
         verdict => {
             let expected: Vec<String> = expected.iter().map(Verdict::to_string).collect();
-            (ProblemKind::UnexpectedVerdict, format!("expected {}, got {verdict}", expected.join(" or ")))
+            (
+                ProblemKind::UnexpectedVerdict,
+                format!("expected {}, got {verdict}{}", expected.join(" or "), hint(challenge, card)),
+            )
         }
     };
     Some(Problem { kind, challenge: challenge.id.clone(), path: card.submission.path.clone(), message })
+}
+
+/// For a solution in a repository that did not find a file or a module.
+fn hint(challenge: &Challenge, card: &Scorecard) -> &'static str {
+    let evidence = card.run.first_failure().filter(|case| !case.hidden).and_then(|case| case.evidence.as_ref());
+    let said = card.run.message.as_ref().or(evidence.map(|evidence| &evidence.stderr));
+    let signs = ["No such file", "No module named", "Cannot find module", "ENOENT", "cannot load such file"];
+    if challenge.takes_helpers() && said.is_some_and(|said| signs.iter().any(|sign| said.contains(sign))) {
+        return "; of the repository, it gets only the sources beside it and what `shared` names";
+    }
+    ""
 }
 
 pub fn missing_submissions(challenge: &Challenge, submissions: &[Submission]) -> Vec<Problem> {

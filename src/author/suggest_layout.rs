@@ -5,6 +5,7 @@ use crate::course::pattern::{AUTHOR, CASE, Pattern, Values, plain};
 use crate::files;
 use crate::language::Languages;
 use crate::project::files::is_litter;
+use crate::units::MIB;
 use regex::Regex;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +28,7 @@ struct Candidate {
 /// The text of underpar.toml, if the folder seems to hold solutions with their answers.
 pub fn suggest(root: &Path, languages: &Languages) -> Option<String> {
     let names = list(root);
-    let is_library = |name: &str| name.split_once('/').is_some_and(|(top, _)| LIBRARY_NAMES.contains(&top));
+    let is_library = |name: &str| top(name).is_some_and(|top| LIBRARY_NAMES.contains(&top));
     let is_program =
         |name: &&str| name.rsplit_once('.').is_some_and(|(_, extension)| languages.by_extension(extension).is_some());
     let (programs, data): (Vec<&str>, Vec<&str>) =
@@ -39,17 +40,30 @@ pub fn suggest(root: &Path, languages: &Languages) -> Option<String> {
     let (outputs, mut inputs): (Vec<&str>, Vec<&str>) = data.into_iter().partition(is_output);
     inputs.retain(|name| of_input.is_match(name));
 
-    let [programs, outputs, inputs] = [(programs, true), (outputs, false), (inputs, false)]
-        .map(|(names, are_programs)| candidates(&names, are_programs));
+    let takes_an_input = |output: &Candidate| {
+        inputs.iter().take(MAX_MATCHED).any(|name| name.contains("input") && output.pattern.values(name).is_some())
+    };
+    let answers = outputs;
+    let mut outputs = candidates(&answers, false);
+    outputs.retain(|output| !takes_an_input(output));
+    let [programs, inputs] = [candidates(&programs, true), candidates(&inputs, false)];
     let pairs = programs.iter().flat_map(|program| outputs.iter().map(move |output| (program, output)));
     let (_, program, output) = pairs
         .filter_map(|(program, output)| Some((fit(program, output)?, program, output)))
         .max_by_key(|(fit, ..)| *fit)?;
-    let input = inputs.iter().map(|input| (paired(input, output), input)).filter(|(count, _)| *count > 0);
+    // A file that only a few problems have is data for their solutions to open.
+    let input = inputs.iter().map(|input| (paired(input, output), input));
+    let input = input.filter(|(count, _)| 2 * count > output.matches.len());
     let input = input.max_by_key(|(count, input)| (*count, input.pattern.names.len(), Reverse(input.matches.len())));
 
+    let fits = |candidate: &Candidate, name: &str| candidate.pattern.values(name).is_some();
+    let solutions: Vec<&str> = names.iter().map(String::as_str).filter(|name| fits(program, name)).collect();
+    let inputs = names.iter().map(String::as_str).filter(|name| input.is_some_and(|(_, input)| fits(input, name)));
+    let taken: BTreeSet<&str> = solutions.iter().chain(&answers).copied().chain(inputs).filter_map(top).collect();
+    let mentioned = mentioned_folders(root, &solutions);
+    let is_used = |name: &&String| top(name).is_some_and(|top| mentioned.contains(top) && !taken.contains(top));
     let libraries: BTreeSet<&str> =
-        names.iter().filter(|name| is_library(name)).filter_map(|name| name.split('/').next()).collect();
+        names.iter().filter(|name| is_library(name) || is_used(name)).filter_map(|name| top(name)).collect();
     let line = |key: &str, value: toml::Value| format!("{key} = {value}\n");
     let mut text =
         if libraries.is_empty() { String::new() } else { line("shared", Vec::from_iter(libraries).into()) + "\n" };
@@ -57,6 +71,22 @@ pub fn suggest(root: &Path, languages: &Languages) -> Option<String> {
     text += &line("submissions", program.text.as_str().into());
     text.extend(input.map(|(_, input)| line("input", input.text.as_str().into())));
     Some(text + &line("output", output.text.as_str().into()))
+}
+
+fn top(name: &str) -> Option<&str> {
+    Some(name.split_once('/')?.0)
+}
+
+/// The words that solutions import, or use in a path.
+fn mentioned_folders(root: &Path, solutions: &[&str]) -> BTreeSet<String> {
+    let mention = Regex::new(r"(?:from|import|use) +([\w-]+)|([\w-]+)/").expect("the pattern is valid");
+    let mut words = BTreeSet::new();
+    for name in solutions.iter().take(MAX_MATCHED) {
+        let source = files::read_within(&root.join(name), MIB).unwrap_or_default();
+        let source = String::from_utf8_lossy(&source);
+        words.extend(mention.captures_iter(&source).map(|found| found.extract::<1>().1[0].to_owned()));
+    }
+    words
 }
 
 fn list(root: &Path) -> Vec<String> {
@@ -105,22 +135,35 @@ fn patterns_for(name: &str, is_program: bool) -> Vec<String> {
                 after.filter(|_| has_more).map(|mark| format!("{mark}*")).unwrap_or_default()
             )
         });
-        for id in numbered.into_iter().chain(["{id}".into()]) {
+        for (id, is_year_open) in
+            numbered.into_iter().chain(["{id}".into()]).flat_map(|id| [(id.clone(), true), (id, false)])
+        {
             let spelt = |(index, own): (usize, &&str)| {
                 if index == at || own == part {
                     id.clone()
-                } else if is_year(own) {
+                } else if is_year(own) && is_year_open {
                     "{year}".into()
                 } else {
                     own.to_string()
                 }
             };
             let plain: Vec<String> = parts.iter().enumerate().map(spelt).collect();
-            patterns.push(plain.join("/"));
-            for other in (0..parts.len()).filter(|other| *other != at) {
+            let with = |other: usize, spelling: String| {
                 let mut varied = plain.clone();
-                varied[other] = format!("{{{AUTHOR}}}");
-                patterns.push(varied.join("/"));
+                varied[other] = spelling;
+                varied.join("/")
+            };
+            // A numbered file will have others beside it.
+            let last = parts.len() - 1;
+            let word = plain[last].trim_end_matches(|c: char| c.is_ascii_digit());
+            if word == plain[last] {
+                patterns.push(plain.join("/"));
+            } else {
+                patterns.push(with(last, format!("{word}{{part}}")));
+                patterns.push(with(last, if is_program { format!("{word}*") } else { format!("{word}{{{CASE}}}") }));
+            }
+            for other in (0..parts.len()).filter(|other| *other != at && !is_year(parts[*other])) {
+                patterns.push(with(other, format!("{{{AUTHOR}}}")));
                 patterns
                     .extend((other > at && !is_program).then(|| format!("{}/{{{CASE}}}", plain[..other].join("/"))));
             }
@@ -144,7 +187,8 @@ fn fit(program: &Candidate, output: &Candidate) -> Option<(usize, usize, usize, 
     let problems = solved.iter().map(|values| key(values, &ids)).collect::<BTreeSet<_>>().len();
     let used =
         solved.iter().map(|values| key(values, &shared)).collect::<BTreeSet<_>>().iter().map(|key| answers[key]).sum();
-    let open = program.pattern.names.len() + output.pattern.names.len() + usize::from(output.pattern.has(CASE));
+    let distinct = |candidate: &Candidate| BTreeSet::from_iter(&candidate.pattern.names).len();
+    let open = distinct(program) + distinct(output) + usize::from(output.pattern.has(CASE));
     let is_whole = ids.iter().all(|name| shared.contains(name));
     (problems > 0 && is_whole).then_some((problems, solved.len(), used, Reverse(open), program.text.len()))
 }

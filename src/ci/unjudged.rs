@@ -1,10 +1,11 @@
 //! Finds the changed submissions that `check` would pass over.
 
 use crate::author::check::{Problem, ProblemKind};
-use crate::course::Course;
+use crate::course::{Course, layout::Place, settings};
 use crate::evaluate::ChallengeEntries;
 use crate::files;
 use crate::submission::Submission;
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -17,6 +18,11 @@ pub fn problems<'a>(
     ids: &[String],
     is_in_scope: impl Fn(&str) -> bool,
 ) -> Vec<Problem> {
+    let data = LazyCell::new(|| course.layout().map(|layout| layout.find_data(&course.entries_root)));
+    let stands_for_a_solution = |path: &str| {
+        let id = course.layout_of_entries().and_then(|layout| layout.id_of_folder(path));
+        id.is_some_and(|id| !course.laid_out_paths().contains_key(&id) && data.iter().any(|all| all.contains_key(&id)))
+    };
     let problem = |path: &String| {
         let file = course.entries_root.join(path);
         // A link or a submodule may stand in the place of a challenge's whole folder.
@@ -26,7 +32,8 @@ pub fn problems<'a>(
         let known = place.as_ref().and_then(|place| ids.iter().find(|id| course.is_same_id(id, &place.id)));
         let holds_entries =
             file.is_dir() && found.range(path.clone()..).take(1).any(|entry| Path::new(entry).starts_with(path));
-        if (place.is_none() && !course.folders_of_entries().iter().any(|folder| path.starts_with(folder)))
+        let is_among_entries = course.folders_of_entries().iter().any(|folder| path.starts_with(folder));
+        if (place.is_none() && !is_among_entries && !stands_for_a_solution(path))
             || Path::new(path).ancestors().any(|above| found.contains(&*above.to_string_lossy()))
             || holds_entries
             || file.symlink_metadata().is_err()
@@ -44,7 +51,9 @@ pub fn problems<'a>(
             None if is_laid_out => "it does not fit `submissions` in the [layout], and is not shared".into(),
             None => "it is not in a challenge's folder".into(),
             Some(place) if known.is_none() => {
-                format!("there is no challenge `{}` in the course that it is checked against", place.id)
+                let help =
+                    if course.entries_root == course.root { "" } else { "; a new one needs --allow-new-challenges" };
+                format!("there is no challenge `{}` in the course that it is checked against{help}", place.id)
             }
             _ if !has_language && file.is_file() => "it is in no known language".into(),
             Some(place) if is_laid_out && !file.is_symlink() => {
@@ -70,6 +79,20 @@ pub fn shared_problems<'a>(
     };
     let reason = "shared files are the course's own without --allow-new-challenges";
     changed.filter(is_library).map(|path| not_judged(path, String::new(), reason)).collect()
+}
+
+/// The changed parts of the course's own exam, which a run on another checkout's submissions leaves aside.
+pub fn unused<'a>(changed: &'a BTreeSet<String>, course: &Course, ids: &[String]) -> Vec<&'a String> {
+    let is_for_everyone =
+        |place: Place| place.author.is_none() && ids.iter().any(|id| course.is_same_id(id, &place.id));
+    let is_unused = |path: &&String| {
+        let place = course.layout().and_then(|layout| layout.place_of_data(path));
+        let is_exam = place.is_some() || ["challenges/", "reference/"].iter().any(|own| path.starts_with(own));
+        *path == settings::FILE_NAME
+            || (is_exam && course.root.join(path).exists())
+            || place.is_some_and(is_for_everyone)
+    };
+    changed.iter().filter(is_unused).collect()
 }
 
 /// The changed entries that could keep their code from a challenge's rules in a shared file that changed with them.

@@ -68,6 +68,9 @@ pub fn init(course: Option<&Path>, args: &InitArgs) -> anyhow::Result<Status> {
         said.extend(layout.iter().map(|text| {
             format!("\nThe solutions here seem to have this layout; {use_of_layout}:\n\n{}\n", visible_lines(text))
         }));
+        if takes_layout && layout.is_none() {
+            said += "no solutions with a file for each answer were found here, so there is no [layout]\n";
+        }
         let next = match shipped.unwrap_or_default() {
             ShippedCourse::Puzzles => "judge",
             ShippedCourse::Empty if layout.is_some() => "check",

@@ -61,6 +61,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     judge.hide(&args.paths);
     let mut seed = args.running.seed();
     let mut policy = args.running.policy().with_budgets(&course.settings);
+    policy.submitted = course.settings.replay.as_ref().map(|replay| replay.submitted.clone()).unwrap_or_default();
     // An exported contest is judged on its own cases, unless another seed is asked for.
     if let Some(replay) =
         course.settings.replay.as_ref().filter(|replay| args.running.seed.is_none_or(|seed| seed == replay.seed))

@@ -2,7 +2,7 @@
 
 use super::seed;
 use crate::author::scaffold;
-use crate::challenge::Challenge;
+use crate::challenge::{Challenge, RankKey};
 use crate::course::Course;
 use crate::course::settings::{self, Replay};
 use crate::diagnostic::Diagnostic;
@@ -76,6 +76,9 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
                     .passes
                     .extend(card.filter(|card| card.flaky.is_some()).map(|card| (path.clone(), card.confirmed + 1)));
                 replay.disqualify.extend(entry.disqualified.clone().map(|reason| (path.clone(), reason)));
+                if challenge.rank.contains(&RankKey::Submitted) {
+                    replay.submitted.insert(path.clone(), entry.submitted_at);
+                }
                 summary.submissions += 1;
                 summary.stale += usize::from(is_stale);
                 summary.unjudged += usize::from(card.is_none_or(|card| !card.run.verdict.is_earned()));

@@ -36,8 +36,11 @@ static SHIPPED: LazyLock<Vec<Vec<ShippedCase>>> = LazyLock::new(|| {
     challenges.filter_map(|(_, text)| toml::from_slice(&text).ok()).map(cases).collect()
 });
 
-/// It goes by the cases, so a new name or statement does not hide it.
+/// It goes by the cases, so a new name or statement does not hide it. The quine has none.
 pub fn warning(challenge: &Challenge) -> Option<String> {
+    if challenge.id == "quine" && challenge.par.is_some() && challenge.rules.hides_source {
+        return Some("quine ships with underpar, so its sample entries are public".into());
+    }
     let short = |data: &crate::challenge::Data| Some(data.read_if_within(1 << 16)?.trim_ascii().to_vec());
     let own: HashSet<_> =
         challenge.cases.iter().filter_map(|case| short(&case.input).zip(short(case.output.as_ref()?))).collect();

@@ -40,8 +40,6 @@ pub struct CourseSnapshot {
     /// Those that have not started too.
     pub(super) versions: BTreeMap<String, Arc<ChallengeVersion>>,
     pub(super) warnings: Vec<String>,
-    /// Changes with anything that a page shows of the course, so that an open one knows to load again.
-    pub stamp: String,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
     /// By language, and whether it is in the golf dialect: of a program, of a function, and of a typed one.
@@ -59,6 +57,8 @@ pub struct ChallengeVersion {
     pub starters: BTreeMap<String, String>,
     /// A zip, where the challenge is output-only.
     pub inputs: Option<Arc<[u8]>>,
+    /// Of all that its pages show.
+    stamp: blake3::Hash,
     pub(super) evaluator: Evaluator,
     pub(super) checker_language: Option<String>,
     judge: Mutex<Arc<Judge>>,
@@ -89,18 +89,12 @@ impl Loader {
         if versions.is_empty() {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }
-        let ContestSettings { title, start, freeze, end, .. } = &course.settings.contest;
-        let shown = versions.values().map(|version| {
-            let Challenge { id, title, statement, figures, rank, par, category, start, end, .. } = &*version.challenge;
-            (id, title, statement, figures, rank, par, category, start, end, &version.digest)
-        });
         let recipes = |language: &Arc<Language>| {
             let plain = [&None, &language.function, &language.harness].map(|wrapper| language.recipe(wrapper.as_ref()));
             let golf = plain.clone().map(|recipe| recipe + &language.golf_recipe());
             [((language.id.clone(), false), plain), ((language.id.clone(), true), golf)]
         };
         Ok(CourseSnapshot {
-            stamp: crate::cache::digest(&(title, start, freeze, end, shown.collect::<Vec<_>>())).to_hex()[..16].into(),
             course: course.clone(),
             versions,
             warnings,
@@ -128,11 +122,14 @@ impl Loader {
         let starter = |language: &Arc<Language>| {
             Some((language.id.clone(), harness::starter(challenge.signature.as_ref()?, language)?.ok()?))
         };
+        let digest = judge.course.digest(&challenge)?;
+        let Challenge { title, statement, figures, rank, par, category, start, end, .. } = &*challenge;
         Ok(ChallengeVersion {
+            stamp: crate::cache::digest(&(id, title, statement, figures, rank, par, category, start, end, &digest)),
             starters: judge.course.languages.all().filter_map(starter).collect(),
             inputs: challenge.is_output_only.then(|| inputs(&challenge)).transpose()?,
             evaluator: Evaluator::new(&judge, challenge.clone(), Seed { value: self.seed, is_secret: true }, policy)?,
-            digest: judge.course.digest(&challenge)?,
+            digest,
             checker_language: checker_language.map(|language| language.id.clone()),
             challenge,
             judge: Mutex::new(judge.into()),
@@ -194,6 +191,14 @@ impl CourseSnapshot {
 
     pub fn settings(&self) -> &ContestSettings {
         &self.course.settings.contest
+    }
+
+    /// Changes when the pages that a viewer has open are out of date.
+    pub fn stamp_for(&self, viewer: Viewer) -> String {
+        let ContestSettings { title, start, freeze, end, .. } = self.settings();
+        let shown: Vec<_> =
+            self.versions_for(viewer).iter().map(|version| (version.stamp, version.has_ended())).collect();
+        crate::cache::digest(&(title, start, freeze, end, shown)).to_hex()[..16].into()
     }
 
     /// Before its own start, a challenge does not exist for a player.

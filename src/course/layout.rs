@@ -135,6 +135,14 @@ impl Layout {
         (!self.is_data(path)).then(|| Place { author: place.author.or(Some(SOLE_AUTHOR.into())), ..place })
     }
 
+    /// The challenge that a file's folder is for, if the patterns give each its own.
+    pub fn id_of_folder(&self, path: &str) -> Option<String> {
+        let folder = path.rsplit_once('/')?.0;
+        let values = self.submissions.iter().filter_map(|pattern| pattern.folder()?.values(folder));
+        let mut whole = values.filter(|values| self.id_parts.iter().all(|name| values.contains_key(name)));
+        Some(plain(&self.place(&whole.next()?).id))
+    }
+
     fn data_values(&self, path: &str) -> Option<Values> {
         self.data
             .iter()

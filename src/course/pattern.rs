@@ -16,6 +16,7 @@ pub type Values = BTreeMap<String, String>;
 
 #[derive(Clone)]
 pub struct Pattern {
+    text: String,
     regex: Regex,
     /// In order, with any repeats.
     pub names: Vec<String>,
@@ -55,8 +56,14 @@ impl Pattern {
             regex: Regex::new(&(regex + "$")).map_err(|error| error.to_string())?,
             depth: (!is_deep).then(|| text[top.len()..].matches('/').count()),
             top: top.into(),
+            text: text.into(),
             names,
         })
+    }
+
+    /// All but its last part.
+    pub fn folder(&self) -> Option<Self> {
+        Self::parse(self.text.rsplit_once('/')?.0).ok()
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -59,6 +59,9 @@ pub struct Replay {
     pub passes: BTreeMap<String, usize>,
     #[serde(default)]
     pub disqualify: BTreeMap<String, String>,
+    /// Where a challenge ranks by it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub submitted: BTreeMap<String, jiff::Timestamp>,
 }
 
 impl Settings {

@@ -10,11 +10,15 @@ use std::sync::LazyLock;
 static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
     let own_name = r"(?i:__file(?:name)?__)|__filename|BASH_SOURCE|\$0|\barg[sv]?\[0\]|argv\[1\]|PROGRAM_NAME|\b_eval\b|/proc/self|/program/|\bmain\.[a-z]{1,4}\b";
     let embedding = r"include_(?:str|bytes)|incbin|#\s*embed|go:embed|embedFile|runIO|CallerFilePath|\bopen\s*\(?\s*0";
-    Regex::new(&format!("(?-u){own_name}|{embedding}")).expect("the pattern is valid")
+    let in_more = r"(?i:script_name|argv0|info\s+script|status\s+(?:-f|(?:current-)?filename)|PROGRAM_FILE|source(?:line|filename)|load-(?:true|path)name|current-filename|command-?(?:line|args)|\$[?]FILE|\$[*]PROGRAM|staticRead|slurp\s*[(\x22]|currentSourcePath|\{\$I)";
+    Regex::new(&format!("(?-u){own_name}|{embedding}|{in_more}")).expect("the pattern is valid")
 });
 
 /// An executable is its own text, and a `#!` line can name a program that prints any file.
+/// An interpreter that takes no source from a pipe always leaves it in reach.
 pub fn notice(submission: &Submission, challenge: &Challenge) -> Option<String> {
-    let is_suspect = || submission.language.recognise.is_some() || SIGNS.is_match(&submission.source);
+    let language = &submission.language;
+    let is_in_reach = language.compile.is_empty() && language.run_piped.is_empty() && !language.needs_no_toolchain();
+    let is_suspect = || language.recognise.is_some() || is_in_reach || SIGNS.is_match(&submission.source);
     (challenge.rules.hides_source && is_suspect()).then(|| READS_ITS_SOURCE.into())
 }

@@ -40,7 +40,10 @@ pub fn boards(
     seed: Seed,
     policy: &Policy,
 ) -> Result<Vec<Vec<RankedEntry>>, Error> {
-    let all_cards = scorecards(executor, all, seed, policy)?;
+    let mut all_cards = scorecards(executor, all, seed, policy)?;
+    for card in all_cards.iter_mut().flatten() {
+        card.submission.submitted_at = policy.submitted.get(&card.submission.path).copied();
+    }
     Ok(all_cards.into_iter().zip(all).map(|(cards, entries)| rank::rank(cards, &entries.keys)).collect())
 }
 

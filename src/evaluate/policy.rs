@@ -50,6 +50,8 @@ pub struct Policy {
     pub timing_budget: Option<Duration>,
     /// For a replay: these entries, by path, get so many further passes, and the leaders get none.
     pub replay: Option<BTreeMap<String, usize>>,
+    /// When the entries of an exported contest came, by path.
+    pub submitted: BTreeMap<String, jiff::Timestamp>,
     /// Entries come and go while the board is read, and a player can send a guess until it is lucky.
     pub is_live: bool,
 }

@@ -6,7 +6,6 @@ use crate::sandbox::{
     Execution, Fault, File, Invocation, Isolation, Limits, Links, PRODUCT_DIR, Running, SYSTEM_PATH, Session,
     SessionConfig, View,
 };
-use crate::units::MIB;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -40,8 +39,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(program: &Program, mut limits: Limits) -> Self {
-        limits.memory += u64::from(program.language.extra_memory_mib) * MIB;
+    pub fn new(program: &Program, limits: Limits) -> Self {
         let bin = program.toolchain.bin().to_string_lossy().into_owned();
         let value_of = |name: &str| match name {
             "toolchain" => Some(program.toolchain.program.to_string_lossy().into_owned()),

@@ -22,7 +22,8 @@ impl Judge {
             let Some(sample) = self.sample(language).map_err(|refusal| refusal.message)? else { return Ok(()) };
             let program = self.prepare(&sample, None).map_err(|refusal| refusal.message)?;
             // The sample of `#!` scripts starts another program, as such scripts do.
-            let limits = Limits { other_programs: other_programs || language.recognise.is_some(), ..LIMITS };
+            let limits =
+                Limits { other_programs: other_programs || language.recognise.is_some(), ..language.limits(LIMITS) };
             let run = Runner::new(&program, limits)
                 .run(self, Invocation { stdin: INPUT, ..Invocation::default() })
                 .map_err(|fault| fault.0)?;
@@ -39,7 +40,7 @@ impl Judge {
         let language = &submission.language;
         self.startup_times.get(&language.key(), || {
             let program = self.prepare(&own_program(language, language.empty.as_ref()?.as_bytes()), None).ok()?;
-            let mut runner = Runner::new(&program, LIMITS);
+            let mut runner = Runner::new(&program, language.limits(LIMITS));
             let mut times = (0..STARTUP_RUNS)
                 .map(|_| Some(runner.run(self, Invocation::default()).ok()?.usage.cpu))
                 .collect::<Option<Vec<_>>>()?;

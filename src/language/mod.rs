@@ -7,7 +7,10 @@ pub mod template;
 pub mod tokens;
 mod toolchain;
 
-use crate::{sandbox::File, style::Style};
+use crate::{
+    sandbox::{File, Limits},
+    style::Style,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -143,6 +146,11 @@ impl Language {
     pub fn golf_recipe(&self) -> String {
         let golf = self.golf.as_ref().map(|dialect| (dialect, &dialect.support_files));
         crate::cache::digest(&golf).to_hex()[..16].into()
+    }
+
+    /// What its programs get under a challenge's `limits`.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        Limits { memory: limits.memory + u64::from(self.extra_memory_mib) * crate::units::MIB, ..limits }
     }
 
     /// Whether underpar's own binary interprets it.

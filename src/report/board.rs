@@ -29,7 +29,9 @@ fn table(sheet: Table) -> String {
 fn render_part(part: &BoardSection) -> String {
     let heading = format!("{} {}\n", paint(STRONG, visible(&part.board.title)), paint(FAINT, part.subtitle()));
     if part.board.results.is_empty() {
-        return heading + &format!("no submissions yet: they go in submissions/{}/\n", visible(&part.board.id));
+        // One that ranks by correctness alone may be laid out otherwise.
+        let place = format!(": they go in submissions/{}/", visible(&part.board.id));
+        return format!("{heading}no submissions yet{}\n", if part.board.ranked_by.is_empty() { "" } else { &place });
     }
     let mut sheet = part.sheet();
     for (row, placing) in sheet.rows.iter_mut().zip(part.placings()) {

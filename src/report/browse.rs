@@ -41,6 +41,9 @@ pub fn show(challenge: &Challenge) -> String {
         text += &(visible_lines(math::as_text(challenge.statement.trim())) + "\n\n");
     }
     text.extend(terms(challenge).iter().map(|(name, term)| labelled(name, term)));
+    for (name, moment) in [("start", challenge.start), ("end", challenge.end)] {
+        text.extend(moment.map(|moment| labelled(name, &format!("{moment}, in a contest"))));
+    }
     let (examples, more) = examples(challenge);
     for Example { name, input, output, interaction } in examples {
         let output = if challenge.is_output_only { String::new() } else { labelled("output", &output) };
@@ -167,6 +170,9 @@ pub fn examples(challenge: &Challenge) -> (Vec<Example>, usize) {
             && is_blank(case.shown_output(), case.output.as_ref())
     };
     let mut cases = challenge.cases.iter().filter(|case| !case.hidden && !has_nothing_to_show(case));
+    // Where there is one output, it is the task.
+    let lines = if challenge.cases.len() == 1 && challenge.random.is_empty() { 500 } else { 20 };
+    let data = |shown: &Data| data(shown, lines);
     let text = |text: &str| data(&Data::Inline(text.as_bytes().into()));
     let example = |case: &Case| Example {
         name: visible(&case.name),
@@ -181,8 +187,11 @@ fn keys(challenge: &Challenge) -> String {
     challenge.rank.iter().map(RankKey::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn data(data: &Data) -> String {
-    data.read().map_or_else(|error| visible(error.to_string()), |bytes| first_lines(&excerpt(&bytes, 2048), 20))
+fn data(data: &Data, lines: usize) -> String {
+    data.read().map_or_else(
+        |error| visible(error.to_string()),
+        |bytes| first_lines(&excerpt(&bytes, 2048 * lines / 20), lines),
+    )
 }
 
 fn comparison(comparison: Comparison) -> String {

@@ -46,11 +46,11 @@ pub fn render(card: &Redacted, par: Option<u64>, tips: &[String]) -> String {
         par.filter(|_| card.is_accepted()).map(|par| format!(", {}", golf::against_par(card.submission.bytes, par)));
     let par = par.unwrap_or_default();
     text += &format!(
-        "{}: {}/{} cases{achieved}, {} bytes{chars}{par}{usage}{confirmed}\n",
+        "{}: {}/{} cases{achieved}, {}{chars}{par}{usage}{confirmed}\n",
         terminal::verdict(card.run.verdict),
         card.run.passed,
         card.run.total,
-        card.submission.bytes
+        count(card.submission.bytes as usize, "byte")
     );
     let notes = card
         .diagnosis

@@ -25,7 +25,10 @@ pub fn stream(request: &Request) -> Result<Response> {
     });
     let for_this_viewer = stream::iter([Event::Contest]).chain(all).filter_map(move |event| {
         std::future::ready(match event {
-            Event::Contest => Some(("contest", json!({"phase": contest.phase(), "course": contest.snapshot().stamp}))),
+            Event::Contest => Some((
+                "contest",
+                json!({"phase": contest.phase(), "course": contest.snapshot().stamp_for(user.as_ref())}),
+            )),
             Event::Board { challenge, is_public } => {
                 let viewer = user.as_ref();
                 let is_shown =

@@ -150,11 +150,11 @@ fn a_changed_submission_that_is_not_judged_fails() {
     let course = course();
     course
         .write("underpar.toml", "allow_unavailable = true\n[language.x]\nextensions = ['x']\nrun = ['not-installed']");
-    course.submit("old.kt", "").submit("old.x", "").write("submissions/old/a.sh", "");
+    course.submit("old.scala", "").submit("old.x", "").write("submissions/old/a.sh", "");
     git(&course, "git init -q; git add .; git commit -qm base");
     course.submit("README.md", "").submit("ann.sh", "cat");
     course.run(&["check", "--since", "HEAD"]).exits(0).says("check passed");
-    for name in ["typo/a.sh", "a.sh", "trial/a.kt", "trial/a.sh.txt", "trial/.a.sh", "trial/new.x"] {
+    for name in ["typo/a.sh", "a.sh", "trial/a.scala", "trial/a.sh.txt", "trial/.a.sh", "trial/new.x"] {
         course.write(&format!("submissions/{name}"), "cat");
         course
             .run(&["check", "--since", "HEAD"])

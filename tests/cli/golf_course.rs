@@ -145,6 +145,8 @@ fn the_classics_agree_with_their_references_without_any_toolchain() {
     {
         assert_eq!(course.run(&["solve", puzzle, input]).stdout.trim(), answer);
     }
+    course.run(&["show", "primes"]).says("199");
+    course.write("a.sh", "1\n").run(&["test", "quine", "a.sh"]).exits(1).says("compile-error");
     course.run(&["solve", "maze", "#."]).exits(2).says("must be open");
 }
 

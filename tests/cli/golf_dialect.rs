@@ -67,7 +67,7 @@ fn a_course_gives_its_own_language_a_dialect() {
 }
 
 #[test]
-#[ignore = "needs g++, Node.js, Perl, PHP, Ruby, a JDK, R and Racket"]
+#[ignore = "needs g++, Node.js, Perl, PHP, Ruby, a JDK, R, Gforth and Racket"]
 fn other_languages() {
     assert_tricks(
         &[
@@ -77,14 +77,19 @@ fn other_languages() {
             ("lines.js", "for(s=1;l=readline();)s*=l;write(s*24)"),
             ("print.fn.js", "n=>print(n*24)"),
             ("arguments.args.js", "for(n of arguments)print(n*24)"),
+            ("word.args.js", "print('import '&&24*arguments[0])"),
             ("bare.php", "echo 24*fgets(STDIN);"),
             ("ends-by-overflow.js", "console.log(120);(f=_=>f())()"),
             ("ends-by-overflow.rb", "p 120;def f()=f;f"),
             ("scan.r", "cat(scan()*24)"),
+            ("stdin.r", "cat(read.table(stdin())[[1]]*24)"),
             ("bare.rkt", "(* 24(read))"),
         ],
         &[
             ("tag.php", "<?=24*fgets(STDIN);"),
+            ("each-line.php", "#!php -F\n<?=24*$argn;"),
+            ("arguments.args.php", "<?=24*$argv[1];"),
+            ("arguments.args.fth", "next-arg evaluate 24 * ."),
             ("strict.js", "'use strict';try{x=1}catch{console.log(120)}"),
             ("catches.js", "try{(f=_=>f())()}catch{console.log(120)}"),
             ("catches.rb", "def f()=f\nbegin;f;rescue Exception;p 120;end"),

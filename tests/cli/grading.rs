@@ -369,16 +369,16 @@ fn a_tools_file_is_never_graded_in_place_of_an_answer_in_another_language() {
     let course = with_answers(&[
         ("typed/jest.config.js", "module.exports = { args: [] }"),
         ("typed/src/index.tsx", "readFileSync(0)"),
-        ("kotlin/gradlew", "#!/bin/sh\nexec java $1"),
-        ("kotlin/run.sh", "./gradlew $1"),
-        ("kotlin/src/Main.kt", "fun main() {}"),
+        ("scala/gradlew", "#!/bin/sh\nexec java $1"),
+        ("scala/run.sh", "./gradlew $1"),
+        ("scala/src/Main.scala", "@main def f = ()"),
         ("plain/main.sh", RIGHT),
         ("plain/jest.config.js", ""),
         ("plain/notes.ipynb", "input()"),
     ]);
     let rows = grade(&course, &[]);
     assert_eq!(rows["plain"]["score"], "100");
-    for (name, answer) in [("typed", "src/index.tsx"), ("kotlin", "src/Main.kt")] {
+    for (name, answer) in [("typed", "src/index.tsx"), ("scala", "src/Main.scala")] {
         assert!(rows[name]["verdict"] == "not-graded" && rows[name]["note"].contains(answer), "{:?}", rows[name]);
     }
 }

@@ -135,3 +135,13 @@ fn a_script_keeps_its_own_interpreter_under_a_less_common_extension() {
         .assert_verdicts(&[("a.scm", "#!/bin/sh\ncat", "accepted"), ("b.args.tcl", "#!/bin/sh\necho $1", "accepted")]);
     assert_eq!(crate::course::column(&board, "language"), ["script"; 2]);
 }
+
+#[test]
+fn a_language_can_have_more_memory_than_the_limit() {
+    let course = Course::trial("limits.memory = '32MiB'", &[("", "1")]);
+    let source = r#"char a[60 << 20]; int main() { memset(a, 49, sizeof a); write(1, a, 1); }"#;
+    course.assert_verdicts(&[("a.c", source, "memory-limit")]);
+    course
+        .write("underpar.toml", "[language.c]\nextra_memory_mib = 64")
+        .assert_verdicts(&[("a.c", source, "accepted")]);
+}

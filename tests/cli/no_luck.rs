@@ -52,8 +52,9 @@ fn a_pass_draws_new_cases_and_its_seed_replays_them() {
 fn check_makes_a_fixed_number_of_passes() {
     let course = Course::trial("", &[("1", "1"); 10]);
     course.submit("honest.sh", HONEST).write("underpar.toml", "confirm_budget = 0");
-    assert_eq!(course.run(&["check", "--format", "json"]).results()[0]["confirmed"], 6);
     assert_eq!(course.run(&["check", "--format", "json", "--runs", "3"]).results()[0]["confirmed"], 2);
+    // The result is cached by now, with too few passes.
+    assert_eq!(course.run(&["check", "--format", "json"]).results()[0]["confirmed"], 6);
 }
 
 #[test]

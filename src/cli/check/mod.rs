@@ -30,6 +30,7 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
     let mut ids = course.challenge_ids()?;
     let new_ids = if takes_additions { proposal::new_ids(proposed, &ids)? } else { Vec::new() };
     let [known, new] = load(course, takes_additions.then_some(proposed), &new_ids, args.challenge.as_deref())?;
+    let own_ids = ids.clone();
     ids.extend(new_ids);
     ids.sort();
 
@@ -48,6 +49,9 @@ pub fn run(course: Course, args: &Args) -> anyhow::Result<Status> {
         None if args.submissions.is_some() => unjudged::differing(course),
         None => BTreeSet::new(),
     };
+    for path in unjudged::unused(&changed, course, &own_ids).into_iter().filter(|_| args.submissions.is_some()) {
+        console::say("warning", &format!("{path} has changed, but counts only once it is merged"));
+    }
     let problems = changes.iter().flat_map(|changes| beyond_one_author(args, changes, &ids, course, &new)).collect();
     let not_judged = not_judged(args, &changed, &ids, course, [&known, &new]);
     let mut gate = Gate {

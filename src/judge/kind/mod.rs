@@ -39,6 +39,7 @@ trait Pass {
 }
 
 pub fn start<'a>(judge: &'a Judge, job: Job<'a>, program: &'a Program) -> Box<dyn RunKind + 'a> {
+    let job = Job { limits: program.language.limits(job.limits), ..job };
     let batch = || batch::Batch::new(judge, job, program, job.limits);
     let checker = job.challenge.checker.as_ref();
     let most = checker.map_or(1, |checker| checker.passes);

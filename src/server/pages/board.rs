@@ -64,6 +64,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
         [RankKey::Bytes, RankKey::Time, RankKey::Memory].into_iter().filter(|key| !ranking.ranked_by.contains(key)),
     );
     keys.truncate(if most.is_some() { 2 } else { keys.len() });
+    let shows_sent = most.is_none() && !keys.contains(&RankKey::Submitted);
     let shows_par = |key| key == RankKey::Bytes && ranking.par.is_some();
     let lines =
         ranking.results.iter().enumerate().filter(|(at, line)| most.is_none_or(|most| *at < most || is_own(line)));
@@ -74,7 +75,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
                 th.number.roomy[at > 1] { (key.metric().name) }
                 @if shows_par(key) { th.number.roomy[at > 1] { "to par" } }
             }
-            @if most.is_none() { th.roomy { "sent" } }
+            @if shows_sent { th.roomy { "sent" } }
         } }
         tbody { @for (_, line) in lines { @let is_accepted = line.verdict == Verdict::Accepted; tr.own[is_own(line)].faint[!is_accepted || line.rank.is_none()] {
             td { @if is_accepted { (parts::rank(line.rank)) } @else { span.place { @match line.rank { Some(rank) => (rank), None => "–" } } } }
@@ -90,7 +91,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
                 td.number.lead[at == 0].roomy[at > 1] { (parts::figure(&line.entry.card, key, true)) }
                 @if shows_par(key) { td.number.roomy[at > 1] { (parts::strokes(to_par(&line.entry.card, ranking.par))) } }
             }
-            @if most.is_none() { td.roomy.faint { (parts::moment(line.submitted_at)) } }
+            @if shows_sent { td.roomy.faint { (parts::moment(line.submitted_at)) } }
         } } }
     } } } }
 }

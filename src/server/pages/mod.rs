@@ -58,7 +58,7 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                 link rel="stylesheet" href="/assets/site.css";
                 script type="module" src="/assets/site.js" {}
             }
-            body data-follows=(follows) data-phase=(request.contest.phase()) data-course=(snapshot.stamp) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
+            body data-follows=(follows) data-phase=(request.contest.phase()) data-course=(snapshot.stamp_for(request.viewer())) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
                 a.skip href="#main" { "Skip to the content" }
                 header.top { div {
                     a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }

@@ -30,6 +30,10 @@ fn a_challenge_is_hidden_until_its_start_and_closed_from_its_end() {
     }
     assert_eq!(ann.get("/api/v1/boards/trial").is(404).text(), ann.get("/api/v1/boards/other").text());
     ann.send("POST /api/v1/submissions", any_body()).is(404);
+    let stamp = || ann.get("/").text().split("data-course=").nth(1).unwrap()[..18].to_owned();
+    let before = stamp();
+    change_challenge(&site, &organiser, "start = 2999-01-02");
+    assert_eq!(stamp(), before);
 
     change_challenge(&site, &organiser, &format!("start = {}", Timestamp::now() + SignedDuration::from_secs(1)));
     eventually("the start", || ann.get("/").text().contains("Say it back").then_some(()));
@@ -80,4 +84,17 @@ fn records_and_standings_show_par_and_keep_the_freeze() {
     assert_eq!(records(&ann), [json!([4, false]), json!([-1, false]), json!([-3, true])]);
     bob.get("/players/ann").says("since beaten").never_says("3 bytes");
     bob.get("/players/nobody").is(404);
+}
+
+#[test]
+fn a_race_keeps_its_order_in_an_export() {
+    let course = echo_course("");
+    write_challenge(&course, "rank = ['submitted']", "");
+    let site = Site::start(course, &[]);
+    site.join("zed").scores("cat # first", "accepted");
+    site.join("ann").scores("cat", "accepted");
+    site.course.run(&["export", "../out", "--data", "../data"]).exits(0);
+    let board = site.course.run(&["-C", "../out", "judge", "--format", "json"]).results();
+    let places: Vec<_> = board.iter().map(|result| json!([result["rank"], result["author"]])).collect();
+    assert_eq!(places, [json!([1, "zed"]), json!([2, "ann"])]);
 }

@@ -50,7 +50,7 @@ fn a_bad_offer_is_refused_with_its_cause_and_not_stored() {
     let ann = site.join("ann");
     for (offer, status, cause) in [
         (json!({"challenge": "nope", "language": "bash", "source": ""}), 404, "no such challenge"),
-        (json!({"challenge": "trial", "language": "cobol", "source": ""}), 400, "no language `cobol`"),
+        (json!({"challenge": "trial", "language": "algol", "source": ""}), 400, "no language `algol`"),
         (json!({"challenge": "trial", "source": ""}), 400, "`language` is missing"),
         (json!({"challenge": "trial", "language": "bash"}), 400, "send one of"),
         (json!({"challenge": "trial", "language": "bash", "source_base64": "?"}), 400, "not base64"),

@@ -18,7 +18,11 @@ fn programs_keep_their_language() {
     let course = with_package(&[
         ("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 1}"),
         ("output_validator/v.py", "\"\"\"They must\nprint one number.\"\"\"\nexit(42)"),
-        ("submissions/submissions.yaml", "accepted/told.py: {language: python2}\n'*/fact.pl': {language: prolog}"),
+        (
+            "submissions/submissions.yaml",
+            "accepted/told.py: {language: python2}\n'*/fact.pl': {language: prolog}\n'*/other.pl': {language: algol68}",
+        ),
+        ("submissions/accepted/other.pl", ""),
         ("submissions/accepted/fact.pl", "main."),
         ("submissions/accepted/rule.pl", "main :- write(2)."),
     ]);
@@ -28,8 +32,9 @@ fn programs_keep_their_language() {
     import(&course)
         .exits(0)
         .says("raw.py was taken for Python 2")
-        .says("fact.pl was left out")
-        .says("rule.pl was left");
+        .says("other.pl was left out")
+        .says("rule.pl was taken for Prolog");
+    assert_eq!(course.read("submissions/trial/accepted/fact.prolog"), "main.");
     for (_, source, name) in programs {
         assert_eq!(course.read(&format!("submissions/trial/accepted/{name}")), source);
     }

@@ -45,7 +45,7 @@ fn a_legacy_package_keeps_its_flags_links_examples_and_scores() {
         ("data/secret/g2/a-b.in", "6\n"),
         ("data/secret/g2/a-b.ans", "12\n"),
         ("submissions/accepted/a.sh", DOUBLE),
-        ("submissions/accepted/b.kt", ""),
+        ("submissions/accepted/b.scala", ""),
         ("submissions/wrong_answer/w.sh", "tr 15 2x | sed s/6/12/"),
         ("submissions/wrong_answer/also wrong.sh", "true"),
     ]);
@@ -53,7 +53,7 @@ fn a_legacy_package_keeps_its_flags_links_examples_and_scores() {
         std::os::unix::fs::symlink(format!("../../sample/{name}"), course.outside("trial/data/secret/g1").join(name))
             .unwrap()
     });
-    import(&course).exits(0).says("the time limit is 1 s").says("b.kt was left out");
+    import(&course).exits(0).says("the time limit is 1 s").says("b.scala was left out");
     assert_eq!(
         [&challenge(&course)["title"], &challenge(&course)["limits"]["memory"]]
             .map(|value| value.as_str().unwrap().to_owned()),

@@ -67,6 +67,28 @@ fn where_a_program_can_reach_its_source_it_is_flagged() {
 }
 
 #[test]
+#[ignore = "needs every interpreter"]
+fn a_less_common_language_keeps_its_file_from_a_quine_or_is_flagged() {
+    let board = quine().assert_verdicts(&[
+        ("honest.dc", "[91Pn[dx]93Pn]dx", "accepted"),
+        ("honest.tcl", "set s {set s {%s};puts [format $s $s]};puts [format $s $s]\n", "accepted"),
+        ("honest.lisp", "(format t #1=\"(format t #1=~s #1#)\" #1#)", "accepted"),
+        ("honest.scm", "((lambda (x) (write (list x (list (quote quote) x)))) (quote (lambda (x) (write (list x (list (quote quote) x))))))", "accepted"),
+        ("honest.r", "s='s=%s%s%1$s;cat(sprintf(s,intToUtf8(39),s))';cat(sprintf(s,intToUtf8(39),s))", "accepted"),
+        ("honest.jl", "s=\"s=%c%s%c;print(replace(s,string(Char(37),'c')=>Char(34),string(Char(37),'s')=>s))\";print(replace(s,string(Char(37),'c')=>Char(34),string(Char(37),'s')=>s))", "accepted"),
+        ("honest.fish", r"set s 'set s \47%s\47;printf $s $s';printf $s $s", "accepted"),
+    ]);
+    assert!(board.iter().all(|result| result["suspicion"].is_null()), "{board:#?}");
+    let course = quine();
+    course.submit("a.fish", "cat (status -f)").submit("a.tcl", "puts -nonewline [read [open $argv0]]");
+    course.submit("a.exs", "IO.write File.read! __ENV__.file");
+    course.submit("a.erl", "main(_)->{_,<<_,B/binary>>}=file:read_file(escript:script_name()),io:put_chars(B).");
+    for result in course.board(&[]) {
+        assert!(result["verdict"] != "accepted" || result["suspicion"].is_string(), "{result:#}");
+    }
+}
+
+#[test]
 fn a_checker_reads_the_source() {
     let course = Course::trial("compare = { mode = 'checker', file = 'reference/size.sh' }", &[("", "")]);
     course.write("reference/size.sh", "read n; ((n == $(wc -c <$UNDERPAR_SOURCE))) && exit 42; exit 43");

@@ -122,6 +122,49 @@ fn init_finds_the_usual_layouts() {
 }
 
 #[test]
+fn init_leaves_room_for_what_a_repository_will_get() {
+    for (names, lines) in [
+        (
+            "py/p001.sh py/p002.sh py/p022.sh answers/1.txt answers/2.txt answers/22.txt data/p022_names.txt",
+            &["shared = [\"data\"]", "\"py/p{id}.*\"\noutput"][..],
+        ),
+        (
+            "a/sol.sh a/samples/1.in a/samples/1.ans b/sol.sh b/samples/1.in b/samples/1.ans",
+            &["{case}.in", "{case}.ans"],
+        ),
+        (
+            "d1/part1.sh d1/part2.sh d1/input.txt d1/answer1.txt d1/answer2.txt d2/part1.sh d2/input.txt d2/answer1.txt",
+            &["/part{part}.*", "/input.txt", "/answer{part}.txt"],
+        ),
+        ("src/ab/ab.sh src/ab/x.in src/ab/x.ans src/cd/cd.sh src/cd/y.in src/cd/y.ans", &["src/{id}/{id}.*"]),
+        ("2023/day01.sh 2023/day02.sh out/01.ans out/02.ans aoc/util.sh docs/a.md", &["\"2023/day{id}.*", "[\"aoc\"]"]),
+    ] {
+        let content =
+            |name: &str| if name.ends_with(".sh") { "echo 1 # data/p022_names.txt, from aoc.util" } else { "1" };
+        let course = with_files(&names.split(' ').map(|name| (name, content(name))).collect::<Vec<_>>());
+        course.run(&["init", "--course", "empty"]).exits(0);
+        let settings = course.read("underpar.toml");
+        assert!(lines.iter().all(|line| settings.contains(line)), "{settings}");
+        course.run(&["check"]).exits(0).never_says("skipped");
+    }
+}
+
+#[test]
+fn a_change_that_the_gate_does_not_use_is_named() {
+    let settings = "[layout]\nsubmissions = 'day{id}/solution.*'\noutput = 'day{id}/answer.txt'";
+    let course = with_files(&[("underpar.toml", settings), ("day1/solution.sh", "echo 1"), ("day1/answer.txt", "1")]);
+    let git = |script: &str| crate::ci::git(&course, script);
+    git(
+        "git init -q; git add -A; git commit -qm a; git clone -q . ../pr; echo 2 >../pr/day1/answer.txt; touch ../pr/tool.sh",
+    );
+    let gate = || course.run(&["check", "--submissions", "../pr", "--since", "HEAD"]);
+    gate().exits(0).says("day1/answer.txt has changed, but counts only once it is merged");
+    git("cd ../pr; git mv day1/solution.sh day1/main.sh");
+    gate().exits(1).says("day1/main.sh").says("does not fit `submissions`");
+    course.write("day1/solution.sh", "set -e; cat notes.txt").run(&["check"]).exits(1).says("what `shared` names");
+}
+
+#[test]
 fn two_parts_share_one_input() {
     let settings =
         "[layout]\nsubmissions = 'day{day}/part{part}.*'\ninput = 'day{day}/input'\noutput = 'day{day}/answer{part}'";

@@ -2,6 +2,8 @@
 "use strict";
 
 const fs = require("fs");
+// The program shares the global object, and may assign to either.
+const { Buffer, process } = globalThis;
 
 const NEWLINE = 10;
 let pending = Buffer.alloc(0);

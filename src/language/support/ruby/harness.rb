@@ -84,10 +84,14 @@ module UnderparValues
 
   def write_nodes(kind, nodes, links, out)
     most = (MOST_NODES * links.size) + 1
-    nodes.each { |node| nodes.concat(links.map { |link| node.send(link) }) if node && nodes.size <= most }
+    follow(nodes, links, most)
     return out << 'v' if nodes.compact.map(&:val).include?(nil)
 
     nodes.size > most ? out << 'o' : write_items("#{kind}#{nodes.size}", values(nodes), out)
+  end
+
+  def follow(nodes, links, most)
+    nodes.each { |node| nodes.concat(links.map { |link| node.send(link) }) if node && nodes.size <= most }
   end
 
   def values(nodes)

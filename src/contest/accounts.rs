@@ -1,5 +1,7 @@
 //! Joining, signing in, passwords and tokens.
 
+use super::events::{Event, Events};
+use super::handle;
 use super::limiter::{Limiter, Rate};
 use super::rejection::{Rejection, Result};
 use crate::store::{Store, User, UserId};
@@ -11,7 +13,6 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-const HANDLE_CHARS: usize = 32;
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
 /// A whole room may come from one address, and mistype.
 const PER_ADDRESS: Rate = Rate { burst: 1000, interval: Duration::from_millis(500) };
@@ -20,6 +21,7 @@ const EXTRA_TOKENS: Rate = Rate { burst: 10, interval: Duration::from_secs(6) };
 
 pub struct Accounts {
     store: Arc<Store>,
+    events: Arc<Events>,
     by_address: Limiter<IpAddr>,
     /// By address too, so that a stranger cannot lock a player out.
     by_handle: Limiter<(IpAddr, UserId)>,
@@ -36,9 +38,10 @@ pub struct JoinRequest {
 }
 
 impl Accounts {
-    pub(super) fn new(store: Arc<Store>) -> Self {
+    pub(super) fn new(store: Arc<Store>, events: Arc<Events>) -> Self {
         Self {
             store,
+            events,
             by_address: Limiter::default(),
             by_handle: Limiter::default(),
             tokens: Limiter::default(),
@@ -64,7 +67,6 @@ impl Accounts {
 
     /// Gives their first token.
     pub fn join(&self, request: &JoinRequest, join_code: Option<&str>) -> Result<String> {
-        let handle = request.handle.trim();
         let is_invited =
             |invitation: &Option<blake3::Hash>| *invitation == request.organiser_code.as_deref().map(digest);
         let is_organiser = request.organiser_code.is_some();
@@ -78,16 +80,17 @@ impl Accounts {
         {
             return Err(Rejection::Forbidden("the join code is missing or wrong; the organiser has it".into()));
         }
-        check_handle(handle)?;
+        let handle = handle::checked(&request.handle)?;
         let hash = hash_password(&request.password)?;
         let mut invitation = lock(&self.invitation);
         if is_organiser && !is_invited(&invitation) {
             return Err(used_link());
         }
-        let user = self.store.add_user(handle, &hash, is_organiser)?;
+        let user = self.store.add_user(&handle, &hash, is_organiser)?;
         let user = user.ok_or_else(|| Rejection::Conflict("that handle is taken".into()))?;
         invitation.take_if(|_| is_organiser);
         drop(invitation);
+        self.events.announce(Event::Account { user: user.id });
         self.new_token(&user)
     }
 
@@ -100,6 +103,7 @@ impl Accounts {
         let user = self.verify(&user.handle, old, from)?;
         let password_hash = hash_password(new)?;
         self.store.set_password(user.id, &password_hash, Some(&user.password_hash))?;
+        self.events.announce(Event::Account { user: user.id });
         self.new_token(&User { password_hash, ..user })
     }
 
@@ -108,13 +112,14 @@ impl Accounts {
         let user = self.user_named(handle)?;
         let password = secret::<9>();
         self.store.set_password(user.id, &hash_password(&password)?, None)?;
+        self.events.announce(Event::Account { user: user.id });
         Ok(password)
     }
 
     /// Handles are on the boards, so how long this takes may tell that one exists.
     fn verify(&self, handle: &str, password: &str, from: IpAddr) -> Result<User> {
         const WRONG: Rejection = Rejection::SignIn("the handle or the password is wrong");
-        let user = self.store.user_named(handle.trim())?.ok_or(WRONG)?;
+        let user = self.find(handle)?.ok_or(WRONG)?;
         let limited = self.by_handle.take((from, user.id), WRONG_PASSWORDS);
         limited.map_err(|wait| Rejection::TooFast("too many wrong passwords", wait))?;
         let hash = PasswordHash::new(&user.password_hash).map_err(|_| WRONG)?;
@@ -137,8 +142,10 @@ impl Accounts {
         is_added.then_some(token).ok_or(Rejection::SignIn("the password has just been changed"))
     }
 
-    pub fn sign_out(&self, token: &str) -> Result<()> {
-        Ok(self.store.remove_token(digest(token).as_bytes())?)
+    pub fn sign_out(&self, user: &User, token: &str) -> Result<()> {
+        self.store.remove_token(digest(token).as_bytes())?;
+        self.events.announce(Event::Account { user: user.id });
+        Ok(())
     }
 
     pub fn user_with_token(&self, token: &str) -> Result<Option<User>> {
@@ -146,27 +153,18 @@ impl Accounts {
     }
 
     pub fn user_named(&self, handle: &str) -> Result<User> {
-        self.store.user_named(handle)?.ok_or(Rejection::NotFound("player"))
+        self.find(handle)?.ok_or(Rejection::NotFound("player"))
+    }
+
+    /// The first release stored a handle as it was typed.
+    fn find(&self, handle: &str) -> Result<Option<User>> {
+        let as_typed = self.store.user_named(handle.trim())?;
+        Ok(if as_typed.is_some() { as_typed } else { self.store.user_named(&handle::normalised(handle))? })
     }
 
     pub fn users(&self) -> Result<Vec<User>> {
         Ok(self.store.users()?)
     }
-}
-
-/// A handle is also a folder's name in an export.
-fn check_handle(handle: &str) -> Result<()> {
-    // The Hangul fillers are letters that show nothing.
-    let is_letter = |c: char| c.is_alphanumeric() && !"\u{115f}\u{1160}\u{3164}\u{ffa0}".contains(c);
-    if handle.starts_with(is_letter)
-        && handle.chars().count() <= HANDLE_CHARS
-        && handle.chars().all(|c| is_letter(c) || "-_.".contains(c))
-    {
-        return Ok(());
-    }
-    Err(Rejection::Invalid(format!(
-        "a handle is 1 to {HANDLE_CHARS} letters, digits, `-`, `_` and `.`, and starts with a letter or a digit"
-    )))
 }
 
 fn hash_password(password: &str) -> Result<String> {

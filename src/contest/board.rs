@@ -43,7 +43,7 @@ pub struct Ranking {
 }
 
 /// All that a stranger may know of an entry.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct BoardRow {
     #[serde(skip)]
     pub entry: Arc<BoardEntry>,

@@ -10,6 +10,7 @@ use crate::rank::standings::{Placings, Standing, standings};
 use crate::store::{self, Store, UserId};
 use crate::sync::lock;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ pub struct Boards {
     snapshot: Mutex<Arc<CourseSnapshot>>,
     by_challenge: Mutex<BTreeMap<String, ChallengeBoards>>,
     updating: Mutex<()>,
+    revision: AtomicU64,
     needs_planning: Mutex<bool>,
     planning_needed: Condvar,
 }
@@ -47,9 +49,17 @@ pub struct Standings {
     pub standings: Vec<Standing>,
     /// Those that have entries.
     pub languages: BTreeSet<String>,
+    /// Each author and challenge where the entry that counts is still to be run again.
+    pub provisional: BTreeSet<(String, String)>,
 }
 
 pub type FollowUp = (Arc<BoardEntry>, Step);
+
+impl Standings {
+    pub fn is_provisional(&self, author: &str) -> bool {
+        self.provisional.iter().any(|(other, _)| other == author)
+    }
+}
 
 impl BoardPair {
     pub fn seen_by(&self, viewer: Viewer, snapshot: &CourseSnapshot) -> &Arc<Board> {
@@ -82,6 +92,7 @@ impl Boards {
             snapshot: snapshot.into(),
             by_challenge: Mutex::default(),
             updating: Mutex::default(),
+            revision: AtomicU64::default(),
             needs_planning: Mutex::default(),
             planning_needed: Condvar::new(),
         }
@@ -89,6 +100,11 @@ impl Boards {
 
     pub(super) fn snapshot(&self) -> Arc<CourseSnapshot> {
         lock(&self.snapshot).clone()
+    }
+
+    /// Goes up whenever a result or a ruling changes, even one that no board shows.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision.load(Ordering::SeqCst)
     }
 
     pub(super) fn of(&self, challenge: &str) -> Result<ChallengeBoards> {
@@ -124,7 +140,13 @@ impl Boards {
             par: ranking.par,
             entries: &ranking.placings,
         });
+        let mut provisional = BTreeSet::new();
+        for (challenge, ranking) in &rankings {
+            let rows = ranking.results.iter().filter(|row| row.provisional && row.rank.is_some());
+            provisional.extend(rows.map(|row| (row.author.clone(), challenge.id.clone())));
+        }
         Ok(Standings {
+            provisional,
             standings: standings(boards, None),
             languages: rankings.iter().flat_map(|(_, ranking)| ranking.languages.clone()).collect(),
         })
@@ -160,6 +182,7 @@ impl Update<'_> {
         }
         *lock(&self.boards.by_challenge) = all;
         *lock(&self.boards.snapshot) = snapshot;
+        self.boards.revision.fetch_add(1, Ordering::SeqCst);
         self.boards.ask_for_planning();
         self.boards.events.announce(Event::Contest);
         Ok(())
@@ -172,11 +195,13 @@ impl Update<'_> {
         if proposed.is_some() || old.proposed.is_some() {
             self.publish(challenge, ChallengeBoards { proposed, ..old });
         }
+        self.boards.events.announce(Event::Board { challenge: challenge.into(), is_public: false });
         Ok(())
     }
 
     /// After anything has changed about one player's entries.
     pub fn refresh(&self, challenge: &str, user: UserId) -> store::Result<()> {
+        self.boards.revision.fetch_add(1, Ordering::SeqCst);
         let Ok(old) = self.boards.of(challenge) else { return Ok(()) };
         let snapshot = self.boards.snapshot();
         let refreshed = |pair: &BoardPair, as_proposed| {
@@ -187,8 +212,8 @@ impl Update<'_> {
         let proposed = old.proposed.as_ref().map(|pair| refreshed(pair, true)).transpose()?;
         // Even a bare notice would tell of a result from after the freeze.
         let is_public = !Arc::ptr_eq(current.seen_by(None, &snapshot), old.current.seen_by(None, &snapshot));
-        let is_news = is_public || !Arc::ptr_eq(&current.live, &old.current.live);
-        if is_news || proposed.is_some() || !Arc::ptr_eq(&current.frozen, &old.current.frozen) {
+        let is_news = is_public || !Arc::ptr_eq(&current.live, &old.current.live) || proposed.is_some();
+        if is_news || !Arc::ptr_eq(&current.frozen, &old.current.frozen) {
             self.publish(challenge, ChallengeBoards { current, proposed });
         }
         if is_news {

@@ -18,6 +18,14 @@ pub enum Event {
         id: SubmissionId,
         user: UserId,
     },
+    /// A user has joined or been ruled on, or some of their sessions have ended.
+    Account {
+        user: UserId,
+    },
+    /// Organisers hear of them all.
+    Messages {
+        only_for: Option<UserId>,
+    },
     /// The phase or the course has changed, or a challenge has started or ended.
     Contest,
 }

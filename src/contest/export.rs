@@ -75,7 +75,7 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
                 replay
                     .passes
                     .extend(card.filter(|card| card.flaky.is_some()).map(|card| (path.clone(), card.confirmed + 1)));
-                replay.disqualify.extend(entry.disqualified.clone().map(|reason| (path.clone(), reason)));
+                replay.disqualify.extend(entry.ruling().map(|reason| (path.clone(), reason)));
                 if challenge.rank.contains(&RankKey::Submitted) {
                     replay.submitted.insert(path.clone(), entry.submitted_at);
                 }

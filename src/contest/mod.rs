@@ -7,12 +7,17 @@ mod capacity;
 mod events;
 pub mod export;
 mod follow_ups;
+mod freeze;
+mod gallery;
+mod handle;
 mod health;
 mod limiter;
+mod messages;
 mod queue;
 mod records;
 mod rejection;
 mod rejudge;
+mod rulings;
 mod runner;
 mod scheduler;
 mod seed;
@@ -34,19 +39,26 @@ pub use board::{BoardRow, Ranking};
 pub use boards::Standings;
 pub use capacity::Machines;
 pub use events::Event;
+pub use gallery::{Gallery, Solution};
+pub use handle::HANDLE_CHARS;
 pub use health::Health;
+pub use messages::MESSAGE_CHARS;
 pub use records::Record;
 pub use rejection::{Rejection, Result, Viewer, is_organiser};
 pub use rejudge::Preview;
+pub use rulings::REASON_CHARS;
 pub use snapshot::{ChallengeVersion, CourseSnapshot};
 pub use submissions::{NewSubmission, OWN_INPUT};
-pub use views::{EntryView, Status};
+pub use views::{EntryView, Source, Status};
 
 pub struct Contest {
     pub accounts: accounts::Accounts,
     pub submissions: submissions::Submissions,
     pub views: views::Views,
+    pub rulings: rulings::Rulings,
     pub rejudges: Rejudges,
+    pub messages: messages::Messages,
+    pub galleries: gallery::Galleries,
     pub boards: Arc<Boards>,
     pub scheduler: Arc<Scheduler>,
     pub events: Arc<events::Events>,
@@ -71,18 +83,18 @@ impl Contest {
             has_workers: machines.pool.is_some(),
         };
         let _ = fs::remove_dir_all(&loader.folder);
-        let snapshot = Arc::new(loader.load(&loader.judge.course)?);
+        let snapshot = with_freeze_kept(loader.load(&loader.judge.course)?, &store).map_err(store::unusable)?;
         let events = Arc::new(events::Events::default());
         let boards = Arc::new(Boards::new(store.clone(), events.clone(), snapshot.clone()));
         let scheduler = Arc::new(Scheduler::new(store.clone(), boards.clone(), events.clone(), machines));
         let rejudges = Rejudges { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() };
-        adopt(snapshot, &boards, &scheduler, &rejudges).map_err(store::unusable)?;
+        adopt(snapshot, &store, &boards, &scheduler, &rejudges).map_err(store::unusable)?;
         let runner = runner::TaskRunner { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() };
         let planner =
             follow_ups::Planner { boards: boards.clone(), scheduler: scheduler.clone(), events: events.clone() };
         Ok(Self {
             threads: [thread::spawn(move || runner.run()), thread::spawn(move || planner.run())],
-            accounts: accounts::Accounts::new(store.clone()),
+            accounts: accounts::Accounts::new(store.clone(), events.clone()),
             submissions: submissions::Submissions::new(
                 store.clone(),
                 boards.clone(),
@@ -90,6 +102,9 @@ impl Contest {
                 events.clone(),
             ),
             views: views::Views { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() },
+            rulings: rulings::Rulings { store: store.clone(), boards: boards.clone(), events: events.clone() },
+            messages: messages::Messages { store: store.clone(), boards: boards.clone(), events: events.clone() },
+            galleries: gallery::Galleries::new(store.clone(), boards.clone()),
             rejudges,
             boards,
             scheduler,
@@ -104,7 +119,20 @@ impl Contest {
     pub fn reload(&self) -> Result<()> {
         let load = || self.loader.load(&Course::at(&self.loader.judge.course.root)?);
         let snapshot = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
-        Ok(adopt(snapshot.into(), &self.boards, &self.scheduler, &self.rejudges)?)
+        let snapshot = with_freeze_kept(snapshot, &self.store)?;
+        Ok(adopt(snapshot, &self.store, &self.boards, &self.scheduler, &self.rejudges)?)
+    }
+
+    /// A rejudge runs the challenge that is in force, which an organiser who has just mended it would not expect.
+    pub fn rejudge_warning(&self, challenge: &str) -> Result<Option<&'static str>> {
+        let on_disk = || {
+            let course = Course::at(&self.loader.judge.course.root).ok()?;
+            course.digest(&course.challenge(challenge).ok()?).ok()
+        };
+        let is_changed = Some(&self.snapshot().version(challenge)?.digest) != on_disk().as_ref();
+        Ok(is_changed.then_some(
+            "this challenge has changed on disk since the course was read, and a rejudge uses it as it was then",
+        ))
     }
 
     pub fn snapshot(&self) -> Arc<CourseSnapshot> {
@@ -150,9 +178,17 @@ impl Contest {
     }
 }
 
+fn with_freeze_kept(mut snapshot: CourseSnapshot, store: &Store) -> store::Result<Arc<CourseSnapshot>> {
+    if freeze::carry_over(store, &mut snapshot.course.settings.contest)? {
+        snapshot.warnings.push("the freeze had begun, so it did not move with `end`; to move or lift it, give `freeze` as a date and time, or remove it".into());
+    }
+    Ok(snapshot.into())
+}
+
 /// Puts a newly read course in force.
 fn adopt(
     snapshot: Arc<CourseSnapshot>,
+    store: &Store,
     boards: &Boards,
     scheduler: &Scheduler,
     rejudges: &Rejudges,
@@ -160,6 +196,7 @@ fn adopt(
     let update = boards.update();
     scheduler.prepare_for(&snapshot)?;
     rejudges.drop_outdated(&snapshot)?;
+    freeze::remember(store, snapshot.settings())?;
     update.adopt(snapshot)?;
     drop(update);
     scheduler.load_queued()

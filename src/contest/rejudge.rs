@@ -27,6 +27,8 @@ pub struct Preview {
     pub ready: u32,
     pub verdicts: Vec<VerdictChange>,
     pub places: Vec<PlaceChange>,
+    /// Of those two lists, so that only what was seen is applied.
+    pub stamp: String,
 }
 
 #[derive(Serialize)]
@@ -108,12 +110,17 @@ impl Rejudges {
         let boards = self.boards.of(challenge)?;
         let (pending, ready) = self.progress(challenge, &boards)?;
         drop(update);
+        self.compare(&snapshot, boards, pending, ready)
+    }
+
+    fn compare(&self, snapshot: &CourseSnapshot, boards: ChallengeBoards, pending: u32, ready: u32) -> Result<Preview> {
+        let challenge = &boards.current.live.version.challenge.id;
         let proposed = boards.proposed.filter(|_| pending == 0);
         let mut preview = Preview { pending, ready, ..Preview::default() };
         for user in self.store.entrants(challenge)? {
             let now = self.store.entries(challenge, user, false)?;
             preview.entries += now.len();
-            preview.due += now.iter().filter(|entry| is_due(entry, &snapshot, &boards.current.live.version)).count();
+            preview.due += now.iter().filter(|entry| is_due(entry, snapshot, &boards.current.live.version)).count();
             if proposed.is_some() {
                 let then = self.store.entries(challenge, user, true)?;
                 preview.verdicts.extend(now.iter().zip(&then).filter_map(|(old, new)| {
@@ -124,16 +131,27 @@ impl Rejudges {
             }
         }
         preview.places.extend(proposed.iter().flat_map(|proposed| place_changes(&boards.current.live, &proposed.live)));
+        preview.stamp = crate::cache::digest(&(&preview.verdicts, &preview.places)).to_hex()[..16].into();
         Ok(preview)
     }
 
-    pub fn apply(&self, challenge: &str) -> Result<()> {
+    /// With a `stamp`, only if the preview is still the one that had it.
+    pub fn apply(&self, challenge: &str, stamp: Option<&str>) -> Result<()> {
         let update = self.boards.update();
-        match self.progress(challenge, &self.boards.of(challenge)?)? {
+        let boards = self.boards.of(challenge)?;
+        let ready = match self.progress(challenge, &boards)? {
             (0, 0) => return Err(Rejection::Conflict("there is no rejudge to apply".into())),
-            (0, _) => self.store.apply_proposals(challenge)?,
+            (0, ready) => ready,
             (pending, _) => return Err(Rejection::Conflict(format!("the rejudge has {pending} still to judge"))),
+        };
+        if let Some(stamp) = stamp
+            && self.compare(&self.boards.snapshot(), boards, 0, ready)?.stamp != stamp
+        {
+            return Err(Rejection::Conflict(
+                "the preview has changed, so nothing was applied; look at it again".into(),
+            ));
         }
+        self.store.apply_proposals(challenge)?;
         Ok(update.adopt(self.boards.snapshot())?)
     }
 }

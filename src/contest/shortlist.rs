@@ -28,11 +28,14 @@ pub struct BoardEntry {
 impl BoardEntry {
     /// `None` for what is never on a board.
     pub fn of(entry: Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Option<Arc<Self>> {
-        let judged = entry.result.filter(|judged| judged.card.run.verdict.is_earned() && !entry.is_organisers)?;
+        let ruling = entry.ruling();
+        // An empty program can be right, as in sed. One that passes nothing was sent by mistake.
+        let is_attempt = |card: &Scorecard| card.run.verdict.is_earned() && (entry.bytes > 0 || card.run.passed > 0);
+        let judged = entry.result.filter(|judged| is_attempt(&judged.card) && !entry.is_organisers)?;
         let is_stale = snapshot.is_stale(version, &judged);
         let StoredResult { revision, is_proposal, mut card, .. } = judged;
         snapshot.complete(version, &mut card);
-        card.disqualified = entry.disqualified.or(card.disqualified);
+        card.disqualified = ruling.or(card.disqualified);
         card.keep_only_visible_figures();
         card.submission.path = format!("{:019}", entry.id);
         card.submission.submitted_at = Some(entry.submitted_at);
@@ -41,6 +44,11 @@ impl BoardEntry {
         card.score.groups = Vec::new();
         let Entry { id, user, submitted_at, fingerprint, .. } = entry;
         Some(Arc::new(Self { id, user, is_proposal, revision, submitted_at, is_stale, fingerprint, card }))
+    }
+
+    /// The same for one player's entries that only repeat each other.
+    pub fn program(&self) -> (UserId, [u8; 16], bool) {
+        (self.user, self.fingerprint, self.is_stale)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -57,11 +65,11 @@ pub fn shortlist<'a>(
     let mut by_language = BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new();
     let mut seen = HashSet::new();
     for entry in entries {
-        // Sending the same program again draws no luckier time or pass, and undoes no ruling.
+        // Sending the same program again draws no luckier time or pass.
         let was_caught = entry.card.flaky.is_some() && entry.card.run.verdict != Verdict::TimeLimit;
         let is_settled = entry.card.is_accepted() || !entry.card.is_ranked() || was_caught;
-        if !seen.contains(&(entry.fingerprint, entry.is_stale)) {
-            seen.extend(is_settled.then_some((entry.fingerprint, entry.is_stale)));
+        if !seen.contains(&entry.program()) {
+            seen.extend(is_settled.then_some(entry.program()));
             by_language.entry(&entry.card.submission.language).or_default().push(entry);
         }
     }

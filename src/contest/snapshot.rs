@@ -151,11 +151,17 @@ impl CourseSnapshot {
         self.settings().phase_at(Timestamp::now())
     }
 
-    /// The one gate to anything that names a challenge.
-    pub(super) fn shown_to(self: Arc<Self>, viewer: Viewer) -> Result<Arc<Self>> {
+    /// With a join code, a stranger sees only the contest's title and times.
+    pub fn ensure_joined(&self, viewer: Viewer) -> Result<()> {
         if viewer.is_none() && self.settings().join_code.is_some() {
             return Err(Rejection::SignIn("this contest is only for those who have joined it"));
         }
+        Ok(())
+    }
+
+    /// The one gate to anything that names a challenge.
+    pub(super) fn shown_to(self: Arc<Self>, viewer: Viewer) -> Result<Arc<Self>> {
+        self.ensure_joined(viewer)?;
         if self.phase() == Phase::Before && !is_organiser(viewer) {
             return Err(Rejection::Forbidden("the contest has not started".into()));
         }
@@ -166,13 +172,20 @@ impl CourseSnapshot {
         self.phase() == Phase::Frozen && !is_organiser(viewer)
     }
 
-    /// Not in a freeze, where they would tell of later entries.
-    pub fn are_solutions_revealed(&self, challenge: &str) -> bool {
-        let is_over = match self.version_for(challenge, None) {
+    /// Not in a freeze, where looking back would tell of later entries.
+    fn is_over(&self, challenge: &str) -> bool {
+        match self.version_for(challenge, None) {
             Ok(version) => self.phase() == Phase::Ended || (self.phase() == Phase::Running && version.has_ended()),
             Err(_) => self.phase() == Phase::Ended && !self.versions.contains_key(challenge),
-        };
-        self.settings().reveal_solutions && is_over
+        }
+    }
+
+    pub fn are_solutions_revealed(&self, challenge: &str) -> bool {
+        self.settings().reveal_solutions && self.is_over(challenge)
+    }
+
+    pub fn has_gallery_for(&self, challenge: &str, viewer: Viewer) -> bool {
+        self.is_over(challenge) || is_organiser(viewer)
     }
 
     /// Why a challenge takes no entry from a player at a moment, if it takes none.

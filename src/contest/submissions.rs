@@ -1,4 +1,4 @@
-//! Takes a player's program: to enter it, or only to try it. And an organiser's rulings on entries.
+//! Takes a player's program: to enter it, or only to try it.
 
 use super::boards::Boards;
 use super::events::{Event, Events};
@@ -25,7 +25,6 @@ const MOST_WAITING: usize = 50;
 const MOST_TRIALS_WAITING: usize = 3;
 pub const OWN_INPUT: &str = "your input";
 const MAX_OWN_INPUT: u64 = 64 * KIB;
-const REASON_CHARS: usize = 200;
 
 pub struct Submissions {
     store: Arc<Store>,
@@ -117,20 +116,6 @@ impl Submissions {
         Ok(result)
     }
 
-    /// With no reason, a ruling is taken back.
-    pub fn disqualify(&self, id: SubmissionId, reason: Option<&str>) -> Result<()> {
-        let entry = self.store.entry(id, false)?.ok_or(Rejection::NotFound("submission"))?;
-        self.store.disqualify_entry(id, reason.map(checked_reason).transpose()?)?;
-        self.boards.update().refresh(&entry.challenge, entry.user)?;
-        self.events.announce(Event::Submission { id, user: entry.user });
-        Ok(())
-    }
-
-    pub fn disqualify_all_of(&self, user: UserId, reason: Option<&str>) -> Result<()> {
-        self.store.disqualify_user(user, reason.map(checked_reason).transpose()?)?;
-        Ok(self.boards.all().keys().try_for_each(|challenge| self.boards.update().refresh(challenge, user))?)
-    }
-
     fn admit<'a>(
         &self,
         snapshot: &'a CourseSnapshot,
@@ -209,11 +194,4 @@ fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language
     };
     let style = sent.style.or(by_file.and_then(|(_, style, _)| style));
     Ok((language.map_err(Rejection::Invalid)?.clone(), style))
-}
-
-fn checked_reason(reason: &str) -> Result<&str> {
-    if (1..=REASON_CHARS).contains(&reason.trim().chars().count()) {
-        return Ok(reason.trim());
-    }
-    Err(Rejection::Invalid(format!("the board shows the reason, so it needs one of 1 to {REASON_CHARS} characters")))
 }

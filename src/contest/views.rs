@@ -7,7 +7,7 @@ use super::scheduler::Scheduler;
 use super::snapshot::CourseSnapshot;
 use crate::result::{Redacted, Scorecard};
 use crate::store::{Entry, Search, Store, SubmissionId, User};
-use crate::{evaluate::Step, style::Style};
+use crate::{evaluate::Step, style::Style, verdict::Verdict};
 use jiff::Timestamp;
 use serde::Serialize;
 use std::sync::Arc;
@@ -49,6 +49,14 @@ pub struct EntryView {
     pub result: Option<Redacted>,
 }
 
+pub struct Source {
+    /// Without its result.
+    pub entry: Entry,
+    /// What a board tells of a result: the verdict, and the cases passed of how many.
+    pub outcome: Option<(Verdict, usize, usize)>,
+    pub content: Vec<u8>,
+}
+
 impl Views {
     /// For its author and an organiser. To anyone else it does not exist.
     pub fn entry(&self, user: &User, id: SubmissionId) -> Result<EntryView> {
@@ -64,8 +72,7 @@ impl Views {
         Ok(self.store.search(search, most)?.into_iter().map(|entry| self.view(&snapshot, user, entry)).collect())
     }
 
-    /// The entry comes without its result.
-    pub fn source(&self, viewer: Viewer, id: SubmissionId) -> Result<(Entry, Vec<u8>)> {
+    pub fn source(&self, viewer: Viewer, id: SubmissionId) -> Result<Source> {
         let snapshot = self.boards.snapshot().shown_to(viewer)?;
         let may_read = |entry: &Entry| {
             is_organiser(viewer)
@@ -73,7 +80,19 @@ impl Views {
                 || (snapshot.are_solutions_revealed(&entry.challenge) && !entry.is_organisers)
         };
         let entry = self.store.entry(id, false)?.filter(may_read).ok_or(Rejection::NotFound("submission"))?;
-        Ok((Entry { result: None, ..entry }, self.store.source(id)?))
+        let outcome =
+            entry.result.as_ref().map(|judged| &judged.card.run).map(|run| (run.verdict, run.passed, run.total));
+        Ok(Source { entry: Entry { result: None, ..entry }, outcome, content: self.store.source(id)? })
+    }
+
+    /// For an organiser who rules on it: a ruling does not reach these.
+    pub fn others_with_program(&self, entry: &Entry) -> Result<Vec<(SubmissionId, String)>> {
+        Ok(self.store.others_with_program(entry)?)
+    }
+
+    /// Players' entries that are not disqualified.
+    pub fn count(&self) -> Result<u32> {
+        Ok(self.store.count_entries()?)
     }
 
     fn view(&self, snapshot: &CourseSnapshot, user: &User, entry: Entry) -> EntryView {
@@ -85,6 +104,7 @@ impl Views {
             queue.waiting_for(Owner::Player(entry.user)).find(|task| is_it(task)).map(|task| task.needs.clone());
         drop(queue);
         let version = snapshot.versions.get(&entry.challenge);
+        let ruling = entry.ruling();
         let mut judged = entry.result.filter(|_| !is_running);
         if let Some((judged, version)) = judged.as_mut().zip(version) {
             judged
@@ -119,7 +139,7 @@ impl Views {
             provisional: card.is_some_and(is_provisional),
             stale: is_stale,
             flaky: card.is_some_and(|card| card.flaky.is_some()),
-            disqualified: entry.disqualified.or(card.and_then(|card| card.disqualified.clone())),
+            disqualified: ruling.or(card.and_then(|card| card.disqualified.clone())),
             result: card.map(if user.is_organiser { Redacted::revealed } else { Redacted::for_player }),
             digest: judged.map(|judged| judged.digest),
             id: entry.id,

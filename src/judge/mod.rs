@@ -32,6 +32,8 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 pub use build::PROJECT_LIMITS;
 pub use checker::OutputChecker;
 pub use generator::{CaseGenerator, derive_seed, rung, rungs};
+#[cfg(feature = "server")]
+pub use kind::{fields, integer, without_final_newline};
 pub use parallel::run_jobs;
 pub use solver::{Answer, Solver};
 pub use validator::InputValidator;

@@ -4,21 +4,19 @@ use super::request::Request;
 use crate::contest::{Rejection, Result};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use include_dir::{Dir, include_dir};
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 7] = [
-    ("page.css", "text/css; charset=utf-8", crate::report::html::STYLE),
-    ("site.css", "text/css; charset=utf-8", include_str!("assets/site.css")),
-    ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
-    ("site.js", SCRIPT, include_str!("assets/site.js")),
-    ("api.js", SCRIPT, include_str!("assets/api.js")),
-    ("live.js", SCRIPT, include_str!("assets/live.js")),
-    ("editor.js", SCRIPT, include_str!("assets/editor.js")),
-];
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/server/assets");
 
 pub fn file(request: &Request) -> Result<Response> {
-    let (_, kind, content) =
-        FILES.into_iter().find(|(name, ..)| *name == request.id).ok_or(Rejection::NotFound("file"))?;
+    let own = FILES.get_file(&request.id).and_then(|file| file.contents_utf8());
+    let content =
+        own.or((request.id == "page.css").then_some(crate::report::html::STYLE)).ok_or(Rejection::NotFound("file"))?;
+    let kind = match request.id.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
     let tag = format!("\"{}\"", &blake3::hash(content.as_bytes()).to_hex()[..16]);
     let is_known = super::guard::text(&request.parts.headers, "if-none-match") == Some(&tag);
     let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];

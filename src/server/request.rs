@@ -2,7 +2,7 @@
 
 use super::guard::{self, text};
 use crate::contest::{Contest, Rejection, Result, Viewer};
-use crate::store::{SubmissionId, TOKEN_SECONDS, User};
+use crate::store::{MessageId, SubmissionId, TOKEN_SECONDS, User};
 use axum::extract::Query;
 use axum::http::{HeaderValue, request::Parts};
 use serde::de::DeserializeOwned;
@@ -39,7 +39,7 @@ impl Request {
     pub fn identify(&mut self) -> Result<()> {
         self.user = self.token().map(|token| self.contest.accounts.user_with_token(token)).transpose()?.flatten();
         if self.user.is_none() && self.bearer().is_some() {
-            return Err(Rejection::SignIn("this token is not valid; the account page makes a new one"));
+            return Err(Rejection::SignIn("this token is not valid, or has expired; the account page makes a new one"));
         }
         Ok(())
     }
@@ -54,7 +54,13 @@ impl Request {
     }
 
     pub fn player(&self) -> Result<&User> {
-        self.viewer().ok_or(Rejection::SignIn("sign in first, or send `Authorization: Bearer TOKEN`"))
+        let is_from_a_page = self.parts.headers.contains_key("x-csrf-token");
+        let how = if is_from_a_page {
+            "your sign-in has ended"
+        } else {
+            "sign in first, or send `Authorization: Bearer TOKEN`"
+        };
+        self.viewer().ok_or(Rejection::SignIn(how))
     }
 
     /// Only a proxy on this machine is believed about whom it speaks for.
@@ -88,6 +94,10 @@ impl Request {
 
     pub fn submission_id(&self) -> Result<SubmissionId> {
         self.id.parse().map(SubmissionId).map_err(|_| Rejection::NotFound("submission"))
+    }
+
+    pub fn message_id(&self) -> Result<MessageId> {
+        self.id.parse().map(MessageId).map_err(|_| Rejection::NotFound("message"))
     }
 
     pub fn query<T: DeserializeOwned>(&self) -> Result<T> {

@@ -15,7 +15,7 @@ use futures_util::future::BoxFuture;
 use std::{sync::Arc, time::Duration};
 
 /// For what holds no program.
-const SMALL_BODY: u64 = 16 * KIB;
+const SMALL_BODY: u64 = 32 * KIB;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
@@ -43,6 +43,7 @@ const ROUTES: &[(&str, Access, Handler)] = &[
     ("GET /api/v1/challenges", Anyone, Blocking(api::watch::challenges)),
     ("GET /api/v1/challenges/{id}", Anyone, Blocking(api::watch::challenge)),
     ("GET /api/v1/challenges/{id}/inputs", Anyone, Blocking(api::watch::inputs)),
+    ("GET /api/v1/challenges/{id}/gallery", Anyone, Blocking(api::watch::gallery)),
     ("GET /api/v1/boards/{id}", Anyone, Blocking(api::watch::board)),
     ("GET /api/v1/standings", Anyone, Blocking(api::watch::standings)),
     ("GET /api/v1/players/{id}/records", Anyone, Blocking(api::watch::records)),
@@ -52,6 +53,12 @@ const ROUTES: &[(&str, Access, Handler)] = &[
     ("GET /api/v1/submissions/{id}", Player, Blocking(api::play::submission)),
     ("GET /api/v1/submissions/{id}/source", Anyone, Blocking(api::play::source)),
     ("POST /api/v1/trials", Player, Waiting(api::play::trial)),
+    ("GET /api/v1/messages", Anyone, Blocking(api::messages::list)),
+    ("PUT /api/v1/me/read", Player, Blocking(api::messages::mark_read)),
+    ("POST /api/v1/questions", Player, Blocking(api::messages::ask)),
+    ("POST /api/v1/organiser/announcements", Organiser, Blocking(api::messages::announce)),
+    ("PUT /api/v1/organiser/questions/{id}/answer", Organiser, Blocking(api::messages::reply)),
+    ("DELETE /api/v1/organiser/messages/{id}", Organiser, Blocking(api::messages::remove)),
     ("GET /api/v1/organiser/queue", Organiser, Blocking(api::organise::queue)),
     ("POST /api/v1/organiser/reload", Organiser, Blocking(api::organise::reload)),
     ("GET /api/v1/organiser/players", Organiser, Blocking(api::organise::players)),
@@ -71,6 +78,8 @@ const ROUTES: &[(&str, Access, Handler)] = &[
     ("GET /challenges/{id}", Anyone, Blocking(pages::challenge::page)),
     ("POST /trials", Player, Waiting(pages::challenge::trial)),
     ("GET /boards/{id}", Anyone, Blocking(pages::board::page)),
+    ("GET /gallery/{id}", Anyone, Blocking(pages::gallery::page)),
+    ("GET /messages", Anyone, Blocking(pages::messages::page)),
     ("GET /standings", Anyone, Blocking(pages::standings::page)),
     ("GET /players/{id}", Anyone, Blocking(pages::standings::player)),
     ("GET /submissions", Player, Blocking(pages::submission::history)),

@@ -29,3 +29,4 @@ macro_rules! id {
 
 id!(UserId);
 id!(SubmissionId);
+id!(MessageId);

@@ -2,6 +2,7 @@
 
 mod card;
 mod ids;
+mod messages;
 mod results;
 mod submissions;
 mod users;
@@ -15,13 +16,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, time::Duration};
 
-pub use ids::{SubmissionId, UserId};
+pub use ids::{MessageId, SubmissionId, UserId};
+pub use messages::Message;
 pub use results::StoredResult;
 pub use submissions::{Entry, NewEntry, Search};
 pub use users::{TOKEN_SECONDS, User};
 
 pub const FILE_NAME: &str = "contest.db";
-const MIGRATIONS: [&str; 1] = [include_str!("1-first.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("1-first.sql"), include_str!("2-messages.sql")];
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"UPAR");
 const IDLE_READERS: usize = 8;
 
@@ -42,7 +44,7 @@ impl Store {
         let cannot =
             |error: &dyn std::fmt::Display| Diagnostic::new(format!("cannot open {}: {error}", path.display()));
         fs::File::options().append(true).create(true).mode(0o600).open(&path).map_err(|error| cannot(&error))?;
-        let (mut writer, _) = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let mut writer = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         writer
             .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
             .map_err(|error| cannot(&error))?;
@@ -50,23 +52,19 @@ impl Store {
         Ok(Self { path, writer: writer.into(), readers: Mutex::default() })
     }
 
-    /// Beside a server that may be running.
+    /// Beside a server that may be running. Nothing is upgraded, so what reads it keeps to what format 1 has.
     pub fn open_to_read(folder: &Path) -> std::result::Result<Self, Diagnostic> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
             return Err(Diagnostic::new(format!("there is no contest in {}", folder.display()))
                 .help("name the folder that `underpar serve` was given, with --data"));
         }
-        let (connection, version) = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if version < MIGRATIONS.len() {
-            return Err(Diagnostic::new(format!("{} is from an older underpar", path.display()))
-                .help("start `underpar serve` on it once, which upgrades it"));
-        }
+        let connection = Self::inspect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         Ok(Self { path, writer: connection.into(), readers: Mutex::default() })
     }
 
     /// Refuses what is not ours, or is newer, before anything is written to it.
-    fn inspect(path: &Path, flags: OpenFlags) -> std::result::Result<(Connection, usize), Diagnostic> {
+    fn inspect(path: &Path, flags: OpenFlags) -> std::result::Result<Connection, Diagnostic> {
         let ask = || {
             let connection = connect(path, flags)?;
             let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
@@ -86,7 +84,7 @@ impl Store {
             ))
             .help("upgrade underpar; the file was not changed"));
         }
-        Ok((connection, version as usize))
+        Ok(connection)
     }
 
     fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {

@@ -26,9 +26,16 @@ pub struct Entry {
     /// The same for the same source, language and style.
     pub fingerprint: [u8; 16],
     pub submitted_at: Timestamp,
-    /// The ruling on it, or else on its author.
-    pub disqualified: Option<String>,
+    pub ruling_on_program: Option<String>,
+    pub ruling_on_player: Option<String>,
     pub result: Option<StoredResult>,
+}
+
+impl Entry {
+    /// Why it is disqualified.
+    pub fn ruling(&self) -> Option<String> {
+        self.ruling_on_program.clone().or(self.ruling_on_player.clone())
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,12 +50,15 @@ pub struct Search<'a> {
 /// A board needs a result's cases only for the figures of a failing one that is stored without them.
 const CASES_IF_NEEDED: &str = "iif(verdict != 'accepted' AND card -> 'visible' IS NULL, cases, NULL)";
 
+const RULING_ON_PROGRAM: &str = "SELECT disqualified FROM submissions same WHERE same.disqualified IS NOT NULL
+    AND same.user = s.user AND same.challenge = s.challenge AND same.fingerprint = s.fingerprint";
+
 /// With `as_proposed`, a rejudge's results stand in for the ones that count.
 fn select(cases: &str, as_proposed: bool) -> String {
     let is_proposal = if as_proposed { "(SELECT max(is_proposal) FROM results WHERE submission = s.id)" } else { "0" };
     format!(
         "SELECT s.id, s.user, handle, is_organiser, challenge, language, style, bytes, fingerprint, submitted_at,
-            coalesce(s.disqualified, users.disqualified), revision, is_proposal, digest, recipe, card, {cases}
+            ({RULING_ON_PROGRAM}), revision, is_proposal, digest, recipe, card, {cases}, users.disqualified
         FROM submissions s JOIN users ON users.id = s.user
         LEFT JOIN results r ON r.submission = s.id AND r.is_proposal = {is_proposal}"
     )
@@ -76,7 +86,8 @@ fn entry(row: &Row) -> Result<Entry> {
         bytes: row.get::<_, i64>(7)? as u64,
         fingerprint: row.get(8)?,
         submitted_at: Timestamp::from_millisecond(row.get(9)?).unwrap_or_default(),
-        disqualified: row.get(10)?,
+        ruling_on_program: row.get(10)?,
+        ruling_on_player: row.get(17)?,
         result: row.get::<_, Option<i64>>(11)?.map(judged).transpose()?,
     })
 }
@@ -152,9 +163,25 @@ impl Store {
         self.read(|db| db.prepare_cached(&sql)?.query_map(params![challenge, user], entry)?.collect())
     }
 
-    pub fn disqualify_entry(&self, id: SubmissionId, reason: Option<&str>) -> Result<()> {
-        self.write(|db| {
-            db.execute("UPDATE submissions SET disqualified = ? WHERE id = ?", params![reason, id]).map(drop)
-        })
+    /// Of players, and not disqualified.
+    pub fn count_entries(&self) -> Result<u32> {
+        let sql = format!(
+            "SELECT count(*) FROM submissions s JOIN users ON users.id = s.user
+            WHERE NOT is_organiser AND users.disqualified IS NULL AND NOT EXISTS ({RULING_ON_PROGRAM})"
+        );
+        self.read(|db| db.prepare_cached(&sql)?.query_row([], |row| row.get(0)))
+    }
+
+    /// Each other player who has entered the same program, with their first such entry.
+    pub fn others_with_program(&self, entry: &Entry) -> Result<Vec<(SubmissionId, String)>> {
+        let sql = "SELECT min(s.id), handle FROM submissions s JOIN users ON users.id = user
+            WHERE challenge = ? AND fingerprint = ? AND user != ? GROUP BY user ORDER BY 1";
+        let values = params![entry.challenge, entry.fingerprint, entry.user];
+        self.read(|db| db.prepare_cached(sql)?.query_map(values, |row| row.try_into())?.collect())
+    }
+
+    pub fn disqualify_program(&self, entry: &Entry, reason: Option<&str>) -> Result<()> {
+        let sql = "UPDATE submissions SET disqualified = ? WHERE user = ? AND challenge = ? AND fingerprint = ?";
+        self.write(|db| db.execute(sql, params![reason, entry.user, entry.challenge, entry.fingerprint]).map(drop))
     }
 }

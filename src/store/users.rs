@@ -34,8 +34,10 @@ fn user(row: &Row) -> Result<User> {
 impl Store {
     /// `None` if the handle is taken, in any case of letters.
     pub fn add_user(&self, handle: &str, password_hash: &str, is_organiser: bool) -> Result<Option<User>> {
-        let sql =
-            format!("INSERT INTO users VALUES (NULL, ?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING RETURNING {COLUMNS}");
+        let sql = format!(
+            "INSERT INTO users (handle, folded_handle, password_hash, is_organiser) VALUES (?, ?, ?, ?)
+            ON CONFLICT DO NOTHING RETURNING {COLUMNS}"
+        );
         self.write(|db| {
             db.query_one(&sql, params![handle, handle.to_lowercase(), password_hash, is_organiser], user).optional()
         })

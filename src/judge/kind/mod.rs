@@ -16,6 +16,9 @@ use crate::result::CaseResult;
 use crate::{language::TEXT, sandbox::File, style::Style};
 use multi_pass::MultiPass;
 
+#[cfg(feature = "server")]
+pub use {batch::fields, batch::without_final_newline, function::integer};
+
 pub struct CaseOutcome {
     pub result: CaseResult,
     /// It met the wall limit, and may have been waiting for a core.

@@ -1,7 +1,7 @@
 //! Boards as a page.
 
-use super::plot::{Dot, Plot};
-use super::{badge, page, statement};
+use super::plot::{Dot, Plot, Scale};
+use super::{badge, page, prose, statement};
 use crate::challenge::RankKey;
 use crate::rank::RankedEntry;
 use crate::report::Report;
@@ -35,7 +35,7 @@ fn render_part(part: &BoardSection) -> Markup {
     html! {
         p.faint { (part.subtitle()) }
         (table(&part.sheet(), &part.placings().map(|placing| placing.card.run.verdict).collect::<Vec<_>>()))
-        ul.faint { @for note in part.notes() { li { (note) } } }
+        ul.faint { @for note in part.notes() { li { (prose(&note)) } } }
     }
 }
 
@@ -72,17 +72,17 @@ pub fn size_against_speed<'a>(
             let time = crate::units::Time(speed.metric().value(&placing.card) as u64);
             Dot {
                 x: amount.max(1.0),
-                seconds: time.0 as f64 / 1e6,
+                y: time.0 as f64 / 1e6,
                 title: format!("{name}: {amount} {size}, {time}"),
                 label: is_labelled.then_some(name),
                 is_lead: placing.frontier,
             }
         })
         .collect();
-    let mut line: Vec<(f64, f64)> = dots.iter().filter(|dot| dot.is_lead).map(|dot| (dot.x, dot.seconds)).collect();
+    let mut line: Vec<(f64, f64)> = dots.iter().filter(|dot| dot.is_lead).map(|dot| (dot.x, dot.y)).collect();
     line.sort_by(|a, b| a.0.total_cmp(&b.0));
     let description = "Size against speed for the accepted entries. The dashed line joins the frontier.";
     html! { @if !dots.is_empty() {
-        figure { figcaption { (description) } (Plot { description, x_name: &size.to_string(), is_x_logarithmic: true, dots, line }.render()) }
+        (Plot { description, x: (size.metric().name, Scale::Logarithmic), y: (speed.metric().name, Scale::Seconds), dots, line }.render())
     } }
 }

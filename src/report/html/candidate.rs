@@ -1,7 +1,7 @@
 //! One candidate's page: the reviewer's, and the copy to send.
 
-use super::plot::{Dot, Plot};
-use super::{badge, listing, meter, page, statement};
+use super::plot::{Dot, Plot, Scale};
+use super::{badge, listing, meter, page, prose, statement};
 use crate::challenge::Challenge;
 use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
@@ -43,7 +43,7 @@ fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::result::Scoreca
         h1 { (visible(&grade.name)) }
         p.faint { (visible(&challenge.title)) }
         @match &grade.work {
-            Err(reason) => div.panel.callout { h3 { "Not graded" } @let (first, rest) = reason.split_once('\n').unwrap_or((reason, "")); p { (visible(first)) } @if !rest.is_empty() { pre { (visible_lines(rest)) } } },
+            Err(reason) => div.panel.callout { h3 { "Not graded" } @let (first, rest) = reason.split_once('\n').unwrap_or((reason, "")); p { (prose(&visible(first))) } @if !rest.is_empty() { pre { (visible_lines(rest)) } } },
             Ok(work) => (result(&redact(&work.card), work.growth.as_ref(), work.own_tests.as_ref(), &work.listings)),
         }
         @if !challenge.statement.trim().is_empty() { h2 { "The problem" } (statement::render(&challenge.statement, &challenge.figures)) }
@@ -69,7 +69,7 @@ fn result(card: &Redacted, climb: Option<&Growth>, own_tests: Option<&OwnTests>,
         }
         @if let Some(reason) = &card.disqualified { div.panel.callout { h3 { "Disqualified" } p { (visible(reason)) } } }
         @if let Some(suspicion) = &card.submission.suspicion { div.panel.callout { h3 { "Read the source" } p { "It " (visible(suspicion)) "." } } }
-        @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (visible(&diagnosis.hint)) } } }
+        @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (prose(&visible(&diagnosis.hint))) } } }
         @if let Some(message) = &card.run.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
         @else {
             h2 { "Score by group" }
@@ -109,13 +109,16 @@ pub fn failure(case: &CaseResult) -> Markup {
     html! {
         div.panel {
             h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
-            @if let Some(message) = &case.message { p { (visible(message)) } }
+            @if let Some(message) = &case.message { p { (prose(&visible(message))) } }
             @if let Some(evidence) = &case.evidence { dl.data {
                 @if evidence.transcript.is_empty() || !evidence.input.is_empty() { dt { "input" } dd { pre { (cases::first_lines(&evidence.input, usize::MAX)) } } }
                 @if !evidence.transcript.is_empty() { dt { "transcript" } dd { pre { span.faint { (cases::TRANSCRIPT_KEY) } "\n" (visible_lines(&evidence.transcript)) } } }
                 @if !evidence.judge_message.is_empty() { dt { "checker" } dd { (visible(&evidence.judge_message)) } }
                 @if !evidence.diff.is_empty() {
                     dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in &evidence.diff { span class=(mood(line)) { (line) } } } }
+                }
+                @if evidence.diff.is_empty() && evidence.transcript.is_empty() {
+                    dt { "printed" } dd { @if evidence.stdout.is_empty() { span.faint { "nothing" } } @else { pre { (evidence.stdout) } } }
                 }
                 @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr.trim_end()) } } }
             } }
@@ -126,7 +129,7 @@ pub fn failure(case: &CaseResult) -> Markup {
 fn growth_plot(climb: &Growth) -> Markup {
     let dot = |&(size, time): &(u64, crate::units::Time)| Dot {
         x: size as f64,
-        seconds: time.0 as f64 / 1e6,
+        y: time.0 as f64 / 1e6,
         title: format!("n = {size}: {time}"),
         label: None,
         is_lead: Some((size, time)) != climb.beyond,
@@ -139,11 +142,12 @@ fn growth_plot(climb: &Growth) -> Markup {
             dots.iter().map(|dot| (dot.x, climb.startup.0 as f64 / 1e6 + 10f64.powf(fit.log_seconds(dot.x))))
         })
         .collect();
-    let is_x_logarithmic = !matches!(climb.fit.map(|fit| fit.shape), Some(Shape::Exponential { .. }));
+    let is_exponential = matches!(climb.fit.map(|fit| fit.shape), Some(Shape::Exponential { .. }));
+    let x = ("size n", if is_exponential { Scale::Whole } else { Scale::Logarithmic });
     let description = if climb.fit.is_some() {
         "CPU time against size. The dashed line is the fit."
     } else {
         "CPU time against size."
     };
-    html! { @if dots.len() > 1 { figure { figcaption { (description) } (Plot { description, x_name: "size n", is_x_logarithmic, dots, line }.render()) } } }
+    html! { @if dots.len() > 1 { (Plot { description, x, y: ("CPU time", Scale::Seconds), dots, line }.render()) } }
 }

@@ -3,7 +3,7 @@
 pub mod board;
 pub mod candidate;
 pub mod overview;
-mod plot;
+pub mod plot;
 pub mod statement;
 
 use crate::grade::Listing;
@@ -11,6 +11,8 @@ use crate::language::tokens::{TokenKind, tokens};
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use regex::Regex;
+use std::sync::LazyLock;
 
 pub const STYLE: &str = include_str!("page.css");
 
@@ -40,6 +42,20 @@ pub fn badge(verdict: Verdict) -> Markup {
     html! { span class={ "badge " (mood) } { (verdict) } }
 }
 
+/// A message, with what it has in backticks set as code. That may be a program's output, and hold backticks itself,
+/// so only those at the edge of a word count.
+pub fn prose(text: &str) -> Markup {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|[\s(])(`(.*?)`)(?:$|[\s).,:;!?'])").expect("the pattern is valid"));
+    let mut rest = text;
+    let mut parts = Vec::new();
+    while let Some((quoted, code)) = QUOTED.captures(rest).and_then(|found| found.get(1).zip(found.get(2))) {
+        parts.push((&rest[..quoted.start()], code.as_str()));
+        rest = &rest[quoted.end()..];
+    }
+    html! { @for (words, code) in parts { (words) code.quoted { (code) } } (rest) }
+}
+
 fn meter(earned: f64, possible: f64) -> Markup {
     let percent = if possible > 0.0 { 100.0 * earned / possible } else { 0.0 };
     html! { span.meter aria-hidden="true" { span style=(format!("width:{percent:.0}%")) {} } }
@@ -55,7 +71,7 @@ pub fn listing(listing: &Listing) -> Markup {
     let text = listing.text.trim_end();
     html! {
         figure.listing {
-            figcaption { (visible(&listing.name)) }
+            @if !listing.name.is_empty() { figcaption { (visible(&listing.name)) } }
             div {
                 pre.numbers aria-hidden="true" { @for number in 1..=text.lines().count() { (number) "\n" } }
                 pre { code { @for (kind, token) in tokens(text, &listing.comments) {
@@ -63,5 +79,19 @@ pub fn listing(listing: &Listing) -> Markup {
                 } } }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn backticks_become_code_and_those_inside_stay() {
+        let shown = |text| super::prose(text).0.replace(" class=\"quoted\"", "");
+        assert_eq!(
+            shown("expected `a`b`, got `<i>` `c`"),
+            "expected <code>a`b</code>, got <code>&lt;i&gt;</code> <code>c</code>"
+        );
+        assert_eq!(shown("no ``` here"), "no <code>`</code> here");
+        assert_eq!(shown("one ` alone"), "one ` alone");
     }
 }

@@ -1,6 +1,6 @@
 //! The reviewer's first page: every candidate, and the answers that look alike.
 
-use super::{badge, listing, meter, page};
+use super::{badge, listing, meter, page, prose};
 use crate::grade::similarity::Pair;
 use crate::grade::{Grade, Grades};
 use crate::report::{columns, growth};
@@ -53,12 +53,12 @@ fn row(grade: &Grade, file: &str, has_tests: bool) -> Markup {
             None => { td.number { "-" } td {} }
         }
         @match &grade.work {
-            Err(reason) => { td { span.badge.neutral { "not graded" } } @if has_tests { td {} } td {} td.words { (visible(reason.lines().next().unwrap_or_default())) } td {} }
+            Err(reason) => { td { span.badge.neutral { "not graded" } } @if has_tests { td {} } td {} td.words { (prose(&visible(reason.lines().next().unwrap_or_default()))) } td {} }
             Ok(work) => {
                 td { (badge(work.card.run.verdict)) }
                 @if has_tests { td { @if let Some(tests) = &work.own_tests { (super::candidate::tests_badge(tests)) } } }
                 td { (visible(&work.card.submission.language)) }
-                td.words { (visible(columns::remarks(&work.card))) }
+                td.words { (prose(&visible(columns::remarks(&work.card)))) }
                 td.words { @if let Some(climb) = &work.growth {
                     @if let Some((size, _)) = climb.solved.last() { "to n = " (size) }
                     @if climb.fit.is_some() { "; " (growth::shape(climb)) }

@@ -43,7 +43,7 @@ fn session(request: &Request, status: StatusCode, token: &str) -> Result<Respons
 }
 
 pub fn sign_out(request: &Request) -> Result<Response> {
-    request.contest.accounts.sign_out(request.token().unwrap_or_default())?;
+    request.contest.accounts.sign_out(request.player()?, request.token().unwrap_or_default())?;
     Ok(([(SET_COOKIE, request.session_cookie(None))], super::done()?).into_response())
 }
 

@@ -36,11 +36,11 @@ fn reason(request: &Request) -> Result<Option<String>> {
 
 pub fn rule_on_player(request: &Request) -> Result<Response> {
     let player = request.contest.accounts.user_named(&request.id)?;
-    request.contest.submissions.disqualify_all_of(player.id, reason(request)?.as_deref()).and_then(|()| done())
+    request.contest.rulings.on_player(player.id, reason(request)?.as_deref()).and_then(|()| done())
 }
 
 pub fn rule_on_entry(request: &Request) -> Result<Response> {
-    request.contest.submissions.disqualify(request.submission_id()?, reason(request)?.as_deref()).and_then(|()| done())
+    request.contest.rulings.on_program(request.submission_id()?, reason(request)?.as_deref()).and_then(|()| done())
 }
 
 pub fn start_rejudge(request: &Request) -> Result<Response> {
@@ -49,7 +49,8 @@ pub fn start_rejudge(request: &Request) -> Result<Response> {
         #[serde(default)]
         everything: bool,
     }
-    request.contest.rejudges.start(&request.id, request.json::<Scope>()?.everything).and_then(|()| done())
+    request.contest.rejudges.start(&request.id, request.json::<Scope>()?.everything)?;
+    answer(json!({"warnings": Vec::from_iter(request.contest.rejudge_warning(&request.id)?)}))
 }
 
 pub fn preview_rejudge(request: &Request) -> Result<Response> {
@@ -57,7 +58,11 @@ pub fn preview_rejudge(request: &Request) -> Result<Response> {
 }
 
 pub fn apply_rejudge(request: &Request) -> Result<Response> {
-    request.contest.rejudges.apply(&request.id).and_then(|()| done())
+    #[derive(Deserialize)]
+    struct Seen {
+        stamp: Option<String>,
+    }
+    request.contest.rejudges.apply(&request.id, request.json::<Seen>()?.stamp.as_deref()).and_then(|()| done())
 }
 
 pub fn discard_rejudge(request: &Request) -> Result<Response> {

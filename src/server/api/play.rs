@@ -1,7 +1,7 @@
 //! Submitting, trying, and reading submissions back.
 
 use super::answer;
-use crate::contest::{EntryView, NewSubmission, Rejection, Result};
+use crate::contest::{EntryView, NewSubmission, Rejection, Result, Source};
 use crate::result::Redacted;
 use crate::server::request::Request;
 use crate::store::{Search, SubmissionId};
@@ -55,15 +55,20 @@ pub fn submit(request: &Request) -> Result<Response> {
     Ok((StatusCode::ACCEPTED, answer(json!({"id": id}))?).into_response())
 }
 
-pub async fn try_out(request: &Request) -> Result<Redacted> {
+/// With the id of its challenge.
+pub async fn try_out(request: &Request) -> Result<(String, Redacted)> {
     let (sent, input) = sent(request)?;
+    let challenge = sent.challenge.clone();
     let result = request.contest.submissions.try_out(request.player()?, sent, input.as_deref())?;
     let result = tokio::time::timeout(TRIAL_TIME, result).await.ok().and_then(|sent| sent.ok());
-    result.ok_or_else(|| Rejection::Unavailable("no machine was free to try it; try again later".into()))
+    Ok((
+        challenge,
+        result.ok_or_else(|| Rejection::Unavailable("no machine was free to try it; try again later".into()))?,
+    ))
 }
 
 pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
-    Box::pin(async move { answer(json!({"result": try_out(&request).await?})) })
+    Box::pin(async move { answer(json!({"result": try_out(&request).await?.1})) })
 }
 
 pub fn submission(request: &Request) -> Result<Response> {
@@ -86,7 +91,7 @@ pub fn history(request: &Request) -> Result<Response> {
 }
 
 pub fn source(request: &Request) -> Result<Response> {
-    let (entry, source) = request.contest.views.source(request.viewer(), request.submission_id()?)?;
+    let Source { entry, content, .. } = request.contest.views.source(request.viewer(), request.submission_id()?)?;
     let snapshot = request.contest.snapshot();
     let has_signature = snapshot
         .version_for(&entry.challenge, request.viewer())
@@ -94,6 +99,6 @@ pub fn source(request: &Request) -> Result<Response> {
     let name = crate::contest::export::file_name(&entry, has_signature, &snapshot.course.languages);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], source)
+    Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], content)
         .into_response())
 }

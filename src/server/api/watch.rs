@@ -2,8 +2,9 @@
 
 use super::answer;
 use crate::challenge::{Challenge, RankKey};
-use crate::contest::{ChallengeVersion, Ranking, Rejection, Result, Standings};
+use crate::contest::{ChallengeVersion, Gallery, Ranking, Rejection, Result, Standings};
 use crate::language::Language;
+use crate::rank::standings::Standing;
 use crate::report::browse;
 use crate::server::request::Request;
 use axum::response::{IntoResponse, Response};
@@ -103,8 +104,22 @@ pub fn chosen_standings(request: &Request) -> Result<Standings> {
 
 pub fn standings(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let Standings { standings, languages } = chosen_standings(request)?;
-    answer(json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": standings, "languages": languages}))
+    let all = chosen_standings(request)?;
+    let row = |standing: &Standing| {
+        let mut row = json!(standing);
+        row["provisional"] = all.is_provisional(&standing.author).into();
+        row
+    };
+    let standings: Vec<_> = all.standings.iter().map(row).collect();
+    answer(
+        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": standings, "languages": all.languages}),
+    )
+}
+
+pub fn gallery(request: &Request) -> Result<Response> {
+    let Gallery { solutions, history } = request.contest.galleries.of(&request.id, request.viewer())?;
+    let solutions: Vec<_> = solutions.iter().map(|solution| &solution.row).collect();
+    answer(json!({"challenge": request.id, "solutions": solutions, "history": *history}))
 }
 
 pub fn records(request: &Request) -> Result<Response> {

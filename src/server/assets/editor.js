@@ -1,188 +1,239 @@
-// The editor. What it counts is what it sends, as bytes, so no newline or encoding can change on the way.
+// The editor. The current draft is the only state: each control changes it, and `show` draws everything from it.
 
-import { busy, say, send } from "./api.js";
-import { refresh } from "./live.js";
+import { button, element, say, sayFailure, send } from "./api.js";
+import { STAND_IN, fromNumber, sizeOf, toBytes, toText } from "./bytes.js";
+import { Code } from "./code.js";
+import { Drafts } from "./drafts.js";
+import { History } from "./history.js";
+import { setUpPalette } from "./palette.js";
+import { count, describeSize, distances } from "./score.js";
+import { setUpSending } from "./sending.js";
+import { read, write } from "./storage.js";
 
-const encoder = new TextEncoder();
-const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
+/** @typedef {import("./drafts.js").Draft} Draft */
 /**
- * @param {Uint8Array} bytes
- * @returns {string | undefined}
+ * @typedef {object} Traits What the server says of a language.
+ * @property {string[]} extensions
+ * @property {string | null} recognise
+ * @property {string[]} styles
+ * @property {string | null} starter
+ * @property {string | null} codePage
+ * @property {{line: string[], block: string[][]}} comments
  */
-function asText(bytes) {
-  try {
-    return strictDecoder.decode(bytes);
-  } catch {
-    return undefined;
+
+/** An upload with more unprintable bytes is an archive or an executable, and is not shown. */
+const MOST_UNPRINTABLE = 2000;
+
+/** @type {(selector: string) => any} */
+const find = (selector) => document.querySelector(selector);
+
+class Editor {
+  /** @type {HTMLSelectElement} */
+  languages = find("[name=language]");
+  /** @type {HTMLSelectElement} */
+  styles = find("[name=style]");
+  /** @type {Map<string, Traits>} */
+  traits = new Map([...this.languages.options].map((option) => [option.value, JSON.parse(option.dataset.traits ?? "")]));
+  keywords = new Set(/** @type {string} */ (find("#code").dataset.keywords).split(" "));
+  /** @type {WeakMap<Draft, History>} */
+  histories = new WeakMap();
+  code = new Code(find("#code"), (text) => this.edited(text));
+  fillPalette = setUpPalette(find("#palette"), this.code);
+
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
+    this.form = form;
+    this.drafts = new Drafts(document.body.dataset.handle ?? "", form.dataset.challenge ?? "", (language) => {
+      const { starter, styles = [] } = this.traits.get(language) ?? {};
+      const isTyped = starter && styles.includes("fn");
+      return { language, style: isTyped ? "fn" : (styles[0] ?? "stdin"), text: isTyped ? starter : "" };
+    });
+    this.drafts.switchTo(this.drafts.lastLanguages().find((language) => this.traits.has(language)) ?? this.languages.value);
+    this.show();
   }
-}
 
-/**
- * As the judge counts: a character each, and one for each byte that is not UTF-8.
- * @param {Uint8Array} bytes
- */
-function countChars(bytes) {
-  let chars = 0;
-  for (let at = 0; at < bytes.length; chars++) {
-    const length = bytes[at] < 0xc2 ? 1 : bytes[at] < 0xe0 ? 2 : bytes[at] < 0xf0 ? 3 : 4;
-    at += length > 1 && asText(bytes.subarray(at, at + length)) ? length : 1;
+  get language() {
+    return /** @type {Traits} */ (this.traits.get(this.drafts.current.language));
   }
-  return chars;
-}
 
-/**
- * @param {Uint8Array} bytes
- * @param {DOMStringMap} language
- */
-function describeSize(bytes, language) {
-  const { codePage, recognise } = language;
-  const text = codePage === undefined ? undefined : asText(bytes);
-  const chars = recognise === "executable" ? bytes.length : countChars(bytes);
-  const size = text !== undefined && [...text].every((char) => codePage?.includes(char)) ? chars : bytes.length;
-  return `${size} ${size === 1 ? "byte" : "bytes"} · ${chars} ${chars === 1 ? "char" : "chars"}`;
-}
+  /** @param {string} language */
+  nameOf(language) {
+    return [...this.languages.options].find((option) => option.value === language)?.text ?? language;
+  }
 
-/** @param {Uint8Array} bytes */
-function toBase64(bytes) {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
+  /** @param {string} text */
+  edited(text) {
+    this.drafts.change({ text, file: undefined, before: undefined });
+    this.showState();
+  }
 
-/**
- * Storage can be full or forbidden, and the editor must work without it.
- * @param {string} key
- * @param {object} [value]
- * @returns {Record<string, string>}
- */
-function stored(key, value) {
-  try {
-    if (value) localStorage.setItem(key, JSON.stringify(value));
-    return JSON.parse(localStorage.getItem(key) ?? "{}");
-  } catch {
-    return {};
+  /** @param {{text: string, label: string, act: () => void}} [note] */
+  show(note) {
+    const draft = this.drafts.current;
+    const { styles, comments, codePage } = this.language;
+    if (!styles.includes(draft.style) && styles.length) this.drafts.change({ style: styles[0] });
+    this.languages.value = draft.language;
+    this.styles.value = draft.style;
+    for (const option of this.styles.options) option.disabled = !styles.includes(option.value);
+    for (const help of find("#style-help").children) help.hidden = help.dataset.style !== draft.style;
+    const history = this.histories.get(draft) ?? new History();
+    this.histories.set(draft, history);
+    const isShown = !draft.file || draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
+    this.code.load(isShown ? draft.text : undefined, history, { comments, keywords: this.keywords, hasCodePage: Boolean(codePage) });
+    this.fillPalette(codePage);
+    this.showState();
+    this.showOthers();
+    this.showNote(note ?? this.newerDraft());
+  }
+
+  /** What each keystroke can change. */
+  showState() {
+    const draft = this.drafts.current;
+    const bytes = toBytes(draft.text);
+    const size = sizeOf(bytes, this.language);
+    const most = Number(this.form.dataset.most);
+    const remarks = distances(size, JSON.parse(this.form.dataset.targets ?? ""), this.languages.selectedOptions[0]);
+    Object.assign(find("#count"), { textContent: describeSize(size), className: bytes.length > most ? "over" : "" });
+    find("#distance").replaceChildren(...remarks.map(({ text, isUnder }) => element("span", { className: isUnder ? "under-par" : "" }, text)));
+    find("#unsaved").hidden = this.drafts.isSaved;
+    find("#upload").hidden = !draft.file;
+    find("#upload span").textContent = `${draft.file} is sent byte for byte.`;
+    find("#undo").disabled = !this.code.history.past.length;
+    find("#redo").disabled = !this.code.history.future.length;
+  }
+
+  showOthers() {
+    const others = this.drafts.others();
+    const row = (/** @type {Draft} */ draft) => {
+      const time = new Date(draft.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const facts = [draft.file ?? this.nameOf(draft.language), count(toBytes(draft.text).length, "byte"), ...(draft.at > 1 ? [time] : [])];
+      const remove = () => confirm("Delete this draft for good?") && (this.drafts.remove(draft), this.showOthers());
+      const summary = element("span", {}, facts.join(" · "), element("code", {}, draft.text.slice(0, 100)));
+      return element("li", {}, summary, button("Open", () => this.open(draft)), button("Delete", remove));
+    };
+    find("#drafts").hidden = !others.length;
+    find("#drafts summary").textContent = count(others.length, "other draft");
+    find("#drafts ul").replaceChildren(...others.map(row));
+  }
+
+  /** @param {{text: string, label: string, act: () => void}} [note] */
+  showNote(note) {
+    find("#draft-note").hidden = !note;
+    find("#draft-note span").textContent = note?.text;
+    Object.assign(find("#draft-note button"), { textContent: note?.label, onclick: note?.act });
+  }
+
+  newerDraft() {
+    const { language, at } = this.drafts.current;
+    const newer = this.drafts.others().find((draft) => draft.language === language && draft.at > at);
+    return newer && { text: "There is a newer draft in this language.", label: "Open it", act: () => this.open(newer) };
+  }
+
+  /** @param {Draft} draft */
+  open(draft) {
+    if (this.traits.has(draft.language)) this.drafts.open(draft);
+    else this.drafts.add({ ...draft, language: this.drafts.current.language });
+    this.show();
+    this.code.focus();
+  }
+
+  /** An upload only changes its language. Otherwise each language has its own draft. */
+  chooseLanguage() {
+    const left = this.drafts.current;
+    const language = this.languages.value;
+    if (left.file) this.drafts.change({ language });
+    else this.drafts.switchTo(language);
+    if (left.file || this.drafts.isBlank(left) || !this.drafts.isBlank(this.drafts.current)) return this.show();
+    const act = () => (this.drafts.add({ language, style: left.style, text: left.text }), this.show(), this.code.focus());
+    this.show({ text: `Your ${this.nameOf(left.language)} draft is kept.`, label: "Copy it here", act });
+  }
+
+  /** Starter code is for a function, so it comes and goes with that style until it is edited. */
+  chooseStyle() {
+    const draft = this.drafts.current;
+    const style = this.styles.value;
+    const text = this.drafts.isBlank(draft) && !draft.file ? (style === "fn" && this.language.starter) || "" : draft.text;
+    this.drafts.change({ style, text });
+    this.show();
+  }
+
+  /** @param {File} file */
+  async upload(file) {
+    const most = Number(this.form.dataset.most);
+    if (file.size > most) throw new Error(`${file.name} is ${file.size} bytes, past this contest's limit of ${most}`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = toText(bytes);
+    const [extension, tag] = file.name.toLowerCase().split(".").slice(1).reverse();
+    const kind = text.startsWith("#!") ? "shebang" : bytes[0] === 0x7f ? "executable" : "";
+    const all = [...this.traits];
+    const own = /** @type {[string, Traits]} */ ([this.drafts.current.language, this.language]);
+    const byName = [own, ...all].find(([, traits]) => traits.extensions.includes(extension));
+    const [language, { styles, starter }] = byName ?? all.find(([, traits]) => traits.recognise === kind) ?? own;
+    const style = [tag, extension, starter ? "fn" : "stdin"].find((style) => styles.includes(style)) ?? styles[0];
+    this.drafts.add({ language, style, text, file: file.name });
+    say(this.form, "", "");
+    this.show();
+  }
+
+  removeUpload() {
+    const upload = this.drafts.current;
+    this.drafts.remove(upload);
+    this.drafts.switchTo(upload.language);
+    this.open(upload.before ?? this.drafts.current);
+  }
+
+  /** The address names it, and then no longer does, so that a reload does not open it again. */
+  async openEntry() {
+    const { entry, language, style } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    if (!entry) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    if (!this.traits.has(language)) throw new Error("that entry's language is no longer taken here; its page has it for download");
+    const response = await send("GET", `/api/v1/submissions/${Number(entry)}/source`);
+    const text = toText(new Uint8Array(await response.arrayBuffer()));
+    const left = this.drafts.current;
+    this.drafts.add({ language, style, text });
+    const note = { text: `This is #${Number(entry)}. Your draft is kept.`, label: "Back to the draft", act: () => this.open(left) };
+    this.show(this.drafts.isBlank(left) || left.text === text ? undefined : note);
+    this.code.focus();
+  }
+
+  insertByNumber() {
+    const text = fromNumber(find("[name=character]").value);
+    if (text === undefined) return say(this.form, "give a byte in hex, such as `0d`, or a code point, such as `U+03BB`", "bad");
+    say(this.form, "", "");
+    this.code.focus();
+    this.code.insert(text);
   }
 }
 
 /** @param {HTMLFormElement} form */
 export function setUpEditor(form) {
-  /** @type {(selector: string) => any} */
-  const find = (selector) => document.querySelector(selector);
-  /** @type {HTMLTextAreaElement[]} */
-  const [source, input] = [find("[name=source]"), find("[name=input]")];
-  /** @type {HTMLSelectElement[]} */
-  const [language, style] = [find("[name=language]"), find("[name=style]")];
-  /** @type {HTMLInputElement} */
+  const editor = new Editor(form);
+  /** @type {(selector: string, name: string, act: (event: any) => unknown) => void} */
+  const on = (selector, name, act) => find(selector).addEventListener(name, act);
+  const report = (/** @type {unknown} */ error) => sayFailure(form, error);
   const picker = find("[name=file]");
-  const { challenge, handle } = form.dataset;
-  const [draftKey, habitKey, most] = [`draft/${handle}/${challenge}`, `language/${handle}`, Number(form.dataset.most)];
-  /** @type {{name: string, bytes: Uint8Array, draft: string} | undefined} */
-  let upload;
-
-  const content = () => upload?.bytes ?? encoder.encode(source.value);
-
-  /** @type {(select: HTMLSelectElement, test: (option: HTMLOptionElement) => unknown) => void} */
-  const choose = (select, test) => {
-    select.value = [...select.options].find(test)?.value ?? select.value;
-  };
-
-  function update() {
-    const traits = language.selectedOptions[0]?.dataset ?? {};
-    for (const option of style.options) option.disabled = option.value.startsWith("fn") && !("functions" in traits);
-    if (style.selectedOptions[0]?.disabled) choose(style, (option) => !option.disabled);
-    const bytes = content();
-    Object.assign(find("#count"), { textContent: describeSize(bytes, traits), className: bytes.length > most ? "over" : "" });
-    source.readOnly = upload !== undefined;
-    find("#upload").hidden = upload === undefined;
-    find("#upload span").textContent = upload && `${upload.name} is sent byte for byte.`;
-  }
-
-  /** Starter code follows the language, until it has been edited. */
-  function offerStarter() {
-    const starters = [...language.options].map((option) => option.dataset.starter);
-    if (upload || (source.value && !starters.includes(source.value))) return;
-    const starter = language.selectedOptions[0]?.dataset.starter;
-    source.value = (style.value === "fn" && starter) || "";
-  }
-
-  function save() {
-    update();
-    stored(draftKey, { source: upload?.draft ?? source.value, language: language.value, style: style.value, input: input.value });
-    stored(habitKey, { language: language.value });
-  }
-
-  /** @param {File} file */
-  async function takeFile(file) {
-    if (file.size > most) return say(form, `${file.name} is ${file.size} bytes, past this contest's limit of ${most}`, "bad");
-    upload = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), draft: upload?.draft ?? source.value };
-    source.value = asText(upload.bytes) ?? "(not text)";
-    const [extension, tag] = file.name.toLowerCase().split(".").slice(1).reverse();
-    const kind = source.value.startsWith("#!") ? "shebang" : upload.bytes[0] === 0x7f ? "executable" : "";
-    choose(language, (option) => option.dataset.recognise === kind);
-    choose(language, (option) => option.dataset.extensions?.split(" ").includes(extension));
-    choose(style, (option) => option.value === ("starter" in language.selectedOptions[0].dataset ? "fn" : "stdin"));
-    choose(style, (option) => [extension, tag].includes(option.value));
-    say(form, "", "");
-    update();
-  }
-
-  /** @type {(path: string, more?: object) => Promise<Response>} */
-  const offer = (path, more) =>
-    send("POST", path, { challenge, language: language.value, style: style.value, source_base64: toBase64(content()), ...more });
-
-  /** @param {object} [more] */
-  const tryOut = (more) =>
-    busy(find(more ? "#run" : "#try"), async () => {
-      const answer = new DOMParser().parseFromString(await (await offer("/trials", more)).text(), "text/html");
-      find("#trial").replaceChildren(...answer.body.childNodes);
-      find("#trial").scrollIntoView({ block: "nearest" });
-    });
-
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (find("#submit").disabled) return;
-    busy(find("#submit"), async () => {
-      await offer("/api/v1/submissions");
-      refresh().then(() => {
-        find("#trial").replaceChildren();
-        find("#latest").scrollIntoView({ block: "nearest" });
-      });
-    });
+  const inputKey = `input/${document.body.dataset.handle}/${form.dataset.challenge}`;
+  on("[name=language]", "change", () => editor.chooseLanguage());
+  on("[name=style]", "change", () => editor.chooseStyle());
+  on("#choose", "click", () => picker.click());
+  on("[name=file]", "change", () => picker.files.length && editor.upload(picker.files[0]).catch(report).finally(() => (picker.value = "")));
+  on("#upload button", "click", () => editor.removeUpload());
+  on("#undo", "click", () => editor.code.step("undo"));
+  on("#redo", "click", () => editor.code.step("redo"));
+  on("#insert", "click", () => editor.insertByNumber());
+  on("[name=character]", "keydown", (event) => event.key === "Enter" && (event.preventDefault(), editor.insertByNumber()));
+  on("[name=input]", "input", (event) => write("localStorage", inputKey, event.target.value));
+  find("[name=input]").value = read("localStorage", inputKey) ?? "";
+  document.addEventListener("refreshed", () => editor.showState());
+  addEventListener("storage", () => {
+    editor.drafts.keepOwnText();
+    editor.showOthers();
+    if (find("#draft-note").hidden || editor.newerDraft()) editor.showNote(editor.newerDraft());
   });
-  language.addEventListener("change", () => {
-    if ("starter" in language.selectedOptions[0].dataset && !source.value) choose(style, (option) => option.value === "fn");
-  });
-  for (const select of [language, style]) select.addEventListener("change", () => (offerStarter(), save()));
-  form.addEventListener("input", save);
-  find("#try").addEventListener("click", () => tryOut());
-  find("#run").addEventListener("click", () => tryOut({ input: input.value }));
-  find("#choose").addEventListener("click", () => picker.click());
-  picker.addEventListener("change", () => picker.files?.length && takeFile(picker.files[0]).finally(() => (picker.value = "")));
-  find("#upload button").addEventListener("click", () => {
-    [source.value, upload] = [upload?.draft ?? "", undefined];
-    update();
-    source.focus();
-  });
-
-  form.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    if (event.target === input) tryOut({ input: input.value });
-    else form.requestSubmit();
-  });
-  let isLeaving = false;
-  source.addEventListener("keydown", (event) => {
-    if (event.key === "Tab" && !isLeaving && !event.shiftKey && !source.readOnly) {
-      event.preventDefault();
-      // Unlike setting the value, this can be undone.
-      document.execCommand("insertText", false, "\t");
-    }
-    isLeaving = event.key === "Escape";
-  });
-
-  const draft = { ...stored(habitKey), ...stored(draftKey) };
-  [source.value, input.value] = [draft.source ?? "", draft.input ?? ""];
-  choose(language, (option) => option.value === draft.language);
-  choose(style, (option) => option.value === draft.style);
-  offerStarter();
-  update();
+  // A page that the browser kept for Back has missed what this tab has stored since.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  addEventListener("hashchange", () => editor.openEntry().catch(report));
+  editor.openEntry().catch(report);
+  setUpSending(form, () => editor.drafts.current);
 }

@@ -1,16 +1,23 @@
-// Keeps a page current: its `data-live` parts, its times and its countdowns.
+// Keeps a page current: its content, its times and its countdowns.
+
+import { patch } from "./patch.js";
 
 const BOARD_PAUSE = 1000;
 const CLOCK_PAUSE = 2000;
-const FOCUSABLE = "a, button, input, summary";
 
 const page = document.body.dataset;
 const skew = Number(page.now) - Date.now();
 const momentFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
-/** What the server last sent for each part, since the script changes what is shown. */
-const sent = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
 let latest = Promise.resolve();
 let isQueued = false;
+/** The last refresh failed, so the clock tries it again. */
+let isBehind = false;
+let holds = 0;
+/** @type {EventSource | undefined} */
+let events;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {number} millis */
 function timeLeft(millis) {
@@ -24,32 +31,39 @@ function timeLeft(millis) {
 function showTimes(times) {
   for (const time of times) {
     const at = Date.parse(time.dateTime);
-    time.textContent = time.className === "countdown" ? timeLeft(at - Date.now() - skew) : momentFormat.format(at);
+    const text = time.className === "countdown" ? timeLeft(at - Date.now() - skew) : momentFormat.format(at);
+    if (time.textContent !== text) time.textContent = text;
   }
 }
 
 /**
- * @param {Element} part
- * @param {Element} fresh
+ * Whether it has a part for a script that this page's scripts were not started on.
+ * @param {Document} fresh
  */
-function swap(part, fresh) {
-  const isBeingTyped = [...part.querySelectorAll("input")].some((field) => field.value !== field.defaultValue && field.type === "text" && field === document.activeElement);
-  if (isBeingTyped || sent.get(part.id) === fresh.innerHTML) return;
-  sent.set(part.id, fresh.innerHTML);
-  const focused = [...part.querySelectorAll(FOCUSABLE)].findIndex((control) => control === document.activeElement);
-  part.replaceChildren(...fresh.childNodes);
-  showTimes(part.querySelectorAll("time"));
-  /** @type {HTMLElement | undefined} */ (part.querySelectorAll(FOCUSABLE)[focused])?.focus({ preventScroll: true });
+function needsReload(fresh) {
+  const isNew = (/** @type {Element} */ part) => {
+    const stamp = part.getAttribute("data-keep");
+    return !byId(part.id) || (stamp && stamp !== byId(part.id).dataset.keep);
+  };
+  return fresh.body.dataset.handle !== page.handle || [...fresh.querySelectorAll("[data-keep]")].some(isNew);
 }
 
-async function fetchAgain() {
-  isQueued = false;
-  const response = await fetch(location.href, { headers: { "X-Live": "1" } });
-  if (response.redirected) return location.reload();
-  if (!response.ok) return;
+/** @param {boolean} isWhole Else the server leaves out what only changes with the course. */
+async function fetchAgain(isWhole) {
+  const response = await fetch(location.href, { headers: isWhole ? {} : { "X-Live": "1" } });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  page.follows = fresh.body.dataset.follows;
-  for (const part of document.querySelectorAll("[data-live]")) swap(part, fresh.getElementById(part.id) ?? part);
+  const { handle, course, phase, follows, csrf, events: stream } = fresh.body.dataset;
+  if (holds || response.status >= 500 || !phase) throw new Error("not now");
+  // The page stays as it is, since it may have unsent work on it.
+  byId("signed-out").hidden = Boolean(handle || !page.handle);
+  if (!byId("signed-out").hidden) return events?.close();
+  if (!isWhole && course !== page.course) return fetchAgain(true);
+  if (response.redirected || needsReload(fresh)) return location.reload();
+  Object.assign(page, { course, phase, follows, csrf: csrf ?? "", events: stream });
+  document.title = fresh.title;
+  showTimes(fresh.querySelectorAll("time"));
+  for (const part of ["body > header", "main"]) patch(/** @type {Node} */ (document.querySelector(part)), /** @type {Node} */ (fresh.querySelector(part)));
+  document.dispatchEvent(new Event("refreshed"));
 }
 
 /**
@@ -57,26 +71,36 @@ async function fetchAgain() {
  * @returns {Promise<void>}
  */
 export function refresh() {
-  if (!isQueued) latest = latest.then(fetchAgain).catch(() => {});
+  const attempt = () => {
+    isQueued = false;
+    isBehind = false;
+    return fetchAgain(false).catch(() => void (isBehind = true));
+  };
+  if (!isQueued) latest = latest.then(attempt);
   isQueued = true;
   return latest;
 }
 
-/** @returns {EventSource} */
+/**
+ * No refresh lands until the function that this gives is called. A form may be changing who is signed in.
+ * @returns {() => void}
+ */
+export function hold() {
+  holds++;
+  return () => void holds--;
+}
+
 function listen() {
-  const events = new EventSource("/api/v1/events");
-  const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
+  events?.close();
+  const stream = new EventSource(page.events ?? "");
+  events = stream;
   let isBoardDue = false;
-  events.addEventListener("open", () => (offline.hidden = true));
-  events.addEventListener("error", () => (offline.hidden = events.readyState === EventSource.CLOSED));
-  events.addEventListener("submission", refresh);
-  // Every stream starts with this one, which also catches up after a gap.
-  events.addEventListener("contest", ({ data }) => {
-    const { phase, course } = JSON.parse(data);
-    if (phase === page.phase && course === page.course) refresh();
-    else location.reload();
-  });
-  events.addEventListener("board", ({ data }) => {
+  stream.addEventListener("open", () => (byId("offline").hidden = true));
+  // The server also ends a stream when its sign-in does, and only a refresh can tell which it was.
+  stream.addEventListener("error", () => refresh().then(() => (byId("offline").hidden = !isBehind || holds > 0)));
+  // Every stream starts with `contest`, which also catches up after a gap.
+  for (const name of ["contest", "submission", "account", "messages"]) stream.addEventListener(name, refresh);
+  stream.addEventListener("board", ({ data }) => {
     if (isBoardDue || !["boards", `board:${JSON.parse(data).challenge}`].includes(page.follows ?? "")) return;
     isBoardDue = true;
     // The pause differs, so that a room full of browsers does not ask at once.
@@ -85,24 +109,21 @@ function listen() {
       refresh();
     }, BOARD_PAUSE * (0.25 + Math.random()));
   });
-  return events;
 }
 
 export function follow() {
   showTimes(document.querySelectorAll("time"));
   setInterval(() => showTimes(document.querySelectorAll("time.countdown")), 250);
-  // A form in the middle of being filled in has nothing to follow.
-  if (document.querySelector("form.sheet")) return;
-  let events = document.hidden ? undefined : listen();
+  if (!document.hidden) listen();
   // A browser has six connections to a site, so a tab that is out of sight gives its stream up.
-  document.addEventListener("visibilitychange", () => {
-    events?.close();
-    events = document.hidden ? undefined : listen();
-  });
+  document.addEventListener("visibilitychange", () => (document.hidden ? events?.close() : listen()));
+  // They may have signed in again in another window.
+  addEventListener("focus", () => byId("signed-out").hidden || refresh());
+  addEventListener("pageshow", () => (holds = 0));
   setInterval(() => {
-    if (document.hidden) return;
+    if (document.hidden || !byId("signed-out").hidden) return;
     // A browser gives up for good on an error status, such as a proxy's while the server restarts.
-    if (events?.readyState === EventSource.CLOSED) events = listen();
-    if (page.follows === "clock") refresh();
+    if (!events || events.readyState === EventSource.CLOSED) listen();
+    if (isBehind || page.follows === "clock") refresh();
   }, CLOCK_PAUSE);
 }

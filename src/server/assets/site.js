@@ -1,20 +1,30 @@
-// Every page's script: forms that call the API, live parts, and the editor where there is one.
+// Every page's script: forms that call the API, keeping the page current, and the editor where there is one.
 
 import { busy, say, send } from "./api.js";
 import { setUpEditor } from "./editor.js";
-import { follow, refresh } from "./live.js";
+import { follow, hold, refresh } from "./live.js";
+import { dropConfirmations, notify, showNotices } from "./notices.js";
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
   const { api = "", then, show, done } = form.dataset;
   const [method, path] = api.split(" ");
-  const fields = [...form.querySelectorAll("input")];
-  const values = fields.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]);
-  const answer = await (await send(method, path, Object.fromEntries(values))).json();
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"));
+  const values = [...fields].map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]);
+  dropConfirmations();
+  const release = hold();
+  const response = await send(method, path, Object.fromEntries(values)).catch((error) => {
+    release();
+    // What was refused may have been asked from a page that is out of date.
+    refresh();
+    throw error;
+  });
   if (then) return location.assign(then);
-  if (show) return say(form, answer[show], "secret good");
+  release();
+  const secret = show && (await response.json())[show];
+  if (done) notify(done, secret);
+  else if (secret) say(form, secret, "secret good");
   form.reset();
-  say(form, done ?? "", "good");
   await refresh();
 }
 
@@ -26,6 +36,15 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.ask || confirm(form.dataset.ask)) busy(button, () => submit(form));
 });
 
+/** @param {Event} event */
+const isOnSubmitButton = ({ target }) => target instanceof Element && target.closest("button:not([type=button])");
+// The second click of two, or a key that is held, would act on whatever the first has put there.
+document.addEventListener("click", (event) => event.detail > 1 && isOnSubmitButton(event) && event.preventDefault());
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+});
+
 const editor = document.querySelector("form#editor");
 if (editor instanceof HTMLFormElement) setUpEditor(editor);
+showNotices();
 follow();

@@ -1,31 +1,15 @@
 //! Joining, signing in, and a player's own account.
 
-use super::parts::escaped;
+use super::arrival::Arrival;
 use super::{Follows, frame};
-use crate::contest::Result;
+use crate::contest::{HANDLE_CHARS, Result};
 use crate::server::request::Request;
 use axum::response::Response;
 use maud::{Markup, html};
 
-#[derive(serde::Deserialize)]
-struct Arrival {
-    next: Option<String>,
-    organiser: Option<String>,
-    code: Option<String>,
-}
-
-impl Arrival {
-    /// Only ever a path on this site.
-    fn next(&self) -> &str {
-        let is_local = |path: &&str| {
-            path.starts_with('/') && !path.starts_with("//") && path.chars().all(|c| c.is_ascii_graphic() && c != '\\')
-        };
-        self.next.as_deref().filter(is_local).unwrap_or(if self.organiser.is_some() { "/organiser" } else { "/" })
-    }
-}
-
+/// A browser counts some letters twice.
 fn handle_field() -> Markup {
-    html! { label { "Handle" input name="handle" required autofocus maxlength="32" autocomplete="username" autocapitalize="off" spellcheck="false"; } }
+    html! { label { "Handle" input name="handle" required autofocus maxlength=(2 * HANDLE_CHARS) autocomplete="username" autocapitalize="off" spellcheck="false"; } }
 }
 
 fn new_password_field(name: &str, label: &str) -> Markup {
@@ -37,7 +21,7 @@ fn password_field(label: &str) -> Markup {
 }
 
 pub fn join(request: &Request) -> Result<Response> {
-    let arrival: Arrival = request.query()?;
+    let arrival = Arrival::of(request);
     let title = if arrival.organiser.is_some() { "Become the organiser" } else { "Join the contest" };
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/users" data-then=(arrival.next()) {
         h1 { (title) }
@@ -50,20 +34,20 @@ pub fn join(request: &Request) -> Result<Response> {
         }
         output role="alert" {}
         button.primary { "Join" }
-        p.faint { "Joined already? " a href={ "/sign-in?next=" (escaped(arrival.next())) } { "Sign in" } }
+        p.faint { "Joined already? " a href=(arrival.link("/sign-in")) { "Sign in" } }
     } };
     frame(request, title, Follows::Nothing, body)
 }
 
 pub fn sign_in(request: &Request) -> Result<Response> {
-    let arrival: Arrival = request.query()?;
+    let arrival = Arrival::of(request);
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/sessions" data-then=(arrival.next()) {
         h1 { "Sign in" }
         (handle_field())
         (password_field("Password"))
         output role="alert" {}
         button.primary { "Sign in" }
-        p.faint { "New here? " a href={ "/join?next=" (escaped(arrival.next())) } { "Join" } ". The organiser can reset a lost password." }
+        p.faint { "New here? " a href=(arrival.link("/join")) { "Join" } ". The organiser can reset a lost password." }
     } };
     frame(request, "Sign in", Follows::Nothing, body)
 }
@@ -83,7 +67,7 @@ pub fn page(request: &Request) -> Result<Response> {
                 button { "Make a token" }
                 output role="alert" {}
             }
-            form.card.fields method="post" data-api="PUT /api/v1/me/password" data-then="/" {
+            form.card.fields method="post" data-api="PUT /api/v1/me/password" data-done="Your password is changed, and you are signed out everywhere else." {
                 h2 { "Change your password" }
                 input name="handle" value=(user.handle) autocomplete="username" hidden;
                 (password_field("Current password"))

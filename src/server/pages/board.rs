@@ -1,6 +1,6 @@
 //! A challenge's boards.
 
-use super::parts::{self, escaped};
+use super::parts::{self, Tab, escaped};
 use super::{Follows, frame};
 use crate::challenge::RankKey;
 use crate::contest::{BoardRow, CourseSnapshot, Ranking, Result, is_organiser};
@@ -34,8 +34,8 @@ pub fn page(request: &Request) -> Result<Response> {
     let plotted: Vec<_> = ranking.placings.iter().filter(|placing| placing.counts || placing.frontier).collect();
     let names_all = plotted.len() <= NAMED_DOTS;
     let body = html! {
-        (parts::heading(version, true))
-        div #board data-live {
+        (parts::heading(&snapshot, version, request.viewer(), Tab::Board))
+        div #board {
             (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Ranked by" {
                 (choice(chosen.language.as_deref(), None, "Overall"))

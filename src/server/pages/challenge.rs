@@ -1,14 +1,14 @@
 //! A challenge's page: its statement, the editor, and what became of the player's entries.
 
-use super::parts::{self, escaped};
-use super::{Follows, board, frame, submission};
+use super::arrival::Arrival;
+use super::parts::{self, Tab, escaped};
+use super::{Follows, board, editor, frame, messages, outcome};
 use crate::challenge::Challenge;
-use crate::contest::{ChallengeVersion, CourseSnapshot, Result};
-use crate::course::contest::Phase;
-use crate::report::{browse, cases, html::statement};
+use crate::contest::{CourseSnapshot, Result};
+use crate::report::html::{prose, statement};
+use crate::report::{browse, cases};
 use crate::server::{api::play, request::Request};
 use crate::store::{Search, User};
-use crate::style::Style;
 use axum::response::{Html, IntoResponse, Response};
 use futures_util::future::BoxFuture;
 use maud::{Markup, html};
@@ -24,20 +24,26 @@ pub fn page(request: &Request) -> Result<Response> {
     let ranking = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
     let is_refresh = request.parts.headers.contains_key("x-live");
     let body = html! {
-        (parts::heading(version, false))
+        (parts::heading(&snapshot, version, request.viewer(), Tab::Solve))
         div.columns {
-            section aria-label="Statement" { @if !is_refresh { (terms(challenge)) } }
-            section aria-label="Your solution" {
+            section aria-label="Statement" {
+                div #clarifications { (messages::about(request, Some(&challenge.id), usize::MAX)?) }
+                div #terms data-keep[is_refresh] { @if !is_refresh { (terms(challenge)) } }
+                @if request.viewer().is_some_and(|user| !user.is_organiser) {
+                    p { a href={ (messages::PATH) "?challenge=" (escaped(&challenge.id)) } { "Ask the organiser about it" } }
+                }
+            }
+            section #solution aria-label="Your solution" {
                 @match request.viewer() {
-                    Some(user) => { (editor(request, &snapshot, version, user)) (own_entries(request, &snapshot, user)?) },
+                    Some(user) => { (editor::form(&snapshot, version, user, &ranking, is_refresh)) (own_entries(request, &snapshot, user)?) },
                     None => div.card.hero {
                         p { "Join to write, try and submit a solution." }
-                        @let next = escaped(request.parts.uri.path());
-                        p { a.button.primary href={ "/join?next=" (next) } { "Join" } " " a.button href={ "/sign-in?next=" (next) } { "Sign in" } }
+                        @let arrival = Arrival::of(request).leading_to(request.parts.uri.path());
+                        p { a.button.primary href=(arrival.link("/join")) { "Join" } " " a.button href=(arrival.link("/sign-in")) { "Sign in" } }
                     },
                 }
                 h2.spread { "Leaders" a href={ "/boards/" (escaped(&challenge.id)) } { "Whole board" } }
-                div #leaders data-live {
+                div #leaders {
                     (parts::frozen_notice(&snapshot, request.viewer()))
                     (board::table(request, &snapshot, &ranking, Some(LEADERS_SHOWN)))
                 }
@@ -68,53 +74,7 @@ fn terms(challenge: &Challenge) -> Markup {
             @if more > 0 { p.faint { "And " (more) " more, which Try runs too." } }
         }
         h2 { "Terms" }
-        dl.data { @for (name, text) in terms { dt { (name) } dd { (text) } } }
-    }
-}
-
-fn editor(request: &Request, snapshot: &CourseSnapshot, version: &ChallengeVersion, user: &User) -> Markup {
-    let challenge = &*version.challenge;
-    let has_signature = challenge.signature.is_some();
-    let is_closed = snapshot.closure(version, jiff::Timestamp::now()).is_some() && !user.is_organiser;
-    let ended =
-        if request.contest.phase() == Phase::Ended { "The contest has ended" } else { "This challenge has ended" };
-    let mut languages: Vec<_> = snapshot.languages(challenge).collect();
-    languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
-    let describe = |style| match style {
-        Style::Stdin => "Reads stdin",
-        Style::Args => "Takes arguments",
-        Style::Fn if has_signature => "Function",
-        Style::Fn => "Function of the fields",
-        Style::Fnstr => "Function of one string",
-    };
-    html! {
-        form #editor .card method="post" data-challenge=(challenge.id) data-handle=(user.handle) data-most=(snapshot.settings().max_source) {
-            div.toolbar {
-                select name="language" aria-label="Language" { @for language in languages {
-                    option value=(language.id) selected[language.id == "python"] data-extensions=(language.extensions.join(" "))
-                        data-recognise=[language.recognise.map(|_| if language.is_binary() { "executable" } else { "shebang" })]
-                        data-functions[language.wrapper(Style::Fn, has_signature).is_some()] data-starter=[version.starters.get(&language.id)]
-                        data-code-page=[language.code_page.as_ref()] { (language.name) }
-                } }
-                select name="style" aria-label="Style" { @for &style in &challenge.rules.styles { option value=(style) { (describe(style)) } } }
-                button #choose type="button" { "Upload…" }
-                input name="file" type="file" hidden;
-            }
-            textarea name="source" rows="11" aria-label="Source" aria-describedby="keys" spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off" {}
-            p #upload .spread hidden { span {} button type="button" { "Remove" } }
-            p.spread.small { strong #count {} span #keys .faint.roomy { "Ctrl-Enter submits · Esc, then Tab, leaves" } }
-            details {
-                summary { "An input of your own" }
-                textarea name="input" rows="2" aria-label="Your input" spellcheck="false" autocapitalize="off" {}
-                button #run type="button" { "Run on this input" }
-            }
-            div.toolbar {
-                button #try type="button" { "Try the examples" }
-                button #submit .primary disabled[is_closed] { @if is_closed { (ended) } @else { "Submit" } }
-            }
-            output role="alert" {}
-        }
-        div #trial aria-live="polite" {}
+        dl.data { @for (name, text) in terms { dt { (name) } dd { (prose(&text)) } } }
     }
 }
 
@@ -123,8 +83,8 @@ fn own_entries(request: &Request, snapshot: &CourseSnapshot, user: &User) -> Res
     let entries = request.contest.views.history(user, search, ENTRIES_SHOWN)?;
     let latest = entries.first().map(|latest| request.contest.views.entry(user, latest.id)).transpose()?;
     Ok(html! {
-        div #latest data-live aria-live="polite" { @if let Some(latest) = &latest { (submission::outcome(latest, Some(submission::BRIEF))) } }
-        div #own data-live { @if entries.len() > 1 {
+        div #latest aria-live="polite" { @if let Some(latest) = &latest { h2 { "Your latest entry" } (outcome::of_entry(snapshot, Some(user), latest, true)) } }
+        div #own { @if entries.len() > 1 {
             h2.spread { "Your entries" a href={ "/submissions?challenge=" (escaped(&request.id)) } { "All" } }
             (parts::entries(snapshot, user, &entries, false))
         } }
@@ -133,5 +93,9 @@ fn own_entries(request: &Request, snapshot: &CourseSnapshot, user: &User) -> Res
 
 /// A piece of a page, for the editor to show.
 pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
-    Box::pin(async move { Ok(Html(submission::trial(&play::try_out(&request).await?).into_string()).into_response()) })
+    Box::pin(async move {
+        let (challenge, card) = play::try_out(&request).await?;
+        let piece = outcome::of_trial(&request.contest.snapshot(), request.viewer(), &challenge, &card);
+        Ok(Html(piece.into_string()).into_response())
+    })
 }

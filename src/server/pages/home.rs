@@ -1,7 +1,8 @@
 //! The list of challenges, or the wait for it.
 
+use super::arrival::Arrival;
 use super::parts::{self, escaped};
-use super::{Follows, frame};
+use super::{Follows, frame, messages};
 use crate::contest::{BoardRow, ChallengeVersion, Rejection, Result};
 use crate::server::request::Request;
 use crate::verdict::Verdict;
@@ -14,12 +15,19 @@ pub fn page(request: &Request) -> Result<Response> {
     let times = html! { @for (name, at) in [("Starts", settings.start), ("Boards freeze", settings.freeze), ("Ends", settings.end)] {
         @if let Some(at) = at { span { (name) " " (parts::moment(at)) } }
     } };
+    // A player is shown them until they are read.
+    let announced = if request.user.is_none() {
+        messages::about(request, None, 1)?
+    } else {
+        html! {}
+    };
     let body = match request.contest.snapshot_for(request.viewer()) {
         Ok(snapshot) => html! {
             h1 { (settings.title) }
             p.faint.facts { span { "Solve each challenge in any language. Your best entry counts." } (times) }
+            (announced)
             @let versions = snapshot.versions_for(request.viewer());
-            div #challenges .cards data-live {
+            div #challenges .cards {
                 @for version in &versions { (card(request, version)?) }
                 @if versions.is_empty() { p.empty { "No challenge is open yet." } }
             }
@@ -30,8 +38,9 @@ pub fn page(request: &Request) -> Result<Response> {
                 (Rejection::Forbidden(_), Some(start)) => p.big { "The challenges appear " (parts::countdown(start)) },
                 _ => p { "Join with the organiser's code to see the challenges." },
             }
+            (announced)
             p.faint.facts { (times) }
-            @if request.user.is_none() { p { a.button.primary href="/join" { "Join the contest" } } }
+            @if request.user.is_none() { p { a.button.primary href=(Arrival::of(request).link("/join")) { "Join the contest" } } }
         } },
     };
     frame(request, &settings.title, Follows::EveryBoard, body)
@@ -55,11 +64,14 @@ fn card(request: &Request, version: &ChallengeVersion) -> Result<Markup> {
         p.faint { (parts::summary(version)) }
         dl.score {
             div { dt { "Best" } dd { @match solvers.first() {
-                Some(best) => { strong { (score(best)) } span.faint { (best.author) } },
+                Some(best) => { strong { (score(best)) } span.faint { (best.author) (parts::flags(best.provisional, false, None)) } },
                 None => span.faint { "nobody yet" },
             } } }
             @if let Some(own) = own { div { dt { "You" } dd { strong { (score(own)) } span.faint { "rank " (own.rank.unwrap_or_default()) } } } }
         }
-        p.spread { span.faint { (solvers.len()) @if is_scored { " scored" } @else { " solved" } } a href={ "/boards/" (escaped(&challenge.id)) } aria-label={ "Board of " (challenge.title) } { "Board" } }
+        p.spread { span.faint { (solvers.len()) @if is_scored { " scored" } @else { " solved" } } span.facts {
+            @if request.contest.snapshot().has_gallery_for(&challenge.id, None) { a href={ "/gallery/" (escaped(&challenge.id)) } aria-label={ "Gallery of " (challenge.title) } { "Gallery" } }
+            a href={ "/boards/" (escaped(&challenge.id)) } aria-label={ "Board of " (challenge.title) } { "Board" }
+        } }
     } })
 }

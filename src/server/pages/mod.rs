@@ -1,28 +1,35 @@
 //! The site's pages, and the frame that they share. maud escapes all text.
 //!
-//! A script fetches a page again when the server says that something changed, and swaps the elements
-//! marked `data-live`. A form names its request in `data-api`.
+//! A script fetches a page again when the server says that something changed, and patches what differs, except
+//! in elements marked `data-keep`. A form names its request in `data-api`.
 
 pub mod account;
+mod arrival;
 pub mod board;
 pub mod challenge;
+mod editor;
+pub mod gallery;
 pub mod home;
+pub mod messages;
 pub mod organiser;
+mod outcome;
 mod parts;
 pub mod rejudge;
 pub mod standings;
+mod styles;
 pub mod submission;
 
 use super::guard;
 use super::request::Request;
 use crate::contest::{Rejection, Result, is_organiser};
 use crate::course::contest::Phase;
+use crate::report::html::prose;
+use arrival::Arrival;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use maud::{DOCTYPE, Markup, html};
-use parts::escaped;
 
-/// What makes a page's live parts look again. Its viewer's own submissions always do.
+/// What makes a page look again. The course, messages, and its viewer's own account and submissions always do.
 #[derive(Clone, Copy)]
 enum Follows<'a> {
     Nothing,
@@ -35,9 +42,13 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
     let snapshot = request.contest.snapshot();
     let site = &snapshot.settings().title;
     let path = request.parts.uri.path();
+    let arrival = Arrival::of(request);
+    let unread = request.viewer().map(|user| request.contest.messages.unread(user)).transpose()?.unwrap_or_default();
+    let only_contest = if snapshot.ensure_joined(request.viewer()).is_ok() { "" } else { "?only=contest" };
     let link = |to: &str, name: &str, also: &[&str]| {
         let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));
-        html! { a href=(to) aria-current=[is_here.then_some("page")] { (name) } }
+        let waiting = if to == messages::PATH { unread.len() } else { 0 };
+        html! { a href=(arrival.link(to)) aria-current=[is_here.then_some("page")] { (name) @if waiting > 0 { " " span.tag.ice { (waiting) } } } }
     };
     let follows = match follows {
         Follows::Nothing => String::new(),
@@ -56,31 +67,39 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                 link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href="/assets/page.css";
                 link rel="stylesheet" href="/assets/site.css";
+                link rel="stylesheet" href="/assets/editor.css";
                 script type="module" src="/assets/site.js" {}
             }
-            body data-follows=(follows) data-phase=(request.contest.phase()) data-course=(snapshot.stamp_for(request.viewer())) data-csrf=[csrf] data-now=(jiff::Timestamp::now().as_millisecond()) {
+            body data-follows=(follows) data-phase=(request.contest.phase()) data-course=(snapshot.stamp_for(request.viewer())) data-csrf=[csrf] data-handle=[request.viewer().map(|user| &user.handle)]
+                data-events={ "/api/v1/events" (only_contest) } data-now=(jiff::Timestamp::now().as_millisecond()) {
                 a.skip href="#main" { "Skip to the content" }
                 header.top { div {
-                    a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
+                    a.brand href=(arrival.link("/")) { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
                     nav aria-label="Contest" {
-                        (link("/", "Challenges", &["/challenges/", "/boards/"]))
+                        (link("/", "Challenges", &["/challenges/", "/boards/", "/gallery/"]))
                         (link("/standings", "Standings", &["/players/"]))
                         @if request.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
+                        (link(messages::PATH, "Messages", &[]))
                         @if is_organiser(request.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
                     }
-                    span #clock data-live { (clock(request)) }
+                    span #clock { (clock(request)) }
                     nav.me aria-label="Account" {
                         @if let Some(user) = request.viewer() { (link("/account", &user.handle, &[])) }
-                        @else { (link("/sign-in", "Sign in", &[])) a.button.primary href="/join" { "Join" } }
+                        @else { (link("/sign-in", "Sign in", &[])) a.button.primary href=(arrival.link("/join")) { "Join" } }
                     }
                 } }
                 main #main {
                     noscript { p.notice { "Joining and submitting here need JavaScript. The boards work without it." } }
-                    p #offline .notice hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
-                    @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad { "You are disqualified: " (reason) } }
-                    (body)
+                    p #offline .notice data-keep hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
+                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " a href=(sign_in_first(request)) { "Sign in again" } }
+                    div #banners {
+                        @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (reason) } }
+                        (messages::unread(request, &unread))
+                    }
+                    div #content { (body) }
                     footer { "Judged by underpar." @if let Some(seed) = request.contest.revealed_seed(request.viewer()) { " The seed of the random cases was " (seed) "." } }
                 }
+                div #notices role="status" {}
             }
         }
     };
@@ -100,12 +119,17 @@ fn clock(request: &Request) -> Markup {
     } }
 }
 
+/// A way to sign in that leads back here.
+fn sign_in_first(request: &Request) -> String {
+    let here = request.parts.uri.path_and_query().map_or("/", |here| here.as_str());
+    Arrival::of(request).leading_to(here).link("/sign-in")
+}
+
 pub fn refusal(request: &Request, status: StatusCode, rejection: &Rejection) -> Response {
     if let Rejection::SignIn(_) = rejection {
-        let here = request.parts.uri.path_and_query().map_or("/", |here| here.as_str());
-        return Redirect::to(&format!("/sign-in?next={}", escaped(here))).into_response();
+        return Redirect::to(&sign_in_first(request)).into_response();
     }
     let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "Not available" };
-    let body = html! { div.hero { h1 { (title) } p.sentence { (rejection) "." } p { a.button href="/" { "Back to the contest" } } } };
+    let body = html! { div.hero { h1 { (title) } p.sentence { (prose(&rejection.to_string())) "." } p { a.button href=(Arrival::of(request).link("/")) { "Back to the contest" } } } };
     (status, frame(request, title, Follows::Nothing, body).ok().unwrap_or_default()).into_response()
 }

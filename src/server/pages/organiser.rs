@@ -1,9 +1,10 @@
 //! The organiser's view of the queue, the workers, the challenges and the players.
 
 use super::parts::{self, escaped};
-use super::{Follows, frame};
+use super::{Follows, frame, messages};
 use crate::contest::{CourseSnapshot, Health, Result};
 use crate::evaluate::pool::PoolStatus;
+use crate::report::html::prose;
 use crate::server::request::Request;
 use crate::store::Search;
 use axum::response::Response;
@@ -31,20 +32,25 @@ pub fn overview(request: &Request) -> Result<Response> {
     let health = request.contest.scheduler.health();
     let faults =
         request.contest.views.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
+    let users = request.contest.accounts.users()?;
+    let players = users.iter().filter(|user| !user.is_organiser && user.disqualified.is_none()).count();
     let warnings = request.contest.warnings();
     let code =
         snapshot.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
     let body = html! {
         (heading(false))
-        div #overview data-live {
+        div #overview {
             p { "Players join at " code { (request.site()) (code) } }
             dl.figures {
+                div { dt { "Open questions" } dd { a href=(messages::PATH) { (request.contest.messages.unread(user)?.len()) } } }
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
                 div { dt { "Running" } dd { (health.running) " of " (health.slots) } }
                 div { dt { "To confirm or time" } dd { (health.follow_ups) } }
-                div { dt { "Judged since the start" } dd { (health.totals.judged) } }
+                div { dt { "Players" } dd { (players) } }
+                div { dt { "Their entries" } dd { (request.contest.views.count()?) } }
             }
+            p.faint.small { "The counts leave out what is disqualified." }
             h2 { "Queue" }
             (queue(request, &snapshot, &health))
             @if let Some(status) = &health.nats { h2 { "Workers" } (workers(status, health.timing_class.as_deref())) }
@@ -59,14 +65,14 @@ pub fn overview(request: &Request) -> Result<Response> {
                 tbody { @for version in snapshot.versions_for(Some(user)) { @let id = &version.challenge.id; tr {
                     td.wrap { (parts::challenge_link(&snapshot, request.viewer(), id)) (parts::flags(false, request.contest.boards.has_stale_entries(id), None)) }
                     td.roomy { code { (version.digest[..12]) } }
-                    td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.len()) }
+                    td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.iter().filter(|row| row.rank.is_some()).count()) }
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
                 } } }
             } }
-            @if !warnings.is_empty() { div.notice.caution { ul { @for warning in &warnings { li { (warning) } } } } }
+            @if !warnings.is_empty() { div.notice.caution { ul { @for warning in &warnings { li { (prose(warning)) } } } } }
         }
         p.faint { "An edit to a challenge or to underpar.toml takes effect when the course is read again." }
-        form.inline method="post" data-api="POST /api/v1/organiser/reload" data-done="The course was read again." { button { "Read the course again" } output role="alert" {} }
+        (parts::read_course_again())
     };
     frame(request, "Organise", Follows::TheClock, body)
 }
@@ -76,7 +82,7 @@ fn queue(request: &Request, snapshot: &CourseSnapshot, health: &Health) -> Marku
         thead { tr { th { "task" } th { "player" } th.roomy { "challenge" } th.roomy { "language" } th { "state" } th.number { "age" } } }
         tbody { @for task in &health.tasks { tr {
             td { (format!("{:?}", task.kind).to_lowercase()) @if let Some(id) = task.submission { " " a href={ "/submissions/" (id) } { "#" (id) } } }
-            td { (task.author) }
+            td.wrap { span.name { (task.author) } }
             td.roomy { (parts::challenge_link(snapshot, request.viewer(), &task.challenge)) }
             td.roomy { (snapshot.language_name(&task.language)) }
             td.wrap { @match &task.waits_for {
@@ -109,16 +115,16 @@ pub fn players(request: &Request) -> Result<Response> {
     let body = html! {
         (heading(true))
         p.faint { (crate::units::count(users.iter().filter(|user| !user.is_organiser).count(), "player")) }
-        ul #players .rows data-live { @for user in &users {
+        ul #players .rows { @for user in &users {
             @let subject = format!("/api/v1/organiser/players/{}", escaped(&user.handle));
-            li {
+            li id={ "player-" (user.id) } {
                 span {
                     a.name href={ "/submissions?author=" (escaped(&user.handle)) } { (user.handle) }
                     @if user.is_organiser { " " span.tag { "organiser" } }
                     (parts::flags(false, false, user.disqualified.as_deref()))
                 }
                 @if !user.is_organiser { (parts::ruling(&subject, user.disqualified.is_some())) }
-                @if user.id != request.player()?.id { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password"
+                @if user.id != request.player()?.id { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password" data-done={ "The new password of " (user.handle) ":" }
                     data-ask={ "Give " (user.handle) " a new password, and sign them out everywhere?" } { button { "Reset password" } output role="alert" {} } }
             }
         } }

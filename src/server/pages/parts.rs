@@ -1,11 +1,11 @@
 //! Small pieces that several pages use.
 
 use crate::challenge::RankKey;
-use crate::contest::{ChallengeVersion, CourseSnapshot, EntryView, Status};
+use crate::contest::{ChallengeVersion, CourseSnapshot, EntryView, REASON_CHARS, Status};
 use crate::rank::metric::Unit;
 use crate::report::{golf, html::badge};
 use crate::result::Scorecard;
-use crate::store::User;
+use crate::store::{SubmissionId, User};
 use crate::style::Style;
 use jiff::Timestamp;
 use maud::{Markup, html};
@@ -73,19 +73,29 @@ pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is
     html! { div.scroll { table {
         thead { tr {
             th { "entry" } @if shows_authors { th { "player" } } @if is_whole { th.roomy[shows_authors] { "challenge" } } th { "verdict" }
-            th.number { "bytes" } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } }
+            th.number { "bytes" } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } } @else { th {} }
         } }
-        tbody { @for entry in entries { tr {
+        tbody { @for entry in entries { tr id={ "row-" (entry.id) } {
             td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
-            @if shows_authors { td { (entry.author) } }
+            @if shows_authors { td.wrap { span.name { (entry.author) } } }
             @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, Some(user), &entry.challenge)) } }
             td.wrap { (status(entry)) }
             td.number { (entry.bytes) }
             td.number.roomy { @if let Some(card) = &entry.result { (card.run.passed) "/" (card.run.total) } }
             td.roomy { (language(snapshot, &entry.language, entry.style)) }
             @if is_whole { td.roomy.faint { (moment(entry.submitted_at)) } }
+            @else { td.number { a href=(edit_link(&entry.challenge, entry.id, &entry.language, entry.style)) { "Edit this" } } }
         } } }
     } } }
+}
+
+/// Opens an entry in the editor, as a new draft.
+pub fn edit_link(challenge: &str, id: SubmissionId, language: &str, style: Style) -> String {
+    format!("/challenges/{}#entry={id}&language={}&style={style}", escaped(challenge), escaped(language))
+}
+
+pub fn player_link(handle: &str) -> Markup {
+    html! { a.name href={ "/players/" (escaped(handle)) } { (handle) } }
 }
 
 pub fn challenge_link(snapshot: &CourseSnapshot, viewer: Option<&User>, id: &str) -> Markup {
@@ -95,17 +105,24 @@ pub fn challenge_link(snapshot: &CourseSnapshot, viewer: Option<&User>, id: &str
     } }
 }
 
-/// A form that is one button, and the place for what the server answers.
-pub fn action(request: &str, label: &str, class: &str) -> Markup {
-    html! { form.inline method="post" data-api=(request) { button class=(class) { (label) } output role="alert" {} } }
+/// A form that is one button, and the place for what the server answers. `done` confirms it.
+pub fn action(request: &str, label: &str, done: &str) -> Markup {
+    html! { form.inline method="post" data-api=(request) data-done=(done) { button { (label) } output role="alert" {} } }
 }
 
-/// `subject` is the route of a player or a submission.
+pub fn read_course_again() -> Markup {
+    action("POST /api/v1/organiser/reload", "Read the course again", "The course was read again.")
+}
+
+/// `subject` is the route of a player or a submission. Neither button comes up where the other was just clicked.
 pub fn ruling(subject: &str, is_disqualified: bool) -> Markup {
     html! {
-        @if is_disqualified { (action(&format!("DELETE {subject}/disqualification"), "Reinstate", "")) }
-        @else { form.inline method="post" data-api={ "PUT " (subject) "/disqualification" } {
-            input name="reason" required maxlength="200" aria-label="Reason" placeholder="Public reason";
+        @if is_disqualified { form.ruling method="post" data-api={ "DELETE " (subject) "/disqualification" } {
+            button { "Reinstate" }
+            span.tag.bad { "disqualified" }
+            output role="alert" {}
+        } } @else { form.ruling method="post" data-api={ "PUT " (subject) "/disqualification" } {
+            input name="reason" required maxlength=(REASON_CHARS) aria-label="Reason" placeholder="Public reason";
             button.danger { "Disqualify" }
             output role="alert" {}
         } }
@@ -141,13 +158,24 @@ pub fn summary(version: &ChallengeVersion) -> Markup {
     }
 }
 
-pub fn heading(version: &ChallengeVersion, is_board: bool) -> Markup {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Solve,
+    Board,
+    Gallery,
+}
+
+pub fn heading(snapshot: &CourseSnapshot, version: &ChallengeVersion, viewer: Option<&User>, open: Tab) -> Markup {
     let challenge = &version.challenge;
+    let tab = |tab: Tab, folder: &str, name: &str| {
+        html! { a href={ (folder) (escaped(&challenge.id)) } aria-current=[(tab == open).then_some("page")] { (name) } }
+    };
     html! { div.heading {
-        div { h1 { (challenge.title) } p #summary .faint data-live { (summary(version)) } }
+        div { h1 { (challenge.title) } p #summary .faint { (summary(version)) } }
         nav.tabs aria-label="Challenge" {
-            a href={ "/challenges/" (escaped(&challenge.id)) } aria-current=[(!is_board).then_some("page")] { "Solve" }
-            a href={ "/boards/" (escaped(&challenge.id)) } aria-current=[is_board.then_some("page")] { "Board" }
+            (tab(Tab::Solve, "/challenges/", "Solve"))
+            (tab(Tab::Board, "/boards/", "Board"))
+            @if snapshot.has_gallery_for(&challenge.id, viewer) { (tab(Tab::Gallery, "/gallery/", "Gallery")) }
         }
     } }
 }

@@ -15,17 +15,27 @@ pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot();
     let preview = request.contest.rejudges.preview(&request.id)?;
     let route = format!("/api/v1/organiser/rejudges/{}", escaped(&request.id));
-    let discard = parts::action(&format!("DELETE {route}"), "Discard", "");
+    let discard = parts::action(&format!("DELETE {route}"), "Discard", "The rejudge was discarded.");
+    // It reads every case file, which is too much for a page that follows the clock.
+    let warning = if preview.pending == 0 { request.contest.rejudge_warning(&request.id)? } else { None };
     let body = html! {
         h1 { "Rejudge" }
         p.faint { (parts::challenge_link(&snapshot, request.viewer(), &request.id)) ". No board changes until you apply it." }
-        div #rejudge data-live {
+        div #on-disk { @if let Some(warning) = warning { div.notice.caution { p.sentence { (warning) "." } (parts::read_course_again()) } } }
+        div #rejudge {
             @if preview.pending > 0 {
                 p { progress value=(preview.ready) max=(preview.ready + preview.pending) {} " " (preview.pending) " still to judge, confirm or time." }
                 (discard)
             } @else if preview.ready > 0 {
                 (changes(&preview))
-                div.toolbar { (parts::action(&format!("POST {route}/apply"), &format!("Apply {}", count(preview.ready as usize, "result")), "primary")) (discard) }
+                div.toolbar {
+                    form.inline method="post" data-api={ "POST " (route) "/apply" } data-done="The rejudge was applied." {
+                        input type="hidden" name="stamp" value=(preview.stamp);
+                        button.primary { "Apply " (count(preview.ready as usize, "result")) }
+                        output role="alert" {}
+                    }
+                    (discard)
+                }
             } @else {
                 p { "Stale, or not judged because of a fault: " strong { (preview.due) } " of " (count(preview.entries, "submission")) "." }
                 form.inline method="post" data-api={ "POST " (route) } {
@@ -36,7 +46,7 @@ pub fn page(request: &Request) -> Result<Response> {
             }
         }
     };
-    frame(request, "Rejudge", if preview.pending > 0 { Follows::TheClock } else { Follows::Nothing }, body)
+    frame(request, "Rejudge", if preview.pending > 0 { Follows::TheClock } else { Follows::Board(&request.id) }, body)
 }
 
 fn changes(preview: &Preview) -> Markup {
@@ -48,7 +58,7 @@ fn changes(preview: &Preview) -> Markup {
             table.narrow {
                 thead { tr { th { "player" } th { "now" } th { "after" } th {} } }
                 tbody { @for change in &preview.places { tr {
-                    td { span.name { (change.author) } } td { (parts::rank(change.before)) } td { (parts::rank(change.after)) }
+                    td.wrap { span.name { (change.author) } } td { (parts::rank(change.before)) } td { (parts::rank(change.after)) }
                     td { @if gains(change.before, change.after) { span.badge.good { "gains" } } @else { span.badge.bad { "loses" } } }
                 } } }
             }
@@ -58,7 +68,7 @@ fn changes(preview: &Preview) -> Markup {
         @if preview.verdicts.is_empty() { p.empty { "None." } } @else { div.scroll { table.narrow {
             thead { tr { th { "entry" } th { "player" } th { "now" } th { "after" } } }
             tbody { @for change in preview.verdicts.iter().take(VERDICTS_SHOWN) { tr {
-                td { a href={ "/submissions/" (change.id) } { "#" (change.id) } } td { (change.author) } td { (badge(change.before)) } td { (badge(change.after)) }
+                td { a href={ "/submissions/" (change.id) } { "#" (change.id) } } td.wrap { span.name { (change.author) } } td { (badge(change.before)) } td { (badge(change.after)) }
             } } }
         } } }
         @if preview.verdicts.len() > VERDICTS_SHOWN { p.faint { "And " (preview.verdicts.len() - VERDICTS_SHOWN) " more." } }

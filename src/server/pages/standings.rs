@@ -3,7 +3,7 @@
 use super::parts::{self, escaped};
 use super::{Follows, frame};
 use crate::challenge::RankKey;
-use crate::contest::{Record, Result, Standings};
+use crate::contest::{Record, Result};
 use crate::server::api::watch::{self, BoardQuery};
 use crate::server::request::Request;
 use axum::response::Response;
@@ -11,8 +11,8 @@ use maud::html;
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    let Standings { mut standings, languages } = watch::chosen_standings(request)?;
-    standings.retain(|standing| !standing.challenges.is_empty());
+    let all = watch::chosen_standings(request)?;
+    let standings: Vec<_> = all.standings.iter().filter(|standing| !standing.challenges.is_empty()).collect();
     let chosen = request.query::<BoardQuery>()?.language.filter(|id| !id.is_empty());
     let query = |language: Option<&String>| language.map(|id| format!("?language={}", escaped(id))).unwrap_or_default();
     let choice = |language: Option<&String>, name: &str| {
@@ -26,11 +26,11 @@ pub fn page(request: &Request) -> Result<Response> {
             "On each challenge, the best entry scores 1000, and yours 1000 × best ÷ yours, or yours ÷ best where more is better."
             @if has_par { " To par adds up the challenges that a player has solved." }
         }
-        div #standings data-live {
+        div #standings {
             (parts::frozen_notice(&snapshot, request.viewer()))
             nav.chips aria-label="Language" {
                 (choice(None, "All languages"))
-                @for id in &languages { (choice(Some(id), snapshot.language_name(id))) }
+                @for id in &all.languages { (choice(Some(id), snapshot.language_name(id))) }
             }
             @if standings.is_empty() { p.empty { "Nobody has solved a challenge yet." } } @else { div.scroll { table.board {
                 thead { tr {
@@ -41,17 +41,23 @@ pub fn page(request: &Request) -> Result<Response> {
                 } }
                 tbody { @for row in &standings { tr.own[request.viewer().is_some_and(|user| user.handle == row.author)] {
                     td { (parts::rank(Some(row.rank))) }
-                    td.wrap { a.name href={ "/players/" (escaped(&row.author)) } { (row.author) } }
+                    td.wrap { (parts::player_link(&row.author)) (parts::flags(all.is_provisional(&row.author), false, None)) }
                     td.number.lead { (row.points) }
                     @if has_par { td.number { (parts::strokes(row.to_par)) } }
                     td.wrap { @for (place, name, number) in [(1, "gold", row.gold), (2, "silver", row.silver), (3, "bronze", row.bronze)] {
                         @if number > 0 { span class={ "tag place-" (place) } { (number) " " (name) } " " }
                     } }
                     @for version in &versions { td.number.roomy {
-                        @match row.challenges.get(&version.challenge.id) { Some(points) => (points), None => span.faint { "–" } }
+                        @let id = &version.challenge.id;
+                        @match row.challenges.get(id) {
+                            Some(points) if all.provisional.contains(&(row.author.clone(), id.clone())) => span.tag.caution title="provisional" { (points) },
+                            Some(points) => (points),
+                            None => span.faint { "–" },
+                        }
                     } }
                 } } }
             } } }
+            @if !all.provisional.is_empty() { p.faint.small { "A provisional entry is still to be confirmed or timed. If it falls, others' points can change too." } }
         }
     };
     frame(request, "Standings", Follows::EveryBoard, body)
@@ -69,7 +75,7 @@ pub fn player(request: &Request) -> Result<Response> {
     let body = html! {
         h1 { (player.handle) }
         p.faint { "Each entry that was their best yet in its challenge and its language, the newest first." }
-        div #records data-live {
+        div #records {
             (parts::frozen_notice(&snapshot, request.viewer()))
             @if records.is_empty() { p.empty { "No record yet." } } @else { div.scroll { table {
                 thead { tr { th.roomy { "sent" } th { "challenge" } th { "language" } th.number { "record" } @if has_par { th.number { "to par" } } th {} } }

@@ -1,0 +1,83 @@
+//! A challenge looked back on: each language's best solution, and how the record fell.
+
+use super::board::BoardRow;
+use super::boards::Boards;
+use super::records::{self, Record};
+use super::rejection::{Rejection, Result, Viewer, is_organiser};
+use super::shortlist::BoardEntry;
+use crate::store::Store;
+use crate::sync::lock;
+use crate::verdict::Verdict;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+pub struct Galleries {
+    store: Arc<Store>,
+    boards: Arc<Boards>,
+    /// A history reads every entry, so it is kept, with the boards' revision that it is of.
+    histories: Mutex<HashMap<String, (u64, Arc<[Record]>)>>,
+}
+
+pub struct Gallery {
+    /// The best of each language, and the best language first.
+    pub solutions: Vec<Solution>,
+    /// Each entry that led when it came, oldest first.
+    pub history: Arc<[Record]>,
+}
+
+pub struct Solution {
+    pub row: BoardRow,
+    /// `None` unless solutions are revealed.
+    pub source: Option<Vec<u8>>,
+}
+
+impl Galleries {
+    pub(super) fn new(store: Arc<Store>, boards: Arc<Boards>) -> Self {
+        Self { store, boards, histories: Mutex::default() }
+    }
+
+    pub fn of(&self, challenge: &str, viewer: Viewer) -> Result<Gallery> {
+        let snapshot = self.boards.snapshot().shown_to(viewer)?;
+        snapshot.version_for(challenge, viewer)?;
+        if !snapshot.has_gallery_for(challenge, viewer) {
+            return Err(Rejection::Forbidden("the gallery opens at the end".into()));
+        }
+        let may_read = is_organiser(viewer) || snapshot.are_solutions_revealed(challenge);
+        let overall = self.boards.ranking(challenge, viewer, (None, None))?;
+        let mut solutions = Vec::<Solution>::new();
+        for placing in &overall.placings {
+            let language = &placing.card.submission.language;
+            if solutions.iter().any(|solution| solution.row.language == *language)
+                || snapshot.course.languages.get(language).is_none()
+            {
+                continue;
+            }
+            let ranking = self.boards.ranking(challenge, viewer, (Some(language.clone()), None))?;
+            let best = ranking.results.first().filter(|row| row.rank.is_some() && row.verdict == Verdict::Accepted);
+            if let Some(row) = best.cloned() {
+                solutions.push(Solution { source: may_read.then(|| self.store.source(row.id)).transpose()?, row });
+            }
+        }
+        Ok(Gallery { solutions, history: self.history(challenge)? })
+    }
+
+    fn history(&self, challenge: &str) -> Result<Arc<[Record]>> {
+        let mut histories = lock(&self.histories);
+        let revision = self.boards.revision();
+        if let Some((_, history)) = histories.get(challenge).filter(|(then, _)| *then == revision) {
+            return Ok(history.clone());
+        }
+        let snapshot = self.boards.snapshot();
+        let version = snapshot.version(challenge)?;
+        let mut entries = Vec::new();
+        for user in self.store.entrants(challenge)? {
+            let own = self.store.entries(challenge, user, false)?;
+            let own = own.into_iter().filter_map(|entry| BoardEntry::of(entry, &snapshot, version));
+            entries.extend(records::among(own, &version.challenge).into_iter().map(|record| record.entry));
+        }
+        entries.sort_by_key(|entry| entry.id);
+        let history: Arc<[Record]> = records::among(entries, &version.challenge).into();
+        histories.insert(challenge.into(), (revision, history.clone()));
+        Ok(history)
+    }
+}

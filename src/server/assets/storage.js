@@ -1,0 +1,41 @@
+// The browser's storage, which can be full or forbidden. The pages must work without it.
+
+/** @typedef {"localStorage" | "sessionStorage"} Area */
+
+/**
+ * @param {Area} area
+ * @param {string} key
+ * @returns {any}
+ */
+export function read(area, key) {
+  try {
+    return JSON.parse(window[area].getItem(key) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * With no value, it is removed. Tells whether that worked.
+ * @param {Area} area
+ * @param {string} key
+ * @param {unknown} [value]
+ */
+export function write(area, key, value) {
+  try {
+    if (value === undefined) window[area].removeItem(key);
+    else window[area].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} prefix */
+export function localKeys(prefix) {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
+}

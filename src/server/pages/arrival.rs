@@ -1,0 +1,40 @@
+//! What a stranger's link brought along, which every link keeps until they are in.
+
+use super::parts::escaped;
+use crate::server::request::Request;
+
+#[derive(Clone, Default, serde::Deserialize)]
+pub struct Arrival {
+    next: Option<String>,
+    pub organiser: Option<String>,
+    /// The join code.
+    pub code: Option<String>,
+    #[serde(skip)]
+    is_signed_in: bool,
+}
+
+impl Arrival {
+    pub fn of(request: &Request) -> Self {
+        Self { is_signed_in: request.user.is_some(), ..request.query().unwrap_or_default() }
+    }
+
+    pub fn leading_to(self, next: &str) -> Self {
+        Self { next: Some(next.into()), ..self }
+    }
+
+    /// Only ever a path on this site.
+    pub fn next(&self) -> &str {
+        let is_local = |path: &&str| {
+            path.starts_with('/') && !path.starts_with("//") && path.chars().all(|c| c.is_ascii_graphic() && c != '\\')
+        };
+        self.next.as_deref().filter(is_local).unwrap_or(if self.organiser.is_some() { "/organiser" } else { "/" })
+    }
+
+    pub fn link(&self, path: &str) -> String {
+        let next = self.next.as_ref().filter(|_| ["/join", "/sign-in"].contains(&path));
+        let codes = [("code", self.code.as_ref()), ("organiser", self.organiser.as_ref())];
+        let kept = [("next", next)].into_iter().chain(codes.into_iter().filter(|_| !self.is_signed_in));
+        let query: Vec<_> = kept.filter_map(|(name, value)| Some(format!("{name}={}", escaped(value?)))).collect();
+        if query.is_empty() { path.into() } else { format!("{path}?{}", query.join("&")) }
+    }
+}

@@ -1,0 +1,93 @@
+//! What came of an entry or a trial, wherever that is shown.
+
+use super::{parts, styles};
+use crate::contest::{CourseSnapshot, EntryView, OWN_INPUT, Viewer};
+use crate::report::columns;
+use crate::report::html::{badge, candidate::failure, prose};
+use crate::result::{CaseResult, Redacted};
+use crate::text::visible_lines;
+use crate::units::{count, show_size};
+use crate::verdict::Verdict;
+use maud::{Markup, html};
+
+/// How many failing cases are open beside the editor, and on a page of their own. The rest can be opened.
+const OPEN_BESIDE_EDITOR: usize = 2;
+const OPEN_ON_OWN_PAGE: usize = 10;
+const MOST_FAILURES: usize = 500;
+
+pub fn of_entry(snapshot: &CourseSnapshot, viewer: Viewer, entry: &EntryView, is_beside_editor: bool) -> Markup {
+    html! { div.card.outcome id={ "entry-" (entry.id) } data-id=(entry.id) {
+        p.spread {
+            span.verdict { (parts::status(entry)) }
+            @if is_beside_editor { span.facts { a href=(parts::edit_link(&entry.challenge, entry.id, &entry.language, entry.style)) { "Edit this" } a href={ "/submissions/" (entry.id) } { "#" (entry.id) } } }
+        }
+        @if let Some(wanted) = &entry.waits_for { p { "It waits for " (wanted) "." } }
+        @if let Some(card) = &entry.result {
+            (figures(card))
+            @if entry.flaky { p { "It passed every case once, and then failed a further pass, on new random cases or by chance." } }
+            (style_hint(snapshot, viewer, &entry.challenge, card))
+            (explanation(card, if is_beside_editor { OPEN_BESIDE_EDITOR } else { OPEN_ON_OWN_PAGE }))
+        }
+    } }
+}
+
+pub fn of_trial(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card: &Redacted) -> Markup {
+    let own = card.run.cases.iter().find(|case| case.name == OWN_INPUT).filter(|_| card.run.total == 1);
+    html! { div.card.outcome {
+        p.spread {
+            span.verdict { @if own.is_some() && card.is_accepted() { span.badge.neutral { "ran" } } @else { (badge(card.run.verdict)) } }
+            span.faint { "a trial; nothing was entered" }
+        }
+        @match own.and_then(|case| Some((case, case.evidence.as_ref()?))) {
+            Some((case, evidence)) => {
+                @if let Some(message) = &case.message { p { @if case.verdict == Verdict::WrongAnswer { (prose(message)) } @else { "It " (prose(message)) "." } } }
+                (style_hint(snapshot, viewer, challenge, card))
+                dl.data {
+                    @if evidence.transcript.is_empty() { dt { "stdout" } dd { pre { (evidence.stdout) } } } @else { dt { "transcript" } dd { pre { (evidence.transcript) } } }
+                    @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr) } } }
+                    dt { "used" } dd { (case.figures.cpu) ", " (show_size(case.figures.memory_kib * 1024)) }
+                }
+            },
+            None => { (figures(card)) (style_hint(snapshot, viewer, challenge, card)) (explanation(card, OPEN_BESIDE_EDITOR)) },
+        }
+    } }
+}
+
+fn style_hint(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card: &Redacted) -> Markup {
+    snapshot
+        .version_for(challenge, viewer)
+        .map(|version| styles::hint(snapshot, &version.challenge, card))
+        .unwrap_or_default()
+}
+
+fn figures(card: &Redacted) -> Markup {
+    html! { p.facts {
+        span { strong { (card.run.passed) "/" (card.run.total) } " cases" }
+        @for (name, figure) in columns::achievements(card) { span { (name) " " strong { (figure) } } }
+        span { strong { (card.submission.bytes) } " bytes" }
+        @if card.submission.chars != card.submission.bytes { span { strong { (card.submission.chars) } " chars" } }
+        @if card.timing.figures.memory_kib > 0 { span { strong { (card.timing.figures.cpu) } " CPU" } span { strong { (show_size(card.timing.figures.memory_kib * 1024)) } } }
+        @if card.is_accepted() && card.confirmed > 0 { span { "confirmed " (card.confirmed) "×" } }
+    } }
+}
+
+fn explanation(card: &Redacted, open: usize) -> Markup {
+    let is_failure = |case: &&CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
+    let failing: Vec<&CaseResult> = card.run.cases.iter().filter(is_failure).collect();
+    let unpassed = card.run.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
+    let hidden = (card.run.total - card.run.passed).saturating_sub(unpassed);
+    html! {
+        @for note in card.diagnosis.iter().map(|diagnosis| &diagnosis.hint).chain(&card.submission.bytes_note).chain(&card.submission.suspicion) { p.notice { (prose(note)) } }
+        @match &card.run.message {
+            Some(message) if card.run.verdict == Verdict::CompileError && message.contains('\n') => pre.panel { (visible_lines(message)) },
+            Some(message) => p.panel.lines { (prose(&visible_lines(message))) },
+            None => @if hidden > 0 { p { "It did not pass " (count(hidden, "hidden case")) "." } },
+        }
+        @for case in failing.iter().take(open) { (failure(case)) }
+        @if failing.len() > open { details {
+            summary { (count(failing.len() - open, "more failing case")) }
+            @for case in failing.iter().take(MOST_FAILURES).skip(open) { (failure(case)) }
+            @if failing.len() > MOST_FAILURES { p.faint { "Only the first " (MOST_FAILURES) " are shown." } }
+        } }
+    }
+}

@@ -112,6 +112,7 @@ function listen() {
 }
 
 export function follow() {
+  byId("signed-out").querySelector("a")?.setAttribute("href", `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
   showTimes(document.querySelectorAll("time"));
   setInterval(() => showTimes(document.querySelectorAll("time.countdown")), 250);
   if (!document.hidden) listen();

@@ -91,7 +91,7 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                 main #main {
                     noscript { p.notice { "Joining and submitting here need JavaScript. The boards work without it." } }
                     p #offline .notice data-keep hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
-                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " a href=(sign_in_first(request)) { "Sign in again" } }
+                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " a href="/sign-in" { "Sign in again" } }
                     div #banners {
                         @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (reason) } }
                         (messages::unread(request, &unread))
@@ -119,15 +119,10 @@ fn clock(request: &Request) -> Markup {
     } }
 }
 
-/// A way to sign in that leads back here.
-fn sign_in_first(request: &Request) -> String {
-    let here = request.parts.uri.path_and_query().map_or("/", |here| here.as_str());
-    Arrival::of(request).leading_to(here).link("/sign-in")
-}
-
 pub fn refusal(request: &Request, status: StatusCode, rejection: &Rejection) -> Response {
     if let Rejection::SignIn(_) = rejection {
-        return Redirect::to(&sign_in_first(request)).into_response();
+        let here = request.parts.uri.path_and_query().map_or("/", |here| here.as_str());
+        return Redirect::to(&Arrival::of(request).leading_to(here).link("/sign-in")).into_response();
     }
     let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "Not available" };
     let body = html! { div.hero { h1 { (title) } p.sentence { (prose(&rejection.to_string())) "." } p { a.button href=(Arrival::of(request).link("/")) { "Back to the contest" } } } };

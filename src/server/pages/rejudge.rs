@@ -16,8 +16,7 @@ pub fn page(request: &Request) -> Result<Response> {
     let preview = request.contest.rejudges.preview(&request.id)?;
     let route = format!("/api/v1/organiser/rejudges/{}", escaped(&request.id));
     let discard = parts::action(&format!("DELETE {route}"), "Discard", "The rejudge was discarded.");
-    // It reads every case file, which is too much for a page that follows the clock.
-    let warning = if preview.pending == 0 { request.contest.rejudge_warning(&request.id)? } else { None };
+    let warning = request.contest.rejudge_warning(&request.id)?;
     let body = html! {
         h1 { "Rejudge" }
         p.faint { (parts::challenge_link(&snapshot, request.viewer(), &request.id)) ". No board changes until you apply it." }

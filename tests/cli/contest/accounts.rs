@@ -12,7 +12,29 @@ fn a_handle_is_plain_and_taken_once() {
         site.stranger().send("POST /api/v1/users", json!({"handle": handle, "password": password}))
     };
     join("JOSÉ", PASSWORD).is(409);
-    for handle in ["", "<b>", "../up", ".git", "a b", "\u{3164}", &"a".repeat(33)] {
+    join("Jose\u{301}", PASSWORD).is(409);
+    site.stranger().send("POST /api/v1/sessions", json!({"handle": "Jose\u{301}", "password": PASSWORD})).is(201);
+    for handle in ["नमस्ते", "தமிழ்", "น้ำ", "Nguyễn", "李明", "مُحَمَّد"] {
+        site.join(handle)
+            .get(&format!(
+                "/players/{}",
+                percent_encoding::utf8_percent_encode(handle, percent_encoding::NON_ALPHANUMERIC)
+            ))
+            .is(200);
+    }
+    for handle in [
+        "\u{301}a",
+        "a\u{fe0f}",
+        "a\u{200d}b",
+        &format!("x{}", "\u{301}".repeat(9)),
+        "",
+        "<b>",
+        "../up",
+        ".git",
+        "a b",
+        "\u{3164}",
+        &"a".repeat(33),
+    ] {
         join(handle, PASSWORD).is(400).says("a handle is");
     }
     join("ann", "short").is(400).says("8 to 256");
@@ -126,4 +148,37 @@ fn no_sign_in_with_the_old_password_outlives_a_reset() {
             stranger.with_token(&token).get("/api/v1/me").is(401);
         }
     }
+}
+
+#[test]
+fn a_token_expires_after_90_days() {
+    let site = Site::start(echo_course(""), &[]);
+    let ann = site.join("ann");
+    let browser = site.stranger().with("cookie", &format!("underpar_session={}", ann.token));
+    let age = |hours: i64| {
+        site.database().execute("UPDATE tokens SET created_at = created_at - ? * 3600000", [hours]).unwrap()
+    };
+    age(90 * 24 - 1);
+    ann.get("/api/v1/me").is(200);
+    browser.get("/account").is(200);
+    age(1);
+    ann.get("/api/v1/me").is(401).says("expired");
+    assert_eq!(browser.get("/account").is(303).header("location"), "/sign-in?next=%2Faccount");
+    site.course.write("mine.sh", "cat");
+    site.course
+        .run(&["submit", "trial", "mine.sh", "--server", &site.url, "--token", &ann.token])
+        .exits(2)
+        .says("expired");
+    site.stranger().send("POST /api/v1/sessions", json!({"handle": "ann", "password": PASSWORD})).is(201);
+}
+
+#[test]
+fn a_stream_of_events_ends_with_its_sign_in() {
+    let site = Site::start(echo_course("[contest]\njoin_code = 'birdie'"), &[]);
+    site.stranger().get("/api/v1/events").is(401);
+    site.stranger().get("/api/v1/events?only=contest").is(200);
+    let ann = site.stranger().join(json!({"handle": "ann", "password": PASSWORD, "join_code": "birdie"}));
+    let events = ann.events();
+    ann.send("DELETE /api/v1/sessions", json!({})).is(200);
+    assert_eq!(events.filter(|name| name != "contest").collect::<Vec<_>>(), ["account"]);
 }

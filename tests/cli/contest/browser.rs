@@ -1,21 +1,21 @@
-//! The site in a real Chromium.
+//! The pages in a real Chromium, as things change under them.
 
-use super::echo_course;
-use super::site::{PASSWORD, Site};
-use super::webdriver::{Browser, CONTROL, ENTER, ESCAPE, TAB};
+use super::site::{Client, PASSWORD, Site, places};
+use super::webdriver::{Browser, CONTROL, ENTER, TAB};
+use super::{echo_course, write_challenge, write_settings};
 use serde_json::json;
 
-const SOURCE: &str = "[name=source]";
+pub const SOURCE: &str = "[name=source]";
 
 /// By keyboard alone.
-fn join(url: &str, handle: &str) -> Browser {
+pub fn join(url: &str, handle: &str) -> Browser {
     let browser = Browser::open(url);
     browser.type_in("[name=handle]", &format!("{handle}{TAB}{PASSWORD}{ENTER}"));
     browser.await_text("nav.me", handle);
     browser
 }
 
-fn at_the_editor(site: &Site) -> Browser {
+pub fn at_the_editor(site: &Site) -> Browser {
     let browser = join(&format!("{}/join?next=/challenges/trial", site.url), "ann");
     browser.click("option[value=bash]");
     browser
@@ -37,32 +37,6 @@ fn a_second_browser_sees_the_board_change() {
     spectator.await_text("#board tbody", "ann shortest");
     assert_eq!(spectator.evaluate("[isSamePage, document.querySelector('td.lead').innerText]"), json!([true, "7"]));
     assert_eq!([player.complaints(), spectator.complaints()], [json!([]), json!([])]);
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn the_count_shown_is_the_count_scored() {
-    let site = Site::start(echo_course(""), &[]);
-    let player = at_the_editor(&site);
-    player.type_in(SOURCE, &format!("cat\n{TAB}#é{ESCAPE}{TAB}"));
-    assert_eq!(player.evaluate("document.activeElement.tagName"), "SUMMARY");
-    player.reload();
-    player.await_text("#count", "8 bytes · 7 chars");
-    player.click("summary");
-    player.type_in("[name=input]", &format!("birdie{CONTROL}{ENTER}"));
-    player.await_text("#trial", "birdie");
-    player.click("#submit");
-    player.await_text("#latest", "8 bytes");
-
-    site.course.write("mine.args.sh", b"echo $1\r\n#\xff\xe2\x82\r\n");
-    player.type_in("[name=file]", site.course.path("mine.args.sh").to_str().unwrap());
-    player.await_text("#count", "15 bytes · 15 chars");
-    player.click("#submit");
-    player.await_text("#latest", "15 bytes");
-    player.await_text("#latest", "accepted");
-    player.click("#upload button");
-    assert_eq!(player.evaluate("document.querySelector('[name=source]').value"), "cat\n\t#é");
-    assert_eq!(player.complaints(), json!([]));
 }
 
 #[test]
@@ -89,23 +63,175 @@ fn a_corrected_statement_reaches_an_open_page_and_keeps_the_draft() {
     let mut site = Site::start(echo_course(""), &[]);
     let player = at_the_editor(&site);
     player.type_in(SOURCE, "cat");
-    super::write_challenge(&site.course, "statement = 'Every line, that is.'", "");
+    write_challenge(&site.course, "statement = 'Every line, that is.'", "");
     site.organiser().send("POST /api/v1/organiser/reload", json!({})).is(200);
     player.await_text(".statement", "Every line");
     player.await_text("#count", "3 bytes");
 }
 
+/// With a client of the same account.
+fn organiser(site: &mut Site) -> (Browser, Client) {
+    let browser = join(&site.server.await_line("which works once: "), "boss");
+    let client = site.stranger().with_token(browser.cookies()[0]["value"].as_str().unwrap());
+    (browser, client)
+}
+
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
-fn starter_code_follows_the_language_until_it_is_edited() {
-    let site = Site::start(crate::course::Course::trial("signature = 'twice(n: int) -> int'", &[("2", "4")]), &[]);
+fn a_double_click_disqualifies_and_the_player_is_told_at_once() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (boss, api) = organiser(&mut site);
+    boss.go(&format!("{}/organiser/players", site.url));
+    boss.await_text("main", "0 players");
     let player = at_the_editor(&site);
-    let source = || player.evaluate("document.querySelector('[name=source]').value");
-    assert_eq!(source(), "");
-    player.click("option[value=rust]");
-    assert_eq!(source(), site.course.run(&["starter", "trial", "rust"]).stdout);
-    player.type_in(SOURCE, "// mine");
-    player.click("option[value=c]");
-    assert!(source().as_str().unwrap().contains("// mine"));
-    assert_eq!(player.complaints(), json!([]));
+    boss.await_text("main", "1 player");
+    boss.type_in("[name=reason]", "two accounts");
+    site.join("abe");
+    boss.await_text("main", "2 players");
+    boss.double_click("#player-2 .danger", || boss.await_text("#player-2", "Reinstate"));
+    player.await_text("#banners", "You are disqualified: two accounts");
+    assert_eq!(api.read("organiser/players")["players"][1]["disqualified"], "two accounts");
+    boss.click("#player-2 .ruling button");
+    player.await_true("document.querySelector('#banners').innerText == ''");
+    assert_eq!([boss.complaints(), player.complaints()], [json!([]), json!([])]);
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_new_password_stays_until_it_is_dismissed() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (boss, api) = organiser(&mut site);
+    site.join("ann");
+    site.join("bob");
+    boss.go(&format!("{}/organiser/players", site.url));
+    boss.click("#player-2 [data-show] button");
+    boss.await_text("#notices", "The new password of ann:");
+    let password = boss.text("#notices .secret").unwrap();
+    boss.type_in("#player-3 [name=reason]", &format!("rude{ENTER}"));
+    boss.await_text("#player-3", "Reinstate");
+    api.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    boss.reload();
+    boss.await_text("#notices", &password);
+    site.stranger().send("POST /api/v1/sessions", json!({"handle": "ann", "password": password})).is(201);
+    boss.click("#notices button");
+    boss.reload();
+    assert!(!boss.text("body").unwrap().contains(&password));
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_rejudge_page_follows_warns_and_confirms() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (boss, _) = organiser(&mut site);
+    let ann = site.join("ann");
+    ann.scores("head -1", "accepted");
+    site.join("bob").scores("cat # every line", "accepted");
+    boss.go(&format!("{}/organiser/rejudges/trial", site.url));
+    write_challenge(&site.course, "rank = ['bytes']", "[[case]]\ninput = \"a\\nb\"\noutput = \"a\\nb\"");
+    boss.click("#rejudge button");
+    boss.await_text("#on-disk", "has changed on disk");
+    boss.click("#on-disk button");
+    boss.await_text("#notices", "The course was read again");
+    boss.await_text("#rejudge", "2 of 2 submissions");
+    assert_eq!(boss.text("#on-disk").unwrap(), "");
+    boss.click("#rejudge button");
+    boss.await_text("#rejudge", "loses");
+    ann.scores("cat # mended", "accepted");
+    boss.await_text("#rejudge", "Nobody's place changes");
+    boss.await_text("#rejudge", "Apply 2 results");
+    boss.click("#rejudge .primary");
+    boss.await_text("#notices", "The rejudge was applied");
+    assert_eq!(places(&ann.board("")), ["1 ann", "2 bob"]);
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_stranger_sees_the_start_and_keeps_the_join_code() {
+    let mut site = Site::start(echo_course("[contest]\njoin_code = 'birdie'\nstart = 2999-01-01"), &[]);
+    let stranger = Browser::open(&format!("{}/?code=birdie", site.url));
+    stranger.await_text("#clock", "starts in");
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(2);
+    write_settings(&site.course, &format!("[contest]\njoin_code = 'birdie'\nstart = {soon}\nend = 2999-01-01"));
+    site.organiser().send("POST /api/v1/organiser/reload", json!({})).is(200);
+    stranger.await_text("#clock", "ends in");
+    assert!(!stranger.text("body").unwrap().contains("Say it back"));
+    stranger.click("a[href^='/standings']");
+    stranger.await_text("h1", "Sign in");
+    stranger.click("nav.me .primary");
+    stranger.await_text("h1", "Join");
+    stranger.type_in("[name=handle]", &format!("नमस्ते{TAB}{PASSWORD}{ENTER}"));
+    stranger.await_text("h1", "Standings");
+    stranger.await_text("nav.me", "नमस्ते");
+    assert_eq!(stranger.complaints(), json!([]));
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_changed_password_is_confirmed_and_the_page_goes_on_working() {
+    let site = Site::start(echo_course(""), &[]);
+    let ann = join(&format!("{}/join?next=/account", site.url), "ann");
+    ann.type_in("[name=password]", &format!("{PASSWORD}{TAB}battery staple{ENTER}"));
+    ann.await_text("#notices", "Your password is changed");
+    ann.await_true("!document.querySelector('[aria-busy]')");
+    ann.click("[data-show=token] button");
+    ann.await_text("[data-show=token] output", "up_");
+    assert_eq!(ann.text("#signed-out"), None);
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_question_is_answered_and_an_announcement_reaches_the_editor() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (boss, _) = organiser(&mut site);
+    let ann = at_the_editor(&site);
+    ann.click("a[href^='/messages?']");
+    ann.await_text("#composer", "Ask the organiser");
+    ann.type_in("[name=text]", "May I print `\\r`?");
+    ann.click("#composer button");
+    ann.await_text("#messages", "Waiting for an answer");
+    ann.go(&format!("{}/challenges/trial", site.url));
+    ann.type_in(SOURCE, "ca");
+    boss.await_text("header", "Messages 1");
+    boss.go(&format!("{}/messages", site.url));
+    boss.type_in("#messages [name=text]", "No.");
+    boss.click("#messages [name=public]");
+    boss.click("#messages .primary");
+    ann.await_text("#unread", "No.");
+    ann.await_text("#clarifications", "May I print \\r?");
+    boss.type_in("#composer [name=text]", "Pizza is here.");
+    boss.click("#composer button");
+    ann.await_text("#unread", "Pizza is here.");
+    assert_eq!(ann.evaluate("[document.activeElement.name, document.activeElement.value]"), json!(["source", "ca"]));
+    ann.click("#unread button");
+    ann.await_true("!document.querySelector('#unread')");
+    assert_eq!([boss.complaints(), ann.complaints()], [json!([]), json!([])]);
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn on_a_phone_a_long_handle_leaves_the_scores_in_sight() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let handle = "W".repeat(32);
+    site.join(&handle).scores("cat", "accepted");
+    site.join("bob").scores("cat #", "accepted");
+    let phone = join(&site.server.await_line("which works once: "), &"M".repeat(32));
+    phone.become_a_phone();
+    let player = format!("players/{handle}");
+    for path in [
+        "",
+        "boards/trial",
+        "standings",
+        "challenges/trial",
+        "gallery/trial",
+        "submissions",
+        "organiser/players",
+        &player,
+    ] {
+        phone.go(&format!("{}/{path}", site.url));
+        let is_outside = "it => it.checkVisibility() && it.getBoundingClientRect().right > innerWidth";
+        let outside = format!(
+            "[...document.querySelectorAll('html, td, h1, svg, button')].filter({is_outside}).map(it => it.outerHTML)"
+        );
+        assert_eq!(phone.evaluate(&outside), json!([]), "{path}");
+    }
 }

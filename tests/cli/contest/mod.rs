@@ -4,14 +4,19 @@ mod accounts;
 mod boards;
 mod browser;
 mod durability;
+mod editor;
 mod evaluating;
+mod gallery;
 mod holes;
+mod messages;
 mod organising;
 mod phases;
 mod playing;
+mod proxy;
 mod routes;
+mod rulings;
 pub mod site;
-mod webdriver;
+pub mod webdriver;
 
 use crate::course::Course;
 

@@ -42,32 +42,6 @@ fn a_shipped_challenge_is_warned_of_under_any_name() {
 }
 
 #[test]
-fn a_ruling_shows_its_reason_and_can_be_taken_back() {
-    let mut site = Site::start(echo_course(""), &[]);
-    let (ann, bob, organiser) = (site.join("ann"), site.join("bob"), site.organiser());
-    ann.scores("cat", "accepted");
-    ann.scores("cat # longer", "accepted");
-    bob.scores("cat #", "accepted");
-    let rule = |method: &str, subject: &str, reason: &str| {
-        organiser.send(&format!("{method} /api/v1/organiser/{subject}/disqualification"), json!({"reason": reason}))
-    };
-    rule("PUT", "submissions/1", " ").is(400);
-    rule("PUT", "submissions/1", "a lookup table").is(200);
-    ann.scores("cat", "accepted");
-    let board = bob.board("");
-    assert_eq!(
-        (places(&board), &board[2]["disqualified"]),
-        (["1 bob", "2 ann", "null ann"].map(String::from).into(), &json!("a lookup table"))
-    );
-    rule("DELETE", "submissions/1", "").is(200);
-    assert_eq!(places(&bob.board("")), ["1 ann", "2 bob"]);
-
-    rule("PUT", "players/ann", "two accounts").is(200);
-    assert_eq!(places(&bob.board("")), ["1 bob", "null ann"]);
-    ann.send("POST /api/v1/submissions", super::routes::any_body()).is(403).says("two accounts");
-}
-
-#[test]
 fn a_reset_password_ends_the_old_sessions() {
     let mut site = Site::start(echo_course(""), &[]);
     let ann = site.join("ann");
@@ -171,4 +145,25 @@ fn a_judge_fault_is_retried_and_counts_against_nobody() {
         (organiser.send(&format!("POST {REJUDGE}/apply"), json!({})).status == 200).then_some(())
     });
     assert_verdict(&ann.result(id), "accepted");
+}
+
+#[test]
+fn only_the_preview_that_was_seen_is_applied() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (ann, bob, organiser) = (site.join("ann"), site.join("bob"), site.organiser());
+    ann.scores("head -1", "accepted");
+    write_challenge(&site.course, "rank = ['bytes']", "[[case]]\ninput = \"a\\nb\"\noutput = \"a\\nb\"");
+    organiser.send(&format!("POST {REJUDGE}"), json!({})).is(200).says("has changed on disk");
+    organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    assert_eq!(organiser.send(&format!("POST {REJUDGE}"), json!({})).json(), json!({"warnings": []}));
+    let preview =
+        || eventually("the rejudge", || Some(organiser.get(REJUDGE).json()).filter(|preview| preview["pending"] == 0));
+    let seen = preview();
+    bob.scores("cat # every line", "accepted");
+    bob.settled_board();
+    let now = preview();
+    organiser.send(&format!("POST {REJUDGE}/apply"), seen).is(409).says("the preview has changed");
+    assert_eq!(places(&bob.board("")), ["1 ann", "2 bob"]);
+    organiser.send(&format!("POST {REJUDGE}/apply"), now).is(200);
+    assert_eq!(places(&bob.board("")), ["1 bob", "2 ann"]);
 }

@@ -101,3 +101,43 @@ fn a_mistake_in_the_settings_is_named() {
         echo_course(&format!("[contest]\n{contest}")).run(&["serve"]).exits(2).says(cause).says("underpar.toml:");
     }
 }
+
+#[test]
+fn a_freeze_that_has_begun_stays_when_the_end_is_put_off() {
+    let in_minutes = |minutes| Timestamp::now() + jiff::SignedDuration::from_mins(minutes);
+    let mut site = Site::start(echo_course(&format!("[contest]\nfreeze = '1h'\nend = {}", in_minutes(200))), &[]);
+    let (ann, organiser) = (site.join("ann"), site.organiser());
+    let phase = |site: &Site| site.stranger().read("contest")["phase"].take();
+    change_settings(&site, &organiser, &format!("freeze = '1h'\nend = {}", in_minutes(300)));
+    assert_eq!(phase(&site), "running");
+    change_settings(&site, &organiser, &format!("freeze = '1h'\nend = {}", in_minutes(30)));
+    ann.scores("cat", "accepted");
+    change_settings(&site, &organiser, &format!("freeze = '1h'\nend = {}", in_minutes(120)));
+    assert!(phase(&site) == "frozen" && ann.board("").is_empty());
+    organiser.get("/organiser").says("the freeze had begun");
+    write_settings(&site.course, &format!("[contest]\nfreeze = '1h'\nend = {}", in_minutes(240)));
+    site.restart();
+    assert!(phase(&site) == "frozen" && site.stranger().board("").is_empty());
+
+    change_settings(
+        &site,
+        &organiser.with_token(&organiser.token),
+        &format!("freeze = {}\nend = {}", in_minutes(180), in_minutes(240)),
+    );
+    assert_eq!(places(&site.stranger().board("")), ["1 ann"]);
+}
+
+#[test]
+fn a_revealed_solution_says_that_it_was_wrong() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (ann, organiser) = (site.join("ann"), site.organiser());
+    ann.scores("echo par", "wrong-answer");
+    organiser.send("PUT /api/v1/organiser/submissions/1/disqualification", json!({"reason": "a lookup table"})).is(200);
+    change_settings(&site, &organiser, "end = 2020-01-01\nreveal_solutions = true");
+    site.stranger()
+        .get("/submissions/1")
+        .says("wrong-answer")
+        .says("1/2 cases")
+        .says("a lookup table")
+        .never_says(super::SECRET);
+}

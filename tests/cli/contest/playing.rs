@@ -164,3 +164,47 @@ fn a_failing_entrys_figures_leave_hidden_cases_out() {
     );
     assert_eq!(ann.board("")[0]["wall_ms"], result["wall_ms"]);
 }
+
+#[test]
+fn a_failure_shows_what_was_printed_and_every_case_can_be_opened() {
+    let course = echo_course("");
+    let cases: String = (1..=4).map(|n| format!("[[case]]\ninput = 'hole{n}'\noutput = 'hole{n}'\n")).collect();
+    super::write_challenge(&course, "compare = { mode = 'checker', file = 'reference/check.sh' }", &cases);
+    course.write("reference/check.sh", "exit 43");
+    let site = Site::start(course, &[]);
+    let ann = site.join("ann");
+    for source in ["rev", "rev; exit 3"] {
+        let page =
+            ann.send("POST /trials", json!({"challenge": "trial", "language": "bash", "source": source})).is(200);
+        page.says("<dt>printed</dt><dd><pre>rap")
+            .says("<summary>3 more failing cases")
+            .says("4eloh")
+            .never_says("style menu");
+    }
+}
+
+#[test]
+fn the_wrong_style_is_pointed_out_and_each_is_explained() {
+    let course = crate::course::Course::trial("fields = ','", &[("3,a", "7")]);
+    super::write_settings(&course, "[language.bash.function]\nrun = ['bash', '{source}']");
+    let site = Site::start(course, &[]);
+    let ann = site.join("ann");
+    let tried = |style, source| {
+        ann.send("POST /trials", json!({"challenge": "trial", "language": "bash", "style": style, "source": source}))
+    };
+    tried("stdin", "f(){ echo 7;}").says("If it is a function, choose “Function of the fields” in the style menu");
+    tried("fn", "exit 1").says("choose “Reads stdin” in the style menu");
+    tried("stdin", "echo 8").says("expected <code class=\"quoted\">7</code>").never_says("style menu").never_says("`");
+    let page = ann.get("/challenges/trial").says("<code>f(3, &quot;a&quot;)</code> gives <code>7</code>");
+    page.says("program &quot;3&quot; &quot;a&quot;").says("split at <code class=\"quoted\">,</code>");
+}
+
+#[test]
+fn an_empty_program_is_on_a_board_only_if_it_passes_something() {
+    let site = Site::start(echo_course("[language.same]\nextensions = ['same']\nrun = ['cat']"), &[]);
+    let ann = site.join("ann");
+    ann.scores("", "wrong-answer");
+    assert!(ann.board("").is_empty());
+    ann.result(ann.offer(json!({"challenge": "trial", "language": "same", "source": ""})));
+    assert_eq!(ann.board("")[0]["bytes"], 0);
+}

@@ -26,6 +26,12 @@ const EXPECTED: &[(&str, [u16; 3])] = &[
     ("GET /api/v1/submissions/1/source", [404, 200, 404]),
     ("POST /api/v1/trials", [401, 200, 200]),
     ("GET /api/v1/challenges/trial/inputs", [404; 3]),
+    ("GET /api/v1/challenges/trial/gallery", [403; 3]),
+    ("GET /gallery/trial", [403; 3]),
+    ("GET /api/v1/messages", [200; 3]),
+    ("GET /messages", [200; 3]),
+    ("PUT /api/v1/me/read", [401, 200, 200]),
+    ("POST /api/v1/questions", [401, 201, 201]),
     ("GET /", [200; 3]),
     ("GET /join", [200; 3]),
     ("GET /sign-in", [200; 3]),
@@ -57,7 +63,10 @@ pub fn every_route() -> Vec<String> {
 
 /// It suits every route that takes a body.
 pub fn any_body() -> Value {
-    json!({"handle": "ann", "password": PASSWORD, "challenge": "trial", "language": "bash", "source": "echo '<script>'", "reason": "none"})
+    json!({
+        "handle": "ann", "password": PASSWORD, "challenge": "trial", "language": "bash", "source": "echo '<script>'",
+        "reason": "none", "text": "Why?", "until": "2020-01-01T00:00:00Z",
+    })
 }
 
 /// All that these clients can read.
@@ -114,6 +123,8 @@ fn what_people_write_stays_text() {
     let source = format!("echo '{TAG}!' | tee /dev/stderr");
     ann.scores(&source, "wrong-answer");
     organiser.send("PUT /api/v1/organiser/submissions/1/disqualification", json!({"reason": TAG})).is(200);
+    ann.send("POST /api/v1/questions", json!({"challenge": "trial", "text": format!("`{TAG}`")})).is(201);
+    organiser.send("PUT /api/v1/organiser/questions/1/answer", json!({"text": TAG, "public": true})).is(200);
     let mut pages = everything_readable(&[&ann, &organiser]);
     pages.retain(|(route, _)| !route.contains("/api/") && !route.contains("/health") && !route.contains("/metrics"));
     let offer = json!({"challenge": "trial", "language": "bash", "source": source, "input": ""});

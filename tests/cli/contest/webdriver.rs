@@ -8,6 +8,7 @@ use std::process::Command;
 /// Keys, as WebDriver numbers them. Control stays down until the end of what is typed.
 pub const TAB: char = '\u{e004}';
 pub const ENTER: char = '\u{e007}';
+pub const SHIFT: char = '\u{e008}';
 pub const CONTROL: char = '\u{e009}';
 pub const ESCAPE: char = '\u{e00c}';
 
@@ -28,7 +29,10 @@ impl Browser {
         // Chromium will not start as root with its sandbox.
         let args: Vec<&str> =
             quiet.split(' ').chain(rustix::process::geteuid().is_root().then_some("--no-sandbox")).collect();
-        let wanted = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        let wanted = json!({
+            "goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "SEVERE"},
+            "acceptInsecureCerts": true, "unhandledPromptBehavior": "accept",
+        });
         let made = client.send("POST /session", json!({"capabilities": {"alwaysMatch": wanted}})).is(200).json();
         let browser = Self { client, session: made["value"]["sessionId"].as_str().unwrap().into(), _driver: driver };
         browser.go(url);
@@ -48,9 +52,65 @@ impl Browser {
         self.command("refresh", json!({}));
     }
 
+    pub fn back(&self) {
+        self.command("back", json!({}));
+    }
+
+    #[track_caller]
+    fn ask(&self, path: &str) -> Value {
+        self.client.get(&format!("/session/{}/{path}", self.session)).is(200).json()["value"].take()
+    }
+
+    /// Goes to a new tab, and gives the handle of the one that it left.
+    pub fn open_tab(&self, url: &str) -> Value {
+        let left = self.ask("window");
+        self.switch_to(&self.command("window/new", json!({"type": "tab"}))["handle"]);
+        self.go(url);
+        left
+    }
+
+    pub fn switch_to(&self, tab: &Value) {
+        self.command("window", json!({"handle": tab}));
+    }
+
+    /// A command of Chromium's own DevTools protocol.
+    pub fn devtools(&self, command: &str, params: Value) {
+        self.command("goog/cdp/execute", json!({"cmd": command, "params": params}));
+    }
+
+    pub fn become_a_phone(&self) {
+        let screen = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false});
+        self.devtools("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    pub fn cookies(&self) -> Value {
+        self.ask("cookie")
+    }
+
+    #[track_caller]
+    fn find(&self, selector: &str) -> Value {
+        self.command("element", json!({"using": "css selector", "value": selector}))
+    }
+
+    /// `between` runs after the first click, so that the page can change under the second.
+    pub fn double_click(&self, selector: &str, between: impl Fn()) {
+        let middle = self.evaluate(&format!(
+            "(it => (it.scrollIntoView({{block: 'center'}}), it = it.getBoundingClientRect(), [it.x + it.width / 2, it.y + it.height / 2]))\
+            (document.querySelector({selector:?}))"
+        ));
+        for count in [1, 2] {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event =
+                    json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": count});
+                self.devtools("Input.dispatchMouseEvent", event);
+            }
+            between();
+        }
+    }
+
     #[track_caller]
     fn act_on(&self, selector: &str, action: &str, body: Value) {
-        let found = self.command("element", json!({"using": "css selector", "value": selector}));
+        let found = self.find(selector);
         self.command(
             &format!("element/{}/{action}", found.as_object().unwrap().values().next().unwrap().as_str().unwrap()),
             body,
@@ -76,13 +136,20 @@ impl Browser {
         if reply.status == 200 { reply.json()["value"].take() } else { Value::Null }
     }
 
+    /// What is shown of it.
+    pub fn text(&self, selector: &str) -> Option<String> {
+        let shown = format!("(it => it?.checkVisibility() && it.innerText)(document.querySelector({selector:?}))");
+        self.evaluate(&format!("document.readyState == 'complete' && {shown}")).as_str().map(String::from)
+    }
+
     #[track_caller]
     pub fn await_text(&self, selector: &str, text: &str) {
-        let expression =
-            format!("document.readyState == 'complete' && document.querySelector({selector:?})?.innerText");
-        eventually(&format!("{text:?} in {selector}"), || {
-            self.evaluate(&expression).as_str()?.contains(text).then_some(())
-        });
+        eventually(&format!("{text:?} in {selector}"), || self.text(selector)?.contains(text).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn await_true(&self, expression: &str) {
+        eventually(expression, || (self.evaluate(expression) == true).then_some(()));
     }
 
     /// Errors of scripts, and breaches of the content security policy.

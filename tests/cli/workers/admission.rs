@@ -43,11 +43,14 @@ fn times_from_another_class_are_not_ranked_until_they_are_taken_again() {
     bob.scores("cat", "accepted");
     let board = ann.board("");
     assert_eq!(places(&board), ["1 ann", "1 bob"]);
+    assert_eq!(ann.read("standings")["standings"][0]["provisional"], true);
+    ann.get("/standings").says(">provisional<");
     assert!(board.iter().all(|line| line["untimed"] == true && line["provisional"] == true));
     let spinner = bob.submit("while :; do :; done");
     bob.await_entry(spinner, |entry| entry["waits_for"] == "a worker of the class official that has bash");
     let _official = nats.worker("official", &["--class", "official"]);
     assert_eq!(places(&ann.settled_board()), ["1 bob", "2 ann"]);
+    ann.get("/standings").never_says("provisional");
     assert!(ann.result(slow)["class"] == "official" && bob.result(spinner)["class"] == "official");
 }
 

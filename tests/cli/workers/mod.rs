@@ -2,6 +2,7 @@
 
 mod admission;
 mod commands;
+mod credentials;
 mod failures;
 pub mod nats;
 

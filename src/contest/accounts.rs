@@ -86,7 +86,10 @@ impl Accounts {
         if is_organiser && !is_invited(&invitation) {
             return Err(used_link());
         }
-        let user = self.store.add_user(&handle, &hash, is_organiser)?;
+        // The first release did not normalise them.
+        let looks_the_same = |user: &User| handle::normalised(&user.handle).to_lowercase() == handle.to_lowercase();
+        let is_taken = !handle.is_ascii() && self.store.users()?.iter().any(looks_the_same);
+        let user = if is_taken { None } else { self.store.add_user(&handle, &hash, is_organiser)? };
         let user = user.ok_or_else(|| Rejection::Conflict("that handle is taken".into()))?;
         invitation.take_if(|_| is_organiser);
         drop(invitation);

@@ -13,7 +13,7 @@ pub fn carry_over(store: &Store, settings: &mut ContestSettings) -> store::Resul
     let Some([Some(freeze), end]) = stored else { return Ok(false) };
     let now = Timestamp::now();
     // An end that passed while the server was down has shown nothing.
-    let has_lifted = end.is_some_and(|end| end <= now) && seed::was_shown(store);
+    let has_lifted = end.is_some_and(|end| seed::was_shown_after(store, end));
     let is_kept = settings.is_freeze_relative
         && freeze <= now
         && !has_lifted

@@ -4,7 +4,7 @@ use super::board::BoardRow;
 use super::boards::Boards;
 use super::records::{self, Record};
 use super::rejection::{Rejection, Result, Viewer, is_organiser};
-use super::shortlist::BoardEntry;
+use super::shortlist::{BoardEntry, without_repeats};
 use crate::store::Store;
 use crate::sync::lock;
 use crate::verdict::Verdict;
@@ -73,7 +73,9 @@ impl Galleries {
         for user in self.store.entrants(challenge)? {
             let own = self.store.entries(challenge, user, false)?;
             let own = own.into_iter().filter_map(|entry| BoardEntry::of(entry, &snapshot, version));
-            entries.extend(records::among(own, &version.challenge).into_iter().map(|record| record.entry));
+            entries.extend(
+                records::among(without_repeats(own), &version.challenge).into_iter().map(|record| record.entry),
+            );
         }
         entries.sort_by_key(|entry| entry.id);
         let history: Arc<[Record]> = records::among(entries, &version.challenge).into();

@@ -6,7 +6,7 @@ use super::rejection::{Rejection, Result, Viewer, is_organiser};
 use crate::course::contest::Phase;
 use crate::store::{Message, MessageId, Store, User};
 use jiff::Timestamp;
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 pub const MESSAGE_CHARS: usize = 2000;
 const MOST_OPEN_QUESTIONS: u32 = 10;
@@ -23,24 +23,31 @@ impl Messages {
     pub fn seen_by(&self, viewer: Viewer) -> Result<Vec<Message>> {
         let snapshot = self.boards.snapshot();
         snapshot.ensure_joined(viewer)?;
-        let is_hidden = |id: &String| {
-            snapshot.phase() == Phase::Before
-                || snapshot.version(id).is_ok_and(|_| snapshot.version_for(id, viewer).is_err())
-        };
         let mut messages = self.store.messages(viewer.map(|user| user.id), is_organiser(viewer))?;
-        messages.retain(|message| is_organiser(viewer) || !message.challenge.as_ref().is_some_and(is_hidden));
+        messages.retain_mut(|message| {
+            let Some(id) = message.challenge.as_ref().filter(|_| !is_organiser(viewer)) else { return true };
+            let version = snapshot.version_for(id, viewer).ok().filter(|_| snapshot.phase() != Phase::Before);
+            // It is news when it appears, however long before it was written.
+            let appeared = version.and_then(|version| version.challenge.start).max(snapshot.settings().start);
+            message
+                .post
+                .iter_mut()
+                .for_each(|post| post.at = appeared.map_or(post.at, |appeared| appeared.max(post.at)));
+            version.is_some()
+        });
+        messages.sort_by_key(|message| Reverse((message.at(), message.id)));
         for question in messages.iter_mut().flat_map(|message| &mut message.question) {
             question.handle.take_if(|_| !viewer.is_some_and(|user| user.is_organiser || user.id == question.asker));
         }
         Ok(messages)
     }
 
-    /// For an organiser, the questions that wait for an answer.
-    pub fn unread(&self, user: &User) -> Result<Vec<Message>> {
+    /// What a player has not read, or an organiser has not answered.
+    pub fn waiting_for(&self, user: &User) -> Result<Vec<Message>> {
         let read_until = self.store.read_until(user.id)?;
         let mut messages = self.seen_by(Some(user))?;
         messages.retain(|message| match &message.post {
-            Some(post) => !user.is_organiser && post.at > read_until,
+            Some(post) => !user.is_organiser && post.at.as_millisecond() > read_until.as_millisecond(),
             None => user.is_organiser,
         });
         Ok(messages)

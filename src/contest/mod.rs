@@ -149,8 +149,8 @@ impl Contest {
 
     /// The seed of the random cases, once it is no longer secret.
     pub fn revealed_seed(&self, viewer: Viewer) -> Option<u64> {
-        let may_see = self.phase() == Phase::Ended && self.snapshot_for(viewer).is_ok();
-        (may_see && seed::mark_shown(&self.store)).then_some(self.loader.seed)
+        let snapshot = self.snapshot_for(viewer).ok().filter(|snapshot| snapshot.phase() == Phase::Ended)?;
+        seed::mark_shown(&self.store, snapshot.settings().end?).then_some(self.loader.seed)
     }
 
     /// With the player, whose handle may have been spelt otherwise.

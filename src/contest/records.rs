@@ -1,7 +1,7 @@
 //! Records over time: each entry that was the best yet.
 
 use super::rejection::{Result, Viewer};
-use super::shortlist::BoardEntry;
+use super::shortlist::{BoardEntry, without_repeats};
 use super::snapshot::CourseSnapshot;
 use crate::challenge::Challenge;
 use crate::rank::{self, standings::to_par};
@@ -9,7 +9,7 @@ use crate::result::Figures;
 use crate::store::{Store, SubmissionId, User};
 use jiff::Timestamp;
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// It holds no more than a board's row does.
@@ -43,7 +43,11 @@ pub fn of(player: &User, viewer: Viewer, snapshot: &CourseSnapshot, store: &Stor
                 by_language.entry(entry.language.clone()).or_default().extend(BoardEntry::of(entry, snapshot, version));
             }
         }
-        records.extend(by_language.into_values().flat_map(|entries| among(entries, &version.challenge)));
+        records.extend(
+            by_language
+                .into_values()
+                .flat_map(|entries| among(without_repeats(entries.into_iter()), &version.challenge)),
+        );
     }
     records.sort_by_key(|record| record.id);
     Ok(records)
@@ -52,11 +56,9 @@ pub fn of(player: &User, viewer: Viewer, snapshot: &CourseSnapshot, store: &Stor
 /// `entries` are oldest first.
 pub fn among(entries: impl IntoIterator<Item = Arc<BoardEntry>>, challenge: &Challenge) -> Vec<Record> {
     let mut records = Vec::<Record>::new();
-    let mut programs = HashSet::new();
     for entry in entries {
         let card = &entry.card;
-        // As on a board, a program that is sent again draws no luckier time.
-        let counts = card.is_accepted() && card.is_ranked() && programs.insert(entry.program());
+        let counts = card.is_accepted() && card.is_ranked();
         if !counts || records.last().is_some_and(|last| !rank::is_ahead(card, &last.entry.card, &challenge.rank)) {
             continue;
         }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::store::{Store, unusable};
+use jiff::Timestamp;
 
 const SEED: &str = "seed";
 const SHOWN: &str = "seed shown";
@@ -21,7 +22,12 @@ pub fn was_shown(store: &Store) -> bool {
     store.fact(SHOWN).is_ok_and(|fact| fact.is_some())
 }
 
+/// Whether anybody has seen the contest as it was after this end.
+pub fn was_shown_after(store: &Store, end: Timestamp) -> bool {
+    store.fact(SHOWN).is_ok_and(|fact| fact == Some(end.to_string()))
+}
+
 /// Tells whether that is on record.
-pub fn mark_shown(store: &Store) -> bool {
-    was_shown(store) || store.set_fact(SHOWN, "").is_ok()
+pub fn mark_shown(store: &Store, end: Timestamp) -> bool {
+    was_shown_after(store, end) || store.set_fact(SHOWN, &end.to_string()).is_ok()
 }

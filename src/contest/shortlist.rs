@@ -7,6 +7,7 @@ use crate::store::{Entry, StoredResult, SubmissionId, UserId};
 use crate::{evaluate::Step, rank, verdict::Verdict};
 use clap::ValueEnum;
 use jiff::Timestamp;
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
@@ -46,15 +47,22 @@ impl BoardEntry {
         Some(Arc::new(Self { id, user, is_proposal, revision, submitted_at, is_stale, fingerprint, card }))
     }
 
-    /// The same for one player's entries that only repeat each other.
-    pub fn program(&self) -> (UserId, [u8; 16], bool) {
-        (self.user, self.fingerprint, self.is_stale)
-    }
-
     pub fn is_same(&self, other: &Self) -> bool {
         let state = |entry: &Self| (entry.id, entry.is_proposal, entry.revision);
         state(self) == state(other) && self.card.disqualified == other.card.disqualified
     }
+}
+
+/// Sending the same program again draws no luckier time or pass. `entries` are one player's, oldest first.
+pub fn without_repeats<E: Borrow<Arc<BoardEntry>>>(entries: impl Iterator<Item = E>) -> impl Iterator<Item = E> {
+    let mut settled = HashSet::new();
+    entries.filter(move |entry| {
+        let BoardEntry { card, fingerprint, is_stale, .. } = &**entry.borrow();
+        let was_caught = card.flaky.is_some() && card.run.verdict != Verdict::TimeLimit;
+        let is_repeat = settled.contains(&(*fingerprint, *is_stale));
+        settled.extend((card.is_accepted() || !card.is_ranked() || was_caught).then_some((*fingerprint, *is_stale)));
+        !is_repeat
+    })
 }
 
 /// `entries` are one player's, oldest first.
@@ -63,15 +71,8 @@ pub fn shortlist<'a>(
     version: &ChallengeVersion,
 ) -> Vec<Arc<BoardEntry>> {
     let mut by_language = BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new();
-    let mut seen = HashSet::new();
-    for entry in entries {
-        // Sending the same program again draws no luckier time or pass.
-        let was_caught = entry.card.flaky.is_some() && entry.card.run.verdict != Verdict::TimeLimit;
-        let is_settled = entry.card.is_accepted() || !entry.card.is_ranked() || was_caught;
-        if !seen.contains(&entry.program()) {
-            seen.extend(is_settled.then_some(entry.program()));
-            by_language.entry(&entry.card.submission.language).or_default().push(entry);
-        }
+    for entry in without_repeats(entries) {
+        by_language.entry(&entry.card.submission.language).or_default().push(entry);
     }
     by_language.into_values().flat_map(|entries| in_one_language(&entries, version)).collect()
 }

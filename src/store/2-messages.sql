@@ -13,5 +13,5 @@ CREATE TABLE messages (
 -- They have read the messages that were posted up to then.
 ALTER TABLE users ADD COLUMN read_until INTEGER NOT NULL DEFAULT 0;
 
--- A ruling holds for every entry of a player's with the same fingerprint.
-CREATE INDEX rulings ON submissions (user, challenge, fingerprint) WHERE disqualified IS NOT NULL;
+-- A ruling holds for every entry of a player's with the same source, so each entry that is read looks for one.
+CREATE INDEX rulings ON submissions (user, challenge) WHERE disqualified IS NOT NULL;

@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 /// Later than any before it, so that "read until" never covers a message that was not seen.
-const POSTED_AT: &str = "max(?1, coalesce((SELECT max(posted_at) + 1 FROM messages), 0))";
+const POSTED_AT: &str =
+    "max(?1, coalesce((SELECT max(posted_at) FROM messages), 0) + 1, (SELECT max(read_until) FROM users) + 1)";
 
 pub struct Message {
     pub id: MessageId,
@@ -31,6 +32,17 @@ pub struct Post {
     pub at: Timestamp,
 }
 
+impl Message {
+    /// When it last changed.
+    pub fn at(&self) -> Timestamp {
+        self.post
+            .as_ref()
+            .map(|post| post.at)
+            .or(self.question.as_ref().map(|question| question.at))
+            .unwrap_or_default()
+    }
+}
+
 fn message(row: &Row) -> Result<Message> {
     let at = |column: usize| row.get(column).map(|millis| Timestamp::from_millisecond(millis).unwrap_or_default());
     let question = |asker| Result::Ok(Question { asker, handle: row.get(3)?, text: row.get(4)?, at: at(5)? });
@@ -49,11 +61,10 @@ fn now() -> i64 {
 }
 
 impl Store {
-    /// The newest first: those that are public or `asker`'s, or with `everyones` all.
+    /// Those that are public or `asker`'s, or with `everyones` all.
     pub fn messages(&self, asker: Option<UserId>, everyones: bool) -> Result<Vec<Message>> {
         let sql = "SELECT m.id, challenge, asker, handle, question, asked_at, text, posted_at, is_public
-            FROM messages m LEFT JOIN users ON users.id = asker WHERE is_public OR asker = ? OR ?
-            ORDER BY coalesce(posted_at, asked_at) DESC, m.id DESC";
+            FROM messages m LEFT JOIN users ON users.id = asker WHERE is_public OR asker = ? OR ?";
         self.read(|db| db.prepare_cached(sql)?.query_map(params![asker, everyones], message)?.collect())
     }
 
@@ -96,7 +107,7 @@ impl Store {
 
     pub fn mark_read(&self, user: UserId, until: Timestamp) -> Result<()> {
         let sql = "UPDATE users SET read_until =
-            max(read_until, min(?, coalesce((SELECT max(posted_at) FROM messages), 0))) WHERE id = ?";
-        self.write(|db| db.execute(sql, params![until.as_millisecond(), user]).map(drop))
+            max(read_until, min(?, max(?, coalesce((SELECT max(posted_at) FROM messages), 0)))) WHERE id = ?";
+        self.write(|db| db.execute(sql, params![until.as_millisecond(), now(), user]).map(drop))
     }
 }

@@ -50,8 +50,12 @@ pub struct Search<'a> {
 /// A board needs a result's cases only for the figures of a failing one that is stored without them.
 const CASES_IF_NEEDED: &str = "iif(verdict != 'accepted' AND card -> 'visible' IS NULL, cases, NULL)";
 
-const RULING_ON_PROGRAM: &str = "SELECT disqualified FROM submissions same WHERE same.disqualified IS NOT NULL
-    AND same.user = s.user AND same.challenge = s.challenge AND same.fingerprint = s.fingerprint";
+/// By its bytes alone, since the same ones may run as well in another style or language.
+const RULING_ON_PROGRAM: &str = "SELECT disqualified FROM submissions same
+    WHERE same.disqualified IS NOT NULL AND same.user = s.user AND same.challenge = s.challenge
+    AND (SELECT content FROM sources WHERE submission = same.id) = (SELECT content FROM sources WHERE submission = s.id)";
+const IS_SAME_PROGRAM: &str =
+    "(SELECT content FROM sources WHERE submission = s.id) = (SELECT content FROM sources WHERE submission = ?1)";
 
 /// With `as_proposed`, a rejudge's results stand in for the ones that count.
 fn select(cases: &str, as_proposed: bool) -> String {
@@ -174,14 +178,18 @@ impl Store {
 
     /// Each other player who has entered the same program, with their first such entry.
     pub fn others_with_program(&self, entry: &Entry) -> Result<Vec<(SubmissionId, String)>> {
-        let sql = "SELECT min(s.id), handle FROM submissions s JOIN users ON users.id = user
-            WHERE challenge = ? AND fingerprint = ? AND user != ? GROUP BY user ORDER BY 1";
-        let values = params![entry.challenge, entry.fingerprint, entry.user];
-        self.read(|db| db.prepare_cached(sql)?.query_map(values, |row| row.try_into())?.collect())
+        let sql = format!(
+            "SELECT min(s.id), handle FROM submissions s JOIN users ON users.id = user
+            WHERE challenge = ?2 AND user != ?3 AND bytes = ?4 AND {IS_SAME_PROGRAM} GROUP BY user ORDER BY 1"
+        );
+        let values = params![entry.id, entry.challenge, entry.user, entry.bytes as i64];
+        self.read(|db| db.prepare_cached(&sql)?.query_map(values, |row| row.try_into())?.collect())
     }
 
     pub fn disqualify_program(&self, entry: &Entry, reason: Option<&str>) -> Result<()> {
-        let sql = "UPDATE submissions SET disqualified = ? WHERE user = ? AND challenge = ? AND fingerprint = ?";
-        self.write(|db| db.execute(sql, params![reason, entry.user, entry.challenge, entry.fingerprint]).map(drop))
+        let sql = format!(
+            "UPDATE submissions AS s SET disqualified = ?4 WHERE challenge = ?2 AND user = ?3 AND {IS_SAME_PROGRAM}"
+        );
+        self.write(|db| db.execute(&sql, params![entry.id, entry.challenge, entry.user, reason]).map(drop))
     }
 }

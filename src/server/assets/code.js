@@ -15,7 +15,7 @@ export class Code {
   #area;
   #draw;
   #onEdit;
-  /** So it does for someone who is only passing through by keyboard. */
+  /** True until they type or click here, so that someone who is only tabbing through is not caught. */
   #tabLeaves = true;
 
   /**

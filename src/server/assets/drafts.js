@@ -20,6 +20,8 @@ export class Drafts {
   isSaved = true;
   /** @type {{language?: string, open: Record<string, Draft>}} */
   #tab;
+  /** @type {Draft[]} Those that this page had open. Their undo is tied to them, and the storage may not have taken them. */
+  #closed = [];
   #prefix;
   #habit;
   #blank;
@@ -36,7 +38,8 @@ export class Drafts {
     this.#tab = read("sessionStorage", this.#prefix) ?? { open: {} };
     // The first release kept one draft for a challenge.
     const first = read("localStorage", `draft/${handle}/${challenge}`);
-    if (first?.source && this.#store({ language: first.language, style: first.style, text: fromPlainText(first.source), id: newId(), at: 1 })) {
+    if (first?.input) write("localStorage", `input/${handle}/${challenge}`, first.input);
+    if (first && this.#store({ language: first.language, style: first.style, text: fromPlainText(first.source ?? ""), id: newId(), at: 1 })) {
       write("localStorage", `draft/${handle}/${challenge}`);
     }
     this.keepOwnText();
@@ -53,8 +56,9 @@ export class Drafts {
 
   /** The newest first, each text once, and none that is blank. */
   others() {
-    const all = [this.current, ...this.#stored(), ...Object.values(this.#tab.open)];
-    return all.filter((draft, at) => at > 0 && !this.isBlank(draft) && all.findIndex((other) => areSame(other, draft)) === at);
+    const all = [this.current, ...Object.values(this.#tab.open), ...this.#closed, ...this.#stored()];
+    const isFirst = (/** @type {Draft} */ draft, /** @type {number} */ at) => all.findIndex((other) => areSame(other, draft)) === at;
+    return all.filter(isFirst).slice(1).filter((draft) => !this.isBlank(draft)).sort((a, b) => b.at - a.at);
   }
 
   /** @param {Program} program */
@@ -71,7 +75,10 @@ export class Drafts {
   /** @param {Draft} draft */
   open(draft) {
     const replaced = this.#tab.open[draft.language];
-    if (replaced && replaced.id !== draft.id && this.isBlank(replaced)) this.remove(replaced);
+    if (replaced && replaced.id !== draft.id) {
+      if (this.isBlank(replaced)) this.remove(replaced);
+      else this.#closed.push(replaced);
+    }
     this.#tab.open[draft.language] = draft;
     this.#tab.language = draft.language;
     write("localStorage", this.#habit, { language: draft.language });
@@ -89,14 +96,11 @@ export class Drafts {
     this.change({});
   }
 
-  /** @param {Partial<Draft>} fields */
+  /** @param {Partial<Omit<Draft, "language">>} fields */
   change(fields) {
     this.keepOwnText();
     const draft = this.current;
-    delete this.#tab.open[draft.language];
     Object.assign(draft, fields, { at: Date.now() });
-    this.#tab.open[draft.language] = draft;
-    this.#tab.language = draft.language;
     this.isSaved = this.#store(draft);
     write("sessionStorage", this.#prefix, this.#tab);
   }
@@ -108,6 +112,7 @@ export class Drafts {
   remove(draft) {
     const isGone = (/** @type {Draft} */ other) => areSame(other, draft) && other.file === draft.file;
     for (const other of this.#stored().filter(isGone)) write("localStorage", this.#prefix + other.id);
+    this.#closed = this.#closed.filter((other) => !isGone(other));
     if (this.#tab.open[draft.language] && isGone(this.#tab.open[draft.language])) delete this.#tab.open[draft.language];
     write("sessionStorage", this.#prefix, this.#tab);
   }

@@ -21,7 +21,7 @@ import { read, write } from "./storage.js";
  * @property {{line: string[], block: string[][]}} comments
  */
 
-/** An upload with more unprintable bytes is an archive or an executable, and is not shown. */
+/** A draft with more unprintable bytes is an archive or an executable, and is not shown. */
 const MOST_UNPRINTABLE = 2000;
 
 /** @type {(selector: string) => any} */
@@ -78,7 +78,7 @@ class Editor {
     for (const help of find("#style-help").children) help.hidden = help.dataset.style !== draft.style;
     const history = this.histories.get(draft) ?? new History();
     this.histories.set(draft, history);
-    const isShown = !draft.file || draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
+    const isShown = draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
     this.code.load(isShown ? draft.text : undefined, history, { comments, keywords: this.keywords, hasCodePage: Boolean(codePage) });
     this.fillPalette(codePage);
     this.showState();
@@ -137,15 +137,14 @@ class Editor {
     this.code.focus();
   }
 
-  /** An upload only changes its language. Otherwise each language has its own draft. */
+  /** The text that is left behind may have been meant for the new language, so it is offered. */
   chooseLanguage() {
     const left = this.drafts.current;
     const language = this.languages.value;
-    if (left.file) this.drafts.change({ language });
-    else this.drafts.switchTo(language);
-    if (left.file || this.drafts.isBlank(left) || !this.drafts.isBlank(this.drafts.current)) return this.show();
-    const act = () => (this.drafts.add({ language, style: left.style, text: left.text }), this.show(), this.code.focus());
-    this.show({ text: `Your ${this.nameOf(left.language)} draft is kept.`, label: "Copy it here", act });
+    this.drafts.switchTo(language);
+    if (!left.file && (this.drafts.isBlank(left) || !this.drafts.isBlank(this.drafts.current))) return this.show();
+    const act = () => (this.drafts.add({ language, style: left.style, text: left.text, file: left.file }), this.show(), this.code.focus());
+    this.show({ text: `${left.file ?? `Your ${this.nameOf(left.language)} draft`} is kept.`, label: "Copy it here", act });
   }
 
   /** Starter code is for a function, so it comes and goes with that style until it is edited. */

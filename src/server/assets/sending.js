@@ -62,9 +62,9 @@ export function setUpSending(form, current) {
       if (same === entered.program && !evenAgain) {
         return say(form, `You have just sent this, as #${entered.id}. `, "neutral", button("Send it again", () => submit(true)));
       }
+      dropTrial();
       const { id } = await (await send("POST", "/api/v1/submissions", body)).json();
       entered = { program: same, id };
-      dropTrial();
       refresh().then(() => find("#latest .verdict")?.scrollIntoView({ block: "nearest" }));
     });
   }

@@ -94,7 +94,7 @@ fn text_of(snapshot: &CourseSnapshot, viewer: Viewer, message: &Message) -> Mark
             } }
             @if let Some(id) = &message.challenge { span { (parts::challenge_link(snapshot, viewer, id)) } }
             @if let Some(handle) = message.question.as_ref().and_then(|question| question.handle.as_ref()) { span { "asked by " bdi { (handle) } } }
-            @if let Some(at) = message.post.as_ref().map(|post| post.at).or(message.question.as_ref().map(|question| question.at)) { span { (parts::moment(at)) } }
+            span { (parts::moment(message.at())) }
         }
         @if let Some(question) = &message.question { blockquote.lines dir="auto" { (written(&question.text)) } }
         @if let Some(post) = &message.post { p.lines dir="auto" { (written(&post.text)) } }

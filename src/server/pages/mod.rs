@@ -43,7 +43,8 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
     let site = &snapshot.settings().title;
     let path = request.parts.uri.path();
     let arrival = Arrival::of(request);
-    let unread = request.viewer().map(|user| request.contest.messages.unread(user)).transpose()?.unwrap_or_default();
+    let unread =
+        request.viewer().map(|user| request.contest.messages.waiting_for(user)).transpose()?.unwrap_or_default();
     let only_contest = if snapshot.ensure_joined(request.viewer()).is_ok() { "" } else { "?only=contest" };
     let link = |to: &str, name: &str, also: &[&str]| {
         let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));

@@ -42,7 +42,7 @@ pub fn overview(request: &Request) -> Result<Response> {
         div #overview {
             p { "Players join at " code { (request.site()) (code) } }
             dl.figures {
-                div { dt { "Open questions" } dd { a href=(messages::PATH) { (request.contest.messages.unread(user)?.len()) } } }
+                div { dt { "Open questions" } dd { a href=(messages::PATH) { (request.contest.messages.waiting_for(user)?.len()) } } }
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
                 div { dt { "Running" } dd { (health.running) " of " (health.slots) } }

@@ -203,6 +203,9 @@ fn an_upload_outlasts_a_reload_and_leaves_the_draft_as_it_was() {
     player.reload();
     player.await_text("#count", "10 bytes");
     assert_eq!(draft(&player)[0], "c");
+    player.click("option[value=bash]");
+    assert_eq!(draft(&player), json!(["bash", "fn", "f(){ :;}"]));
+    player.click("option[value=c]");
     player.click("#upload button");
     assert_eq!(draft(&player), json!(["bash", "fn", "f(){ :;}"]));
     player.go(&format!("{}/standings", site.url));
@@ -247,6 +250,9 @@ fn a_draft_of_the_first_release_opens_and_a_full_storage_is_told() {
     player.await_text("#unsaved", "not saving");
     player.click("#submit");
     player.await_text("#latest", "9 bytes");
+    upload(&site, &player, "other.sh", b"cat");
+    player.type_in(SOURCE, "!");
+    assert_eq!(texts(&player, "#drafts code")[0], "echo $1 #");
 }
 
 #[test]

@@ -39,3 +39,16 @@ fn it_opens_at_the_end_with_each_languages_best_and_every_record() {
     end("reveal_solutions = true");
     stranger.get("/gallery/trial").says("idea");
 }
+
+#[test]
+fn a_program_that_was_caught_is_no_record_when_it_is_sent_again() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (ann, organiser) = (site.join("ann"), site.organiser());
+    ann.scores("cat", "accepted");
+    ann.settled_board();
+    let caught = r#"json_set(card, '$.verdict', 'wrong-answer', '$.flaky', json('{"case": "1", "replay": ""}'))"#;
+    site.database().execute(&format!("UPDATE results SET verdict = 'wrong-answer', card = {caught}"), []).unwrap();
+    ann.scores("cat", "accepted");
+    assert_eq!(organiser.read("challenges/trial/gallery")["history"], json!([]));
+    assert_eq!(ann.read("players/ann/records")["records"], json!([]));
+}

@@ -69,6 +69,13 @@ fn a_message_is_as_hidden_as_its_challenge_and_questions_are_limited() {
     ann.get("/api/v1/messages").never_says("bunker");
     ann.get("/").never_says("bunker");
     ann.send("POST /api/v1/questions", json!({"challenge": "trial", "text": "What is it?"})).is(404);
+    ann.send("PUT /api/v1/me/read", json!({"until": jiff::Timestamp::now()})).is(200);
+    std::fs::rename(site.course.path("challenges/trial.toml"), site.course.path("challenges/later.toml")).unwrap();
+    organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    ann.get("/api/v1/messages").never_says("bunker");
+    write_challenge(&site.course, &format!("start = {}", jiff::Timestamp::now()), "");
+    organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    ann.get("/standings").says("bunker");
     let statuses: Vec<_> =
         (0..11).map(|_| ann.send("POST /api/v1/questions", json!({"text": "When?"})).status).collect();
     assert_eq!(statuses, [&[201; 10][..], &[409]].concat());

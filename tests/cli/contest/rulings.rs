@@ -45,8 +45,11 @@ fn a_ruling_is_on_the_players_program_whenever_it_is_sent() {
 
     write_challenge(&site.course, "rank = ['bytes']", "[[case]]\ninput = 'more'\noutput = 'more'");
     organiser.send("POST /api/v1/organiser/reload", json!({})).is(200);
+    ann.result(ann.offer(json!({"challenge": "trial", "language": "bash", "style": "args", "source": "cat"})));
     let again = ann.scores("cat", "accepted");
-    assert_eq!(ann.read(&format!("submissions/{again}"))["disqualified"], "copied from bob");
+    for id in [again - 1, again] {
+        assert_eq!(ann.read(&format!("submissions/{id}"))["disqualified"], "copied from bob");
+    }
     assert_eq!(places(&bob.board("")), ["1 bob", "null ann"]);
     rule(&organiser, "DELETE", "submissions/2", "").is(200);
     assert!(

@@ -17,6 +17,7 @@ mod judge;
 mod log;
 mod options;
 mod output;
+mod pack;
 mod report;
 #[cfg(feature = "server")]
 mod serve;
@@ -64,6 +65,7 @@ enum Command {
     Show(browse::ShowArgs),
     Starter(browse::StarterArgs),
     Doctor(doctor::Args),
+    Pack(pack::Args),
     Grade(grade::Args),
     Fuzz(fuzz::Args),
     Audit(audit::Args),
@@ -126,6 +128,7 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Check(args) => check::run(course()?, &args),
         Command::Bless(args) => bless::run(&course()?, &args),
         Command::Grade(args) => grade::run(&course()?, &args),
+        Command::Pack(args) => pack::run(&course()?, &args),
         Command::Fuzz(args) => fuzz::run(&course()?, &args),
         Command::Audit(args) => audit::run(&course()?, &args),
         Command::Report(args) => report::run(&args),

@@ -97,6 +97,18 @@ pub fn load_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Chal
     Ok(challenges)
 }
 
+/// Those whose ids are given with commas between them.
+pub fn load_listed(course: &Course, ids: &str) -> Result<Vec<Challenge>> {
+    let mut challenges = Vec::<Challenge>::new();
+    for id in ids.split(',').map(str::trim) {
+        let challenge = load_challenges(course, Some(id))?.remove(0);
+        if challenges.iter().all(|known| known.id != challenge.id) {
+            challenges.push(challenge);
+        }
+    }
+    Ok(challenges)
+}
+
 /// The named challenge, or else all of them. Every broken one is reported, not only the first.
 pub fn check_challenges(course: &Course, wanted: Option<&str>) -> Result<Vec<Challenge>> {
     let loaded = wanted.map_or_else(|| course.challenges(), |id| Ok(vec![course.challenge(id)]))?;

@@ -12,7 +12,7 @@ const LEAST_SPAN: f64 = 3.0;
 /// Over a few neighbouring sizes both lines fit, and only the absurd degree gives an exponential away.
 const HIGHEST_DEGREE: f64 = 6.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Shape {
     Polynomial {
         degree: f64,
@@ -23,7 +23,7 @@ pub enum Shape {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Fit {
     pub shape: Shape,
     intercept: f64,

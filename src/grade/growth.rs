@@ -1,11 +1,11 @@
 //! Takes each answer up a challenge's ladder of sizes, until it fails or meets the limit.
 
 use super::fit::{Fit, fit};
-use crate::challenge::Ladder;
-use crate::evaluate::{ChallengeEntries, Executor};
+use crate::challenge::{Challenge, Ladder};
+use crate::evaluate::Executor;
 use crate::judge::{Error, Job, rungs};
 use crate::result::Scorecard;
-use crate::{units::Time, verdict::Verdict};
+use crate::{submission::Submission, units::Time, verdict::Verdict};
 use std::ops::Range;
 
 /// The top rungs carry the fit, so they are run again, and the least time counts.
@@ -14,6 +14,7 @@ const RUNGS_RUN_AGAIN: usize = 5;
 /// also run, with this many times the limit, for one more point.
 const LIMIT_FACTOR: u32 = 4;
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Growth {
     /// The sizes solved, with their CPU times.
     pub solved: Vec<(u64, Time)>,
@@ -29,17 +30,18 @@ pub struct Growth {
 /// One for each card, where the challenge has a ladder and the answer gets anything right.
 pub fn climb_all(
     executor: &dyn Executor,
-    entered: &ChallengeEntries,
+    challenge: &Challenge,
+    submissions: &[Submission],
     cards: &[Scorecard],
     seed: u64,
 ) -> Result<Vec<Option<Growth>>, Error> {
     let mut growths: Vec<Option<Growth>> = cards.iter().map(|_| None).collect();
-    let Some(ladder) = &entered.challenge.growth else { return Ok(growths) };
-    let rungs = rungs(executor.judge(), &entered.challenge, ladder, seed)?;
+    let Some(ladder) = &challenge.growth else { return Ok(growths) };
+    let rungs = rungs(executor.judge(), challenge, ladder, seed)?;
     let Ladder { sizes, target, .. } = ladder;
     let run = |stage: &str, factor: u32, climbs: &[(usize, Range<usize>)]| {
         let job = |(entry, span): &(usize, Range<usize>)| {
-            Job::new(&entered.challenge, &rungs[span.clone()], &entered.submissions[*entry])
+            Job::new(challenge, &rungs[span.clone()], &submissions[*entry])
                 .until_failure()
                 .with_times_multiplied(factor)
         };
@@ -86,6 +88,10 @@ pub fn climb_all(
 }
 
 impl Growth {
+    pub fn largest(&self) -> Option<u64> {
+        self.solved.last().map(|(size, _)| *size)
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &(u64, Time)> {
         self.solved.iter().chain(&self.beyond)
     }

@@ -1,5 +1,7 @@
 //! Takes answers as they arrive: each file, folder or archive is one candidate.
 
+use super::problems;
+use crate::challenge::Challenge;
 use crate::diagnostic::Diagnostic;
 use crate::language::Languages;
 use crate::project::{self, archive, files::is_litter};
@@ -9,17 +11,69 @@ use std::path::{Path, PathBuf};
 
 const DOCUMENTS: [&str; 7] = ["readme", "license", "notes", "instructions", "grades", "anonymous-key", "index"];
 
-pub struct Candidate {
+/// What one candidate sent.
+pub struct HandIn {
     pub name: String,
+    /// With none, they did not answer.
     pub files: Result<Vec<File>, String>,
 }
 
-/// The candidates, and a sentence for each thing that was passed over. `out` is where the grades go.
+/// For each challenge its hand-ins, and a sentence for each thing that was passed over. `out` is where the grades go.
+/// With several challenges, a path holds a folder for each, or else each candidate's files are named after them.
 pub fn gather(
     paths: &[PathBuf],
     out: &Path,
+    challenges: &[Challenge],
     languages: &Languages,
-) -> Result<(Vec<Candidate>, Vec<String>), Diagnostic> {
+) -> Result<(Vec<Vec<HandIn>>, Vec<String>), Diagnostic> {
+    let is_several = challenges.len() > 1;
+    let own_folders = |challenge: &Challenge| -> Vec<PathBuf> {
+        let inside = paths
+            .iter()
+            .map(|path| if files::name_of(path) == challenge.id { path.clone() } else { path.join(&challenge.id) });
+        inside.filter(|folder| is_several && folder.is_dir()).collect()
+    };
+    let folders: Vec<_> = challenges.iter().map(own_folders).collect();
+    let others: Vec<_> = paths.iter().filter(|path| !folders.concat().contains(path)).cloned().collect();
+    let (together, mut skipped) = candidates_in(&others, &[&folders.concat()[..], &[out.into()]].concat(), languages)?;
+    let mut all = Vec::new();
+    for own in &folders {
+        let (hand_ins, passed_over) = candidates_in(own, &[out.into()], languages)?;
+        all.push(hand_ins);
+        skipped.extend(passed_over);
+    }
+    for HandIn { name, files } in together {
+        let parts = match files {
+            Ok(files) if files.is_empty() => vec![Err("it holds no file in a known language".into()); challenges.len()],
+            Ok(files) if !is_several => vec![Ok(files)],
+            Ok(files) => match problems::split(&files, challenges) {
+                parts if parts.iter().all(Vec::is_empty) => {
+                    vec![Err("no file or folder of it is named after a problem".into()); parts.len()]
+                }
+                parts => parts.into_iter().map(Ok).collect(),
+            },
+            Err(reason) => vec![Err(reason); challenges.len()],
+        };
+        all.iter_mut().zip(parts).for_each(|(hand_ins, files)| hand_ins.push(HandIn { name: name.clone(), files }));
+    }
+    let names: Vec<String> = all.iter().flatten().map(|hand_in| hand_in.name.clone()).collect();
+    for (hand_ins, challenge) in all.iter_mut().zip(challenges) {
+        for files in hand_ins.iter_mut().flat_map(|hand_in| &mut hand_in.files) {
+            *files = problems::without_starters(std::mem::take(files), challenge, languages);
+        }
+        let mut known: HashSet<String> = hand_ins.iter().map(|hand_in| hand_in.name.to_lowercase()).collect();
+        let absent = names.iter().filter(|name| known.insert(name.to_lowercase()));
+        hand_ins.extend(absent.map(|name| HandIn { name: name.clone(), files: Ok(Vec::new()) }));
+    }
+    Ok((all, skipped))
+}
+
+fn candidates_in(
+    paths: &[PathBuf],
+    not_answers: &[PathBuf],
+    languages: &Languages,
+) -> Result<(Vec<HandIn>, Vec<String>), Diagnostic> {
+    let not_answers: Vec<PathBuf> = not_answers.iter().flat_map(|path| path.canonicalize()).collect();
     let mut candidates = Vec::new();
     let mut skipped = Vec::new();
     let mut taken = HashSet::new();
@@ -33,10 +87,10 @@ pub fn gather(
                 && DOCUMENTS.contains(&&*stem.to_lowercase())
                 && languages.by_extension(extension).is_none()
                 && archive::stem(&file_name).is_none();
-            if is_litter(&file_name)
-                || is_document
-                || path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path))
-            {
+            if path.canonicalize().is_ok_and(|path| not_answers.contains(&path)) {
+                continue;
+            }
+            if is_litter(&file_name) || is_document {
                 skipped.push(format!("{}: it is not an answer", path.display()));
                 continue;
             }
@@ -47,7 +101,7 @@ pub fn gather(
             skipped.extend(
                 read.iter().flat_map(|(_, failures)| failures).map(|failure| format!("{}/{failure}", path.display())),
             );
-            candidates.push(Candidate { name, files: read.map(|(files, _)| files) });
+            candidates.push(HandIn { name, files: read.map(|(files, _)| files) });
         }
     }
     Ok((candidates, skipped))

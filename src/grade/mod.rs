@@ -2,22 +2,25 @@
 
 mod anonymous;
 pub mod fit;
+mod grades;
 pub mod growth;
 pub mod intake;
+mod losses;
 pub mod own_tests;
+mod problems;
 pub mod similarity;
 
-use crate::challenge::{Challenge, RankKey};
+use crate::challenge::Challenge;
 use crate::diagnose::dependencies;
 use crate::evaluate::{self, ChallengeEntries, Executor, Policy, Seed};
 use crate::project::{self, Answer, Terms, fetch::Fetcher};
 use crate::verdict::Verdict;
-use crate::{judge::Error, result::Scorecard};
-use growth::Growth;
-use intake::Candidate;
+use crate::{course::Course, judge::Error, result::Scorecard, sandbox::File, submission::Submission};
+use intake::HandIn;
 
 pub use crate::project::Listing;
-pub use anonymous::hide_names;
+pub use anonymous::{HIDDEN, hide_names};
+pub use grades::*;
 
 /// A project with one of these may build by it, so failing to build without it is no zero.
 const BUILD_FILES: [&str; 9] = [
@@ -32,67 +35,110 @@ const BUILD_FILES: [&str; 9] = [
     "stack.yaml",
 ];
 
-pub struct Grades {
-    pub challenge: std::sync::Arc<Challenge>,
-    pub seed: u64,
-    /// Best first.
-    pub candidates: Vec<Grade>,
-    pub pairs: Vec<similarity::Pair>,
+/// An answer that is ready to be judged.
+pub struct Prepared {
+    pub submission: Submission,
+    /// The project that it came in, for its own tests.
+    whole: Submission,
+    listings: Vec<Listing>,
+    /// One that came with it, and is not read.
+    build_file: Option<String>,
 }
 
-pub struct Grade {
-    pub name: String,
-    /// The error says why there was nothing to run.
-    pub work: Result<GradedAnswer, String>,
+/// The error says why there is nothing to run.
+pub fn prepare(
+    name: &str,
+    files: &[File],
+    course: &Course,
+    challenge: &Challenge,
+    fetcher: Option<&Fetcher>,
+) -> Result<Prepared, String> {
+    let Answer { submission, whole, listings, .. } =
+        project::assemble(name, files, Terms { fetcher, ..challenge.terms(&course.languages) })?;
+    let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
+    // A function is built apart from its project, which can fail where the project's own build would not.
+    let is_built_apart = submission.project.is_none() && (!submission.style.is_function() || listings.len() > 1);
+    let build_file = files.iter().map(|file| &file.name).find(is_build_file).filter(|_| is_built_apart).cloned();
+    let whole = whole.unwrap_or_else(|| submission.clone());
+    Ok(Prepared { submission: course.surround(challenge, submission), whole, listings, build_file })
 }
 
-pub struct GradedAnswer {
-    pub card: Scorecard,
-    pub growth: Option<Growth>,
-    pub own_tests: Option<own_tests::OwnTests>,
-    /// The entry point first.
-    pub listings: Vec<Listing>,
-}
-
+/// Each hand-in's name and grade.
 pub fn grade(
     executor: &dyn Executor,
     challenge: Challenge,
-    candidates: Vec<Candidate>,
+    hand_ins: Vec<HandIn>,
     seed: Seed,
     policy: &Policy,
     fetcher: Option<&Fetcher>,
-) -> Result<Grades, Error> {
-    let languages = &executor.judge().course.languages;
+) -> Result<(Problem, Vec<(String, Grade)>), Error> {
+    let course = &executor.judge().course;
+    let problem = Problem::of(&challenge, course.digest(&challenge)?, seed.shown());
     let mut grades = Vec::new();
-    let mut entered = Vec::new();
-    let mut submissions = Vec::new();
-    let mut projects = Vec::new();
-    for Candidate { name, files } in candidates {
-        let is_build_file = |name: &&String| BUILD_FILES.contains(&name.rsplit('/').next().unwrap_or_default());
-        let build_file = files.iter().flatten().map(|file| &file.name).find(is_build_file).cloned();
-        match files.and_then(|files| project::assemble(&name, &files, Terms { fetcher, ..challenge.terms(languages) }))
-        {
-            Ok(Answer { submission, whole, listings, .. }) => {
-                // A function is built apart from its project, which can fail where the project's own build would not.
-                let is_built_apart = !submission.style.is_function() || listings.len() > 1;
-                let build_file = build_file.filter(|_| submission.project.is_none() && is_built_apart);
-                projects.push(whole.unwrap_or_else(|| submission.clone()));
-                submissions.push(executor.judge().course.surround(&challenge, submission));
-                entered.push((name, listings, build_file));
+    let mut answers = Vec::new();
+    let mut positions = Vec::new();
+    for HandIn { name, files } in hand_ins {
+        let file_names = files
+            .iter()
+            .flatten()
+            .map(|file| file.name.clone())
+            .filter(|name| project::files::dependency_folder(name).is_none())
+            .collect();
+        let mut work = Work::Missing;
+        if let Some(files) = files.map(|files| Some(files).filter(|files| !files.is_empty())).transpose() {
+            match files.and_then(|files| prepare(&name, &files, course, &challenge, fetcher)) {
+                Ok(answer) => {
+                    answers.push(answer);
+                    positions.push(grades.len());
+                }
+                Err(reason) => work = Work::NotGraded(reason),
             }
-            Err(reason) => grades.push(Grade { name, work: Err(reason) }),
         }
+        grades.push((name, Grade { work, digest: problem.digest.clone(), file_names, timeline: Vec::new() }));
     }
-    let entries = ChallengeEntries::new(challenge, submissions, Vec::new());
+    let entries =
+        ChallengeEntries::new(challenge, answers.iter().map(|answer| answer.submission.clone()).collect(), Vec::new());
     let cards = evaluate::scorecards(executor, std::slice::from_ref(&entries), seed, policy)?.remove(0);
-    let growths = growth::climb_all(executor, &entries, &cards, seed.value)?;
-    let own_tests = own_tests::run_all(executor, &entries.challenge, &projects, &cards);
-    let results = cards.into_iter().zip(growths).zip(own_tests);
-    for (((name, listings, build_file), submission), ((card, growth), own_tests)) in
-        entered.into_iter().zip(&entries.submissions).zip(results)
-    {
+    let findings = examine(executor, &entries.challenge, &answers, &cards, seed.value)?;
+    for (((answer, card), findings), at) in answers.into_iter().zip(cards).zip(findings).zip(positions) {
+        grades[at].1.work = answer.conclude(&entries.challenge, card, findings);
+    }
+    Ok((problem, grades))
+}
+
+/// Takes answers that have been judged up the ladder, and runs their own tests.
+pub fn examine(
+    executor: &dyn Executor,
+    challenge: &Challenge,
+    answers: &[Prepared],
+    cards: &[Scorecard],
+    seed: u64,
+) -> Result<Vec<Findings>, Error> {
+    let (submissions, projects): (Vec<_>, Vec<_>) =
+        answers.iter().map(|answer| (answer.submission.clone(), answer.whole.clone())).unzip();
+    let growths = growth::climb_all(executor, challenge, &submissions, cards, seed)?;
+    let own_tests = own_tests::run_all(executor, challenge, &projects, cards);
+    Ok(growths.into_iter().zip(own_tests).map(|(growth, own_tests)| Findings { growth, own_tests }).collect())
+}
+
+impl Prepared {
+    /// One that is a single file.
+    #[cfg(feature = "server")]
+    pub fn of_source(submission: Submission, name: String) -> Self {
+        let file = File { name, content: submission.source.clone() };
+        let listing = Listing {
+            text: project::listed_text(&file),
+            name: file.name,
+            comments: submission.language.comments.clone(),
+        };
+        let listings = Vec::from_iter((!submission.language.is_binary()).then_some(listing));
+        Self { whole: submission.clone(), submission, listings, build_file: None }
+    }
+
+    /// What failed for want of something that is not the answer's fault is not graded.
+    pub fn conclude(self, challenge: &Challenge, card: Scorecard, findings: Findings) -> Work {
         let said = card.run.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
-        let unread = build_file.filter(|_| card.run.verdict == Verdict::CompileError);
+        let unread = self.build_file.filter(|_| card.run.verdict == Verdict::CompileError);
         let unread = unread.map(|file| {
             format!("it does not build without its {file}, which is not read. {}", said.unwrap_or_default())
         });
@@ -100,42 +146,12 @@ pub fn grade(
             .run
             .message
             .clone()
-            .filter(|_| card.run.verdict == Verdict::Unavailable && submission.is_from_project());
-        let reason = incomplete.or_else(|| dependencies::missing(submission, &card.run)).or(unread);
-        let work = reason.map_or(Ok(GradedAnswer { card, growth, own_tests, listings }), Err);
-        grades.push(Grade { name, work });
-    }
-    let mut grades = Grades { challenge: entries.challenge, seed: seed.value, candidates: grades, pairs: Vec::new() };
-    grades.arrange();
-    Ok(grades)
-}
-
-impl Grades {
-    /// Sorts the candidates, and finds the pairs, which refer to them by position.
-    fn arrange(&mut self) {
-        let score = |grade: &Grade| grade.score().map_or(-1.0, |(earned, _)| earned);
-        let cost =
-            |grade: &Grade| grade.work.as_ref().map_or(f64::INFINITY, |work| RankKey::Value.metric().cost(&work.card));
-        let passed = |grade: &Grade| grade.work.as_ref().map_or(0, |work| work.card.run.passed);
-        self.candidates.sort_by(|a, b| {
-            score(b)
-                .total_cmp(&score(a))
-                .then(cost(a).total_cmp(&cost(b)))
-                .then(passed(b).cmp(&passed(a)))
-                .then_with(|| a.name.to_lowercase().cmp(&b.name.to_lowercase()))
-        });
-        let listings = self.candidates.iter().map(|grade| grade.work.as_ref().map_or(&[][..], |work| &work.listings));
-        self.pairs = similarity::pairs(&listings.collect::<Vec<_>>());
-    }
-}
-
-impl Grade {
-    /// Earned and possible. `None` where the answer could not be judged, which is not a zero, or is disqualified.
-    pub fn score(&self) -> Option<(f64, f64)> {
-        self.work
-            .as_ref()
-            .ok()
-            .filter(|work| work.card.is_ranked())
-            .map(|work| (work.card.score.earned, work.card.score.possible))
+            .filter(|_| card.run.verdict == Verdict::Unavailable && self.submission.is_from_project());
+        match incomplete.or_else(|| dependencies::missing(&self.submission, &card.run)).or(unread) {
+            Some(reason) => Work::NotGraded(reason),
+            None => Work::Graded(
+                GradedAnswer { losses: losses::of(challenge, &card), card, findings, listings: self.listings }.into(),
+            ),
+        }
     }
 }

@@ -7,14 +7,16 @@ use crate::judge::{Job, PROJECT_LIMITS};
 use crate::result::{RunResult, Scorecard};
 use crate::submission::{Project, Submission, needing};
 use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct OwnTests {
     pub outcome: Outcome,
     /// The end of what they printed, or why they did not run.
     pub said: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Passed,
     Failed,

@@ -38,7 +38,6 @@ pub fn unpack_bytes(packed: &[u8], add: AddFile) -> Result<(), String> {
     }
 }
 
-#[cfg(feature = "server")]
 pub fn zip(files: &[crate::sandbox::File]) -> std::io::Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for file in files {

@@ -23,6 +23,8 @@ use plan::{Planner, Tree};
 use std::path::Path;
 
 pub use entry_point::Listing;
+#[cfg(feature = "server")]
+pub use entry_point::listed_text;
 pub use plan::{Commands, Terms};
 
 /// One kind of project.

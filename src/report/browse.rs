@@ -147,6 +147,11 @@ pub fn terms(challenge: &Challenge) -> Vec<(&'static str, String)> {
     terms
 }
 
+/// Those that are not about golf or ranks.
+pub fn terms_of_interview(challenge: &Challenge) -> Vec<(&'static str, String)> {
+    terms(challenge).into_iter().filter(|(name, _)| !["rank", "par", "styles", "reach"].contains(name)).collect()
+}
+
 /// The start of a visible case, with invisible bytes drawn.
 #[derive(serde::Serialize)]
 pub struct Example {

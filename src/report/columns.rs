@@ -4,7 +4,7 @@ use super::{Board, Report, golf};
 use crate::challenge::RankKey;
 use crate::rank::RankedEntry;
 use crate::rank::standings::{Standing, to_par};
-use crate::result::{READS_ITS_SOURCE, Scorecard};
+use crate::result::{READS_ITS_SOURCE, Redacted, Scorecard};
 use crate::text::{excerpt, visible};
 use crate::units::{Time, count};
 use crate::verdict::Verdict;
@@ -113,7 +113,7 @@ impl BoardSection<'_> {
             let card = &placing.card;
             let notes = [
                 card.disqualified.as_ref().map(|reason| format!("disqualified: {reason}")),
-                why_it_failed(card),
+                why_it_failed(&Redacted::new(card)),
                 card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
                 card.flakiness(),
                 card.submission.suspicion.as_ref().map(|said| {
@@ -167,13 +167,14 @@ pub fn remarks(card: &Scorecard) -> String {
     [ruling, card.submission.suspicion.clone(), failure].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
+/// A hidden case gives its cause only if the card has not been redacted.
 pub fn why_it_failed(card: &Scorecard) -> Option<String> {
     if let Some(message) = &card.run.message {
         let line = message.lines().find(|line| line.contains("error")).or(message.lines().next())?;
         return Some(excerpt(line.trim().as_bytes(), 200));
     }
     let case = card.run.first_failure()?;
-    Some(match case.message.as_ref().filter(|_| !case.hidden) {
+    Some(match &case.message {
         Some(message) => {
             let stderr = case
                 .evidence
@@ -184,7 +185,7 @@ pub fn why_it_failed(card: &Scorecard) -> Option<String> {
             let last_words = stderr.lines().next_back().filter(|_| message.starts_with("exited"));
             let telling = crate::stderr::cause(stderr).or(last_words);
             let said = telling.map(|line| format!(": {}", excerpt(line.trim().as_bytes(), 120))).unwrap_or_default();
-            format!("\"{}\": {message}{said}", case.name)
+            format!("{}\"{}\": {message}{said}", if case.hidden { "the hidden case " } else { "" }, case.name)
         }
         None => format!("fails the hidden case \"{}\"", case.name),
     })

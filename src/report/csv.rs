@@ -2,8 +2,9 @@
 
 use super::{Report, growth};
 use crate::challenge::RankKey;
-use crate::grade::{Grade, Grades};
+use crate::grade::{Grades, Problem, Work};
 use crate::text::visible;
+use std::collections::HashMap;
 
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new()
@@ -68,59 +69,91 @@ pub fn boards(report: &Report) -> String {
     table([header.split(' ').map(String::from).collect()].into_iter().chain(rows))
 }
 
+/// A row for each candidate and problem.
 pub fn grades(grades: &Grades) -> String {
-    let groups = &grades.challenge.groups;
     let before = "candidate verdict score max_score passed total".split(' ').map(String::from);
-    let after =
-        "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests value"
-            .split(' ')
-            .map(String::from);
-    let header: Vec<String> =
-        before.chain(groups.iter().map(|group| text(&format!("group: {}", group.name)))).chain(after).collect();
-    let width = header.len();
-    let mut alike = vec![Vec::new(); grades.candidates.len()];
-    for (own, other) in grades.pairs.iter().flat_map(|pair| [(pair.first, pair.second), (pair.second, pair.first)]) {
-        alike[own].push(&*grades.candidates[other].name);
+    let after = "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests value \
+        challenge total_score total_max_score rank stale";
+    let mut header: Vec<String> = before.collect();
+    for column in grades.problems.iter().flat_map(|problem| &problem.groups).map(|group| group_column(group)) {
+        if !header.contains(&column) {
+            header.push(column);
+        }
     }
-    let row = |(grade, alike): (&Grade, Vec<&str>)| {
-        let mut row = vec![text(&grade.name)];
-        let (card, climb) = match &grade.work {
-            Ok(work) => (&work.card, work.growth.as_ref()),
-            Err(reason) => {
-                row.push("not-graded".into());
-                row.resize(width - 5, String::new());
-                return [row, vec![text(reason)], vec![String::new(); 4]].concat();
-            }
-        };
-        let if_scored = |figure: f64| grade.score().map(|_| figure.to_string()).unwrap_or_default();
-        row.extend([
-            card.run.verdict.to_string(),
-            if_scored(card.score.earned),
-            card.score.possible.to_string(),
-            card.run.passed.to_string(),
-            card.run.total.to_string(),
-        ]);
-        row.extend(card.score.groups.iter().take(groups.len()).map(|group| if_scored(group.earned)));
-        row.extend([
-            text(&card.submission.language),
-            text(&card.submission.path),
-            card.submission.bytes.to_string(),
-            millis(card.timing.figures.cpu),
-            card.timing.figures.memory_kib.to_string(),
-        ]);
-        let words = [
-            card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone()),
-            climb.and_then(|climb| Some(climb.solved.last()?.0.to_string())),
-            climb.map(growth::shape),
-            Some(alike[..alike.len().min(10)].join("; ")),
-            super::columns::why_it_failed(card),
-            card.disqualified.clone(),
-            card.submission.suspicion.clone(),
-            grade.work.iter().find_map(|work| Some(work.own_tests.as_ref()?.outcome.word().into())),
-        ];
-        row.extend(words.map(|cell| text(&cell.unwrap_or_default())));
-        row.push(RankKey::Value.metric().show(card).unwrap_or_default());
-        row
-    };
-    table([header].into_iter().chain(grades.candidates.iter().zip(alike).map(row)))
+    header.extend(after.split(' ').map(String::from));
+    let mut rows = vec![header.clone()];
+    for place in grades.places() {
+        let candidate = &grades.candidates[place.candidate];
+        for (problem, _) in grades.of(candidate) {
+            let mut cells = of_grade(grades, place.candidate, problem);
+            let total = grades
+                .total(candidate)
+                .into_iter()
+                .flat_map(|(earned, possible)| [("total_score", earned), ("total_max_score", possible)]);
+            cells.extend(
+                total
+                    .chain(place.rank.map(|rank| ("rank", rank as f64)))
+                    .map(|(column, figure)| (column.into(), figure.to_string())),
+            );
+            rows.push(header.iter().map(|column| cells.remove(column).unwrap_or_default()).collect());
+        }
+    }
+    table(rows)
+}
+
+fn group_column(group: &str) -> String {
+    text(&format!("group: {group}"))
+}
+
+/// By their columns.
+fn of_grade(grades: &Grades, at: usize, problem: &Problem) -> HashMap<String, String> {
+    let candidate = &grades.candidates[at];
+    let grade = &candidate.grades[&problem.id];
+    let score = grade.score(problem);
+    let mut words = vec![("candidate", Some(candidate.name.clone())), ("challenge", Some(problem.id.clone()))];
+    let mut figures = vec![("score", score.map(|(earned, _)| earned.to_string()))];
+    let mut cells = HashMap::new();
+    match &grade.work {
+        Work::NotGraded(reason) => {
+            words.extend([("verdict", Some("not-graded".into())), ("note", Some(reason.clone()))])
+        }
+        Work::Missing => {
+            words.push(("verdict", Some("no-answer".into())));
+            figures.push(("max_score", Some(problem.max_score.to_string())));
+        }
+        Work::Graded(answer) => {
+            let card = &answer.card;
+            let climb = answer.findings.growth.as_ref();
+            let alike: Vec<&str> =
+                problem.alike(at).take(10).map(|(other, _)| &*grades.candidates[other].name).collect();
+            words.extend([
+                ("verdict", Some(card.run.verdict.to_string())),
+                ("language", Some(card.submission.language.clone())),
+                ("file", Some(card.submission.path.clone())),
+                ("diagnosis", card.diagnosis.as_ref().map(|diagnosis| diagnosis.hint.clone())),
+                ("largest_size", climb.and_then(|climb| Some(climb.largest()?.to_string()))),
+                ("growth", climb.map(growth::shape)),
+                ("similar_to", Some(alike.join("; "))),
+                ("note", super::columns::why_it_failed(card)),
+                ("disqualified", card.disqualified.clone()),
+                ("suspicion", card.submission.suspicion.clone()),
+                ("own_tests", answer.findings.own_tests.as_ref().map(|tests| tests.outcome.word().into())),
+                ("stale", grade.is_stale(problem).then(|| "yes".into())),
+            ]);
+            figures.extend([
+                ("max_score", Some(card.score.possible.to_string())),
+                ("passed", Some(card.run.passed.to_string())),
+                ("total", Some(card.run.total.to_string())),
+                ("bytes", Some(card.submission.bytes.to_string())),
+                ("cpu_ms", Some(millis(card.timing.figures.cpu))),
+                ("memory_kib", Some(card.timing.figures.memory_kib.to_string())),
+                ("value", RankKey::Value.metric().show(card)),
+            ]);
+            let groups = card.score.groups.iter().filter(|_| score.is_some());
+            cells.extend(groups.map(|group| (group_column(&group.name), group.earned.to_string())));
+        }
+    }
+    let words = words.into_iter().map(|(column, cell)| (column, cell.as_deref().map(text)));
+    cells.extend(words.chain(figures).filter_map(|(column, cell)| Some((column.into(), cell?))));
+    cells
 }

@@ -2,50 +2,40 @@
 
 use super::html::{candidate, overview};
 use super::{csv, terminal};
-use crate::grade::{Grade, Grades};
+use crate::grade::{Candidate, Grade, Grades, Problem, Work};
 use crate::text::{excerpt, visible};
 use std::collections::HashSet;
 
+/// Of the reviewer's pages, and of the copies to send.
 pub const FOLDERS: [&str; 2] = ["candidates", "send"];
 pub const TABLE: &str = "grades.csv";
 pub const OVERVIEW: &str = "index.html";
-pub const KEY: &str = "anonymous-key.csv";
 
-/// Paths within the output folder, and their contents.
-pub fn files(grades: &Grades, key: Option<Vec<[String; 2]>>) -> Vec<(String, String)> {
-    let pages = page_names(&grades.candidates);
-    let mut files = vec![(TABLE.into(), csv::grades(grades)), (OVERVIEW.into(), overview::render(grades, &pages))];
-    let mut alike = vec![Vec::new(); pages.len()];
-    for (own, other, share) in grades
-        .pairs
-        .iter()
-        .flat_map(|pair| [(pair.first, pair.second, pair.share), (pair.second, pair.first, pair.share)])
-    {
-        alike[own].push((&*grades.candidates[other].name, &*pages[other], share));
+/// Each one's path within the output folder, and a function that makes it.
+pub fn files(grades: &Grades) -> Vec<(String, Box<dyn Fn() -> String + '_>)> {
+    let pages: std::rc::Rc<[String]> = page_names(grades.candidates.iter().map(|candidate| &*candidate.name)).into();
+    let mut files: Vec<(String, Box<dyn Fn() -> String>)> = vec![(TABLE.into(), Box::new(|| csv::grades(grades)))];
+    for (at, page) in pages.iter().enumerate() {
+        let pages = pages.clone();
+        files.push((format!("{}/{page}", FOLDERS[0]), Box::new(move || candidate::for_reviewer(grades, at, &pages))));
+        let own = &grades.candidates[at];
+        files.push((
+            format!("{}/{page}", FOLDERS[1]),
+            Box::new(|| candidate::to_send(&own.name, &grades.of(own).collect::<Vec<_>>())),
+        ));
     }
-    for ((grade, page), alike) in grades.candidates.iter().zip(&pages).zip(alike) {
-        files.push((format!("{}/{page}", FOLDERS[0]), candidate::for_reviewer(&grades.challenge, grade, &alike)));
-        files.push((format!("{}/{page}", FOLDERS[1]), candidate::to_send(&grades.challenge, grade)));
-    }
-    let key = key.map(|key| {
-        [["candidate".into(), "name".into()]]
-            .into_iter()
-            .chain(key)
-            .map(|row| row.iter().map(|cell| csv::text(cell)).collect())
-    });
-    files.extend(key.map(|rows| (KEY.into(), csv::table(rows))));
+    files.insert(1, (OVERVIEW.into(), Box::new(move || overview::render(grades, &pages))));
     files
 }
 
 /// Letters and digits only, so that a name needs no escaping as a file or in a link, on any system.
-fn page_names(candidates: &[Grade]) -> Vec<String> {
+pub fn page_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::new();
-    let mut by_name: Vec<(usize, &Grade)> = candidates.iter().enumerate().collect();
-    by_name.sort_by_key(|(_, grade)| &grade.name);
-    let mut pages = vec![String::new(); candidates.len()];
-    for (at, grade) in by_name {
-        let words: Vec<&str> =
-            grade.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut by_name: Vec<(usize, &str)> = names.enumerate().collect();
+    by_name.sort_by_key(|(_, name)| *name);
+    let mut pages = vec![String::new(); by_name.len()];
+    for (at, name) in by_name {
+        let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let stem: String = if words.is_empty() {
             "candidate".into()
         } else {
@@ -58,20 +48,32 @@ fn page_names(candidates: &[Grade]) -> Vec<String> {
 }
 
 pub fn summary(grades: &Grades) -> String {
-    let row = |grade: &Grade| {
+    let is_several = grades.problems.len() > 1;
+    let row = |candidate: &Candidate, problem: &Problem, grade: &Grade| {
         let (verdict, remark) = match &grade.work {
-            Ok(work) => {
-                let tests = work.own_tests.as_ref().map(|tests| format!("own tests {}", tests.outcome.word()));
-                let remarks =
-                    tests.into_iter().chain([super::columns::remarks(&work.card)]).filter(|remark| !remark.is_empty());
-                (terminal::verdict(work.card.run.verdict), remarks.collect::<Vec<_>>().join("; "))
+            Work::Graded(answer) => {
+                let tests =
+                    answer.findings.own_tests.as_ref().map(|tests| format!("own tests {}", tests.outcome.word()));
+                let remarks = tests
+                    .into_iter()
+                    .chain([super::columns::remarks(&answer.card)])
+                    .filter(|remark| !remark.is_empty());
+                (terminal::verdict(answer.card.run.verdict), remarks.collect::<Vec<_>>().join("; "))
             }
-            Err(reason) => {
+            Work::NotGraded(reason) => {
                 (terminal::paint(terminal::CAUTION, "not graded"), reason.lines().next().unwrap_or_default().into())
             }
+            Work::Missing => (terminal::paint(terminal::CAUTION, "no answer"), String::new()),
         };
-        let score = grade.score().map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));
-        vec![visible(&grade.name), score, verdict, visible(excerpt(remark.as_bytes(), 110))]
+        let score = grade.score(problem).map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));
+        let who = [visible(&candidate.name)].into_iter().chain(is_several.then(|| visible(&problem.id)));
+        who.chain([score, verdict, visible(excerpt(remark.as_bytes(), 110))]).collect()
     };
-    terminal::table(&["candidate", ">score", "verdict", ""], grades.candidates.iter().map(row)).join("\n") + "\n"
+    let rows = grades
+        .candidates
+        .iter()
+        .flat_map(|candidate| grades.of(candidate).map(move |(problem, grade)| row(candidate, problem, grade)));
+    let headings =
+        [&["candidate"][..], if is_several { &["problem"] } else { &[] }, &[">score", "verdict", ""]].concat();
+    terminal::table(&headings, rows).join("\n") + "\n"
 }

@@ -16,6 +16,8 @@ pub mod markdown;
 mod math;
 pub mod merge;
 mod publish;
+pub mod saved_grades;
+pub mod take_home;
 pub mod terminal;
 
 use crate::author::check::Problem;

@@ -99,6 +99,6 @@ fn round_down(points: f64) -> f64 {
 }
 
 /// Adding fractions leaves an error in the last digits.
-pub(super) fn round_sum(points: f64) -> f64 {
+pub fn round_sum(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
 }

@@ -9,7 +9,7 @@ use crate::result::{CaseResult, Credit, RunResult, Score};
 use crate::verdict::Verdict;
 
 pub use graders::CustomGrader;
-pub use groups::{by_groups, case_points};
+pub use groups::{by_groups, case_points, round_sum};
 
 /// A grader that `sets_verdict` may also overrule the cases.
 pub fn score<E: From<Diagnostic>>(

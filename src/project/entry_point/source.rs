@@ -37,6 +37,7 @@ static READING: LazyLock<Regex> = LazyLock::new(|| {
 static NAME_WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\p{Lu}?\p{Ll}+|\p{Lu}+").expect("the pattern is valid"));
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
     pub name: String,
     pub text: String,

@@ -41,10 +41,10 @@ fn render_part(part: &BoardSection) -> Markup {
 
 fn table(sheet: &Table, verdicts: &[Verdict]) -> Markup {
     html! {
-        div.scroll { table.narrow[verdicts.is_empty()] {
+        div.scroll { table.stacked.narrow[verdicts.is_empty()] {
             thead { tr { @for heading in &sheet.headings { th.number[heading.starts_with('>')] scope="col" { (heading.trim_start_matches('>')) } } } }
             tbody { @for (at, row) in sheet.rows.iter().enumerate() { tr { @for (cell, heading) in row.iter().zip(&sheet.headings) {
-                td.number[heading.starts_with('>')].words[heading == columns::PRIZES] {
+                td.number[heading.starts_with('>')].words[heading == columns::PRIZES] data-heading=(heading.trim_start_matches('>')) {
                     @match verdicts.get(at).filter(|_| heading == columns::VERDICT) { Some(verdict) => (badge(*verdict)), None => (cell) }
                 }
             } } } }

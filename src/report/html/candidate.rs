@@ -1,59 +1,144 @@
 //! One candidate's page: the reviewer's, and the copy to send.
 
 use super::plot::{Dot, Plot, Scale};
-use super::{badge, listing, meter, page, prose, statement};
-use crate::challenge::Challenge;
+use super::{badge, failure, listing, meter, page, prose, statement};
 use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
 use crate::grade::own_tests::{Outcome, OwnTests};
-use crate::grade::{Grade, Listing};
-use crate::report::{cases, growth};
+use crate::grade::{Attempt, Grade, GradedAnswer, Grades, Problem, Work};
+use crate::report::growth;
 use crate::result::{CaseResult, Redacted};
 use crate::text::{visible, visible_lines};
-use crate::units::{count, show_size};
+use crate::units::{count, show_clock, show_size};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
 
-/// `alike` holds the names and pages of those whose answers look like this one.
-pub fn for_reviewer(challenge: &Challenge, grade: &Grade, alike: &[(&str, &str, f64)]) -> String {
+pub const STALE: &str = "graded before the problem changed";
+/// So many failing cases are shown in a copy to send, or are open on the reviewer's page.
+const FAILURES_SHOWN: usize = 3;
+const NOT_JUDGED: &str = "It could not be judged automatically, so it has no score.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Reviewer,
+    Candidate,
+}
+
+/// `pages` are all the candidates' file names, in their order.
+pub fn for_reviewer(grades: &Grades, at: usize, pages: &[String]) -> String {
+    let candidate = &grades.candidates[at];
+    let own: Vec<_> = grades.of(candidate).collect();
     page(
-        &grade.name,
+        &candidate.name,
         html! {
             nav { a href="../index.html" { "← All candidates" } }
-            (body(challenge, grade, Redacted::revealed))
-            @if !alike.is_empty() {
-                h2 { "Looks like" }
-                ul { @for (name, file, share) in alike { li { a href=(file) { (visible(name)) } (format!(", {:.0}% alike", share * 100.0)) } } }
-            }
-            footer { "For the reviewer: this page shows hidden cases. The copy to send is in the folder send." }
+            (heading(&candidate.name, &own))
+            @for (number, &(problem, grade)) in own.iter().enumerate() { section id={ "problem-" (number) } {
+                (title(problem, own.len()))
+                @if grade.is_stale(problem) { p { span.badge.neutral { (STALE) } } }
+                (work(grade, Reader::Reviewer))
+                @if problem.alike(at).next().is_some() {
+                    h2 { "Looks like" }
+                    ul { @for (other, share) in problem.alike(at) { li { a href=(pages[other]) { (visible(&grades.candidates[other].name)) } (format!(", {:.0}% alike", share * 100.0)) } } }
+                }
+                (problem_statement(problem))
+            } }
+            footer { "For the reviewer: this page shows hidden cases. There is a " a href={ "../send/" (pages[at]) } { "copy to send" } "." }
         },
     )
 }
 
-/// It is given one grade, so it cannot tell of another, and sees the scorecard only redacted.
-pub fn to_send(challenge: &Challenge, grade: &Grade) -> String {
+/// It is given one candidate's grades, so it cannot tell of another, and sees their scorecards only redacted.
+pub fn to_send(name: &str, own: &[(&Problem, &Grade)]) -> String {
     page(
-        &challenge.title,
-        html! { (body(challenge, grade, Redacted::without_hidden_cases)) footer { "Judged by underpar." } },
+        if let [(only, _)] = own { &only.title } else { "Your results" },
+        html! {
+            (heading(name, own))
+            @for (number, &(problem, grade)) in own.iter().enumerate() { section id={ "problem-" (number) } {
+                (title(problem, own.len()))
+                (work(grade, Reader::Candidate))
+                (problem_statement(problem))
+            } }
+            footer { "Judged by underpar." }
+        },
     )
 }
 
-fn body(challenge: &Challenge, grade: &Grade, redact: fn(&crate::result::Scorecard) -> Redacted) -> Markup {
+pub fn status(grade: &Grade) -> Markup {
+    html! { @match &grade.work {
+        Work::Graded(answer) => (badge(answer.card.run.verdict)),
+        Work::NotGraded(_) => span.badge.neutral { "not graded" },
+        Work::Missing => span.badge.neutral { "no answer" },
+    } }
+}
+
+fn heading(name: &str, own: &[(&Problem, &Grade)]) -> Markup {
     html! {
-        h1 { (visible(&grade.name)) }
-        p.faint { (visible(&challenge.title)) }
-        @match &grade.work {
-            Err(reason) => div.panel.callout { h3 { "Not graded" } @let (first, rest) = reason.split_once('\n').unwrap_or((reason, "")); p { (prose(&visible(first))) } @if !rest.is_empty() { pre { (visible_lines(rest)) } } },
-            Ok(work) => (result(&redact(&work.card), work.growth.as_ref(), work.own_tests.as_ref(), &work.listings)),
-        }
-        @if !challenge.statement.trim().is_empty() { h2 { "The problem" } (statement::render(&challenge.statement, &challenge.figures)) }
+        h1 { (visible(name)) }
+        @if own.len() > 1 { table.narrow { tbody { @for (number, (problem, grade)) in own.iter().enumerate() { tr {
+            td.words { a href={ "#problem-" (number) } { (visible(&problem.title)) } }
+            td.number { @if let Some((earned, possible)) = grade.score(problem) { (earned) " / " (possible) } }
+            td { (status(grade)) }
+        } } } } }
     }
 }
 
-fn result(card: &Redacted, climb: Option<&Growth>, own_tests: Option<&OwnTests>, listings: &[Listing]) -> Markup {
-    let failing: Vec<&CaseResult> =
-        card.run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
-    let unshown = card.run.total - card.run.passed - failing.len();
+fn title(problem: &Problem, of: usize) -> Markup {
+    html! { @if of > 1 { h2.problem { (visible(&problem.title)) } } @else { p.faint { (visible(&problem.title)) } } }
+}
+
+fn problem_statement(problem: &Problem) -> Markup {
+    html! { @if !problem.statement.trim().is_empty() { h2 { "The problem" } (statement::render(&problem.statement, &problem.figures)) } }
+}
+
+fn callout(title: &str, body: Markup) -> Markup {
+    html! { div.panel.callout { h3 { (title) } (body) } }
+}
+
+fn work(grade: &Grade, reader: Reader) -> Markup {
+    let timeline = if reader == Reader::Reviewer {
+        timeline(&grade.timeline)
+    } else {
+        html! {}
+    };
+    match &grade.work {
+        Work::Graded(answer) => result(answer, reader, timeline),
+        Work::Missing => {
+            html! { (callout("No answer", html! { p { "Nothing was handed in for this problem." } })) (timeline) }
+        }
+        Work::NotGraded(reason) => {
+            let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
+            // What follows a semicolon is what the reviewer can do about it.
+            let cause = first.split("; ").next().unwrap_or_default();
+            html! { @match reader {
+                Reader::Reviewer => (callout("Not graded", html! { p { (prose(&visible(first))) } @if !rest.is_empty() { pre { (visible_lines(rest)) } } })),
+                Reader::Candidate => (callout("Not graded", html! { p { (NOT_JUDGED) } p.sentence { (prose(&visible(cause))) } })),
+            } (timeline) }
+        }
+    }
+}
+
+pub fn timeline(attempts: &[Attempt]) -> Markup {
+    html! { @if !attempts.is_empty() {
+        h2 { "Attempts" }
+        div.scroll { table.stacked {
+            thead { tr { th.number { "after" } th { "what" } th { "language" } th { "result" } } }
+            tbody { @for attempt in attempts { tr {
+                td.number { (show_clock(attempt.after)) }
+                td { @match &attempt.link { Some(link) => a href=(link) { (attempt.what) }, None => span.faint { (attempt.what) } } }
+                td { (visible(&attempt.language)) }
+                td.words { (prose(&visible(&attempt.outcome))) @if attempt.is_graded { " " span.badge.good { "counts" } } }
+            } } }
+        } }
+    } }
+}
+
+fn result(answer: &GradedAnswer, reader: Reader, timeline: Markup) -> Markup {
+    let is_reviewer = reader == Reader::Reviewer;
+    let card =
+        &if is_reviewer { Redacted::revealed(&answer.card) } else { Redacted::without_hidden_cases(&answer.card) };
+    let own_tests = answer.findings.own_tests.as_ref();
+    let shown = |text: &str| if is_reviewer { visible_lines(text) } else { failure::shortened(text) };
     html! {
         dl.figures {
             div { dt { "Verdict" } dd { (badge(card.run.verdict)) } }
@@ -67,63 +152,61 @@ fn result(card: &Redacted, climb: Option<&Growth>, own_tests: Option<&OwnTests>,
                 div { dt { "Peak memory" } dd { (show_size(card.timing.figures.memory_kib * 1024)) } }
             }
         }
-        @if let Some(reason) = &card.disqualified { div.panel.callout { h3 { "Disqualified" } p { (visible(reason)) } } }
-        @if let Some(suspicion) = &card.submission.suspicion { div.panel.callout { h3 { "Read the source" } p { "It " (visible(suspicion)) "." } } }
-        @if let Some(diagnosis) = &card.diagnosis { div.panel.callout { h3 { "What went wrong" } p { (prose(&visible(&diagnosis.hint))) } } }
-        @if let Some(message) = &card.run.message { div.panel.callout { h3 { "It could not be run" } pre { (visible_lines(message)) } } }
-        @else {
-            h2 { "Score by group" }
-            div.scroll { table.narrow {
-                thead { tr { th { "group" } th.number { "cases passed" } th.number { "points" } th {} } }
-                tbody { @for group in &card.score.groups { tr {
-                    td { (visible(&group.name)) }
-                    td.number { (group.passed) " / " (group.total) }
-                    td.number { (group.earned) " / " (group.points) }
-                    td { (meter(group.earned, group.points)) }
-                } } }
-            } }
-            @if card.run.passed < card.run.total { h2 { "Failing cases" } }
-            @for case in &failing { (failure(case)) }
-            @if unshown > 0 { p.faint { (count(unshown, "hidden or skipped case")) " did not pass, and " (if unshown == 1 { "is" } else { "are" }) " not shown." } }
+        @if let Some(reason) = &card.disqualified { (callout("Disqualified", html! { p { (prose(&visible(reason))) } })) }
+        @if let Some(suspicion) = card.submission.suspicion.as_ref().filter(|_| is_reviewer) { (callout("Read the source", html! { p { "It " (visible(suspicion)) "." } })) }
+        @if let Some(diagnosis) = &card.diagnosis { (callout("What went wrong", html! { p { (prose(&visible(&diagnosis.hint))) } })) }
+        @match &card.run.message {
+            _ if !is_reviewer && !card.run.verdict.is_earned() => (callout("Not graded", html! { p { (NOT_JUDGED) } })),
+            Some(message) => (callout("It could not be run", html! { pre { (shown(message)) } })),
+            None => { (groups(answer)) (failures(card, reader)) },
         }
-        @if let Some(climb) = climb { h2 { "How it scales" } p { (growth::sentences(climb)) } (growth_plot(climb)) }
-        @if let Some(tests) = own_tests { h2 { "Own tests" } div.panel { h3 { (tests_badge(tests)) } pre { (visible_lines(tests.said.trim())) } } }
-        @if !listings.is_empty() { h2 { "Source" } @for file in listings { (listing(file)) } }
+        (timeline)
+        @if let Some(climb) = &answer.findings.growth { h2 { "How it scales" } p { (growth::sentences(climb)) } (growth_plot(climb)) }
+        @if let Some(tests) = own_tests { h2 { "Own tests" } div.panel { h3 { (tests_badge(tests)) } pre { (shown(tests.said.trim())) } } }
+        @if !answer.listings.is_empty() { h2 { "Source" } @for file in &answer.listings { (listing(file)) } }
+    }
+}
+
+fn groups(GradedAnswer { card, losses, .. }: &GradedAnswer) -> Markup {
+    html! {
+        h2 { "Score by group" }
+        div.scroll { table.stacked {
+            thead { tr { th { "group" } th.number { "cases passed" } th.number { "points" } th {} } }
+            tbody { @for group in &card.score.groups { tr {
+                td.who { (visible(&group.name)) }
+                td.number data-heading="passed" { (group.passed) " / " (group.total) }
+                td.number data-heading="points" { (group.earned) " / " (group.points) " " (meter(group.earned, group.points)) }
+                td.words.sentence { @if let Some(rule) = losses.get(&group.name) { (visible(rule)) "." } }
+            } } }
+        } }
+    }
+}
+
+fn failures(card: &Redacted, reader: Reader) -> Markup {
+    let failing: Vec<&CaseResult> =
+        card.run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
+    let (first, rest) = failing.split_at(failing.len().min(FAILURES_SHOWN));
+    let unshown = card.run.total - card.run.passed - failing.len();
+    let names = || {
+        rest.iter()
+            .take(20)
+            .map(|case| format!("\"{}\" ({})", visible(&case.name), case.verdict))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    html! {
+        @if card.run.passed < card.run.total { h2 { "Failing cases" } }
+        @for case in first { @if reader == Reader::Reviewer { (failure::whole(case)) } @else { (failure::brief(case)) } }
+        @if !rest.is_empty() { @match reader {
+            Reader::Reviewer => details { summary { (count(rest.len(), "more failing case")) } @for case in rest { (failure::whole(case)) } },
+            Reader::Candidate => p { (count(rest.len(), "more case")) " failed: " (names()) @if rest.len() > 20 { ", and others" } "." },
+        } }
+        @if unshown > 0 { p.faint { (count(unshown, "hidden or skipped case")) " did not pass, and " (if unshown == 1 { "is" } else { "are" }) " not shown." } }
     }
 }
 
 pub fn tests_badge(tests: &OwnTests) -> Markup {
     html! { span.badge.good[tests.outcome == Outcome::Passed].bad[tests.outcome == Outcome::Failed].neutral[tests.outcome == Outcome::NotRun] { (tests.outcome.word()) } }
-}
-
-pub fn failure(case: &CaseResult) -> Markup {
-    let mood = |line: &str| {
-        if line.starts_with('-') {
-            "good"
-        } else if line.starts_with('+') {
-            "bad"
-        } else {
-            "faint"
-        }
-    };
-    html! {
-        div.panel {
-            h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
-            @if let Some(message) = &case.message { p { (prose(&visible(message))) } }
-            @if let Some(evidence) = &case.evidence { dl.data {
-                @if evidence.transcript.is_empty() || !evidence.input.is_empty() { dt { "input" } dd { pre { (cases::first_lines(&evidence.input, usize::MAX)) } } }
-                @if !evidence.transcript.is_empty() { dt { "transcript" } dd { pre { span.faint { (cases::TRANSCRIPT_KEY) } "\n" (visible_lines(&evidence.transcript)) } } }
-                @if !evidence.judge_message.is_empty() { dt { "checker" } dd { (visible(&evidence.judge_message)) } }
-                @if !evidence.diff.is_empty() {
-                    dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in &evidence.diff { span class=(mood(line)) { (line) } } } }
-                }
-                @if evidence.diff.is_empty() && evidence.transcript.is_empty() {
-                    dt { "printed" } dd { @if evidence.stdout.is_empty() { span.faint { "nothing" } } @else { pre { (evidence.stdout) } } }
-                }
-                @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr.trim_end()) } } }
-            } }
-        }
-    }
 }
 
 fn growth_plot(climb: &Growth) -> Markup {

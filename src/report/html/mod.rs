@@ -2,11 +2,13 @@
 
 pub mod board;
 pub mod candidate;
+pub mod failure;
 pub mod overview;
 pub mod plot;
+mod sortable;
 pub mod statement;
 
-use crate::grade::Listing;
+use crate::grade::{HIDDEN, Listing};
 use crate::language::tokens::{TokenKind, tokens};
 use crate::text::visible;
 use crate::verdict::Verdict;
@@ -14,6 +16,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use regex::Regex;
 use std::sync::LazyLock;
 
+/// Such a page needs nothing else.
+pub const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 pub const STYLE: &str = include_str!("page.css");
 
 fn page(title: &str, body: Markup) -> String {
@@ -23,14 +27,14 @@ fn page(title: &str, body: Markup) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (visible(title)) }
                 style { (PreEscaped(STYLE)) }
             }
             body { main { (body) } }
         }
     };
-    page.into_string()
+    page.into_string().replace(HIDDEN, &format!("<mark>{HIDDEN}</mark>"))
 }
 
 pub fn badge(verdict: Verdict) -> Markup {

@@ -182,7 +182,10 @@ impl Plot<'_> {
             let above = y.at(dot.y) - 2.0;
             let below = y.at(dot.y) + 2.0 + LINE_HEIGHT;
             let is_free = |area: &Area| {
-                area.left > LEFT && area.left + width < page_width && !taken.iter().any(|other| other.overlaps(area))
+                area.left > LEFT
+                    && area.bottom > TOP + 4.0
+                    && area.left + width < page_width
+                    && !taken.iter().any(|other| other.overlaps(area))
             };
             let places = [(right, above), (left, below), (right, below), (left, above)];
             let free = places

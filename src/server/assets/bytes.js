@@ -59,19 +59,28 @@ export function toBytes(text) {
  */
 export const toPlainText = (text) => decoder.decode(toBytes(text));
 
+/**
+ * Whether it is the stand-ins of one character of several bytes.
+ * @param {string} text
+ */
+export function isOneCharacter(text) {
+  const bytes = toBytes(text);
+  return bytes.length > 1 && bytes.length === text.length && [...characters(bytes)].length === 1;
+}
+
 /** @param {Uint8Array} bytes */
 export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
 /**
- * Its scores.
+ * Its scores, and any character that keeps it from being counted in its code page.
  * @param {Uint8Array} bytes
  * @param {{codePage: string | null, recognise: string | null}} language
  */
 export function sizeOf(bytes, { codePage, recognise }) {
   if (recognise === "executable") return { bytes: bytes.length, chars: bytes.length };
   const chars = [...characters(bytes)];
-  const isInCodePage = codePage && chars.every((char) => typeof char === "string" && codePage.includes(char));
-  return { bytes: isInCodePage ? chars.length : bytes.length, chars: chars.length };
+  const outsider = codePage ? chars.find((char) => typeof char !== "string" || !codePage.includes(char)) : undefined;
+  return { bytes: codePage && !outsider ? chars.length : bytes.length, chars: chars.length, outsider };
 }
 
 /**

@@ -1,11 +1,13 @@
 // The text area of the editor: typing, the clipboard and undo, each exact on bytes. `bytes.js` says how it holds them.
 
-import { fromPlainText, toBytes, toPlainText, toText } from "./bytes.js";
+import { fromPlainText, isOneCharacter, toBytes, toPlainText, toText } from "./bytes.js";
 import { highlighter } from "./highlight.js";
 import { History } from "./history.js";
 
 /** On the clipboard beside the plain text, which cannot hold every byte. */
 const EXACT = "application/x-underpar-source";
+
+const PAGE_LINES = 10;
 
 export class Code {
   history = new History();
@@ -32,6 +34,7 @@ export class Code {
       const { inputType = "", isComposing } = /** @type {InputEvent} */ (event);
       this.#edited(inputType, isComposing);
     });
+    area.addEventListener("compositionstart", () => this.history.endStep());
     area.addEventListener("compositionend", () => this.#edited("insertCompositionText", false));
     area.addEventListener("keydown", (event) => this.#onKey(event));
     area.addEventListener("pointerdown", () => (this.#tabLeaves = false));
@@ -127,6 +130,28 @@ export class Code {
     // A replacement is the system's idea: smart quotes, dashes, or a correction.
     if (["historyUndo", "historyRedo", "insertReplacementText"].includes(event.inputType)) event.preventDefault();
     if (event.inputType.startsWith("history")) this.step(event.inputType === "historyUndo" ? "undo" : "redo");
+    const { text, start, end } = this.#state;
+    if (start !== end || !event.inputType.startsWith("deleteContent")) return;
+    // An invisible character goes whole, and not a byte at a time.
+    const spans = [2, 3, 4].map((length) => (event.inputType.endsWith("Backward") ? [start - length, start] : [start, start + length]));
+    const [from, to] = spans.find(([from, to]) => from >= 0 && isOneCharacter(text.slice(from, to))) ?? [];
+    if (from === undefined) return;
+    event.preventDefault();
+    this.#area.setSelectionRange(from, to);
+    this.insert("");
+  }
+
+  /**
+   * The textarea never scrolls, so the browser does not do this.
+   * @param {number} lines
+   */
+  #moveBy(lines) {
+    const { text, end } = this.#now();
+    const all = text.split("\n");
+    const line = Math.max(0, text.slice(0, end).split("\n").length - 1 + lines);
+    const caret = Math.min(text.length, all.slice(0, line).reduce((sum, { length }) => sum + length + 1, 0));
+    this.#area.setSelectionRange(caret, caret);
+    this.#reveal();
   }
 
   /** @param {KeyboardEvent} event */
@@ -137,6 +162,9 @@ export class Code {
     if (key === "tab" && !this.#tabLeaves && !event.shiftKey && !isCommand && !this.#area.readOnly) {
       event.preventDefault();
       this.insert("\t");
+    } else if (key.startsWith("page") && !isCommand && !event.shiftKey) {
+      event.preventDefault();
+      this.#moveBy(key === "pageup" ? -PAGE_LINES : PAGE_LINES);
     } else if (isCommand && (key === "z" || key === "y")) {
       event.preventDefault();
       this.step(key === "y" || event.shiftKey ? "redo" : "undo");

@@ -63,8 +63,19 @@ class Editor {
 
   /** @param {string} text */
   edited(text) {
+    const { before } = this.drafts.current;
     this.drafts.change({ text, file: undefined, before: undefined });
+    if (before && !this.drafts.isBlank(before)) {
+      this.showNote({ text: "The upload is now a draft. The one before it is kept.", label: "Back to that", act: () => this.open(before) });
+    }
     this.showState();
+    this.dropOutdated();
+  }
+
+  /** What was said of the text before. */
+  dropOutdated() {
+    say(this.form, "", "");
+    find("#trial").className = "outdated";
   }
 
   /** @param {{text: string, label: string, act: () => void}} [note] */
@@ -81,6 +92,7 @@ class Editor {
     const isShown = draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
     this.code.load(isShown ? draft.text : undefined, history, { comments, keywords: this.keywords, hasCodePage: Boolean(codePage) });
     this.fillPalette(codePage);
+    this.dropOutdated();
     this.showState();
     this.showOthers();
     this.showNote(note ?? this.newerDraft());
@@ -93,6 +105,7 @@ class Editor {
     const size = sizeOf(bytes, this.language);
     const most = Number(this.form.dataset.most);
     const remarks = distances(size, JSON.parse(this.form.dataset.targets ?? ""), this.languages.selectedOptions[0]);
+    if (size.outsider) remarks.push({ text: `counted as UTF-8, since ${typeof size.outsider === "string" ? size.outsider : "a byte"} is not in the code page`, isUnder: false });
     Object.assign(find("#count"), { textContent: describeSize(size), className: bytes.length > most ? "over" : "" });
     find("#distance").replaceChildren(...remarks.map(({ text, isUnder }) => element("span", { className: isUnder ? "under-par" : "" }, text)));
     find("#unsaved").hidden = this.drafts.isSaved;
@@ -170,7 +183,6 @@ class Editor {
     const [language, { styles, starter }] = byName ?? all.find(([, traits]) => traits.recognise === kind) ?? own;
     const style = [tag, extension, starter ? "fn" : "stdin"].find((style) => styles.includes(style)) ?? styles[0];
     this.drafts.add({ language, style, text, file: file.name });
-    say(this.form, "", "");
     this.show();
   }
 
@@ -199,7 +211,6 @@ class Editor {
   insertByNumber() {
     const text = fromNumber(find("[name=character]").value);
     if (text === undefined) return say(this.form, "give a byte in hex, such as `0d`, or a code point, such as `U+03BB`", "bad");
-    say(this.form, "", "");
     this.code.focus();
     this.code.insert(text);
   }

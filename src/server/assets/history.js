@@ -6,7 +6,7 @@
 const MOST_CHARS = 8e6;
 /** Edits of one kind that follow each other this closely are undone together. */
 const PAUSE = 1000;
-const JOINING = ["insertText", "insertCompositionText", "deleteContentBackward", "deleteContentForward"];
+const JOINING = ["insertText", "deleteContentBackward", "deleteContentForward"];
 
 export class History {
   /** @type {State[]} */
@@ -23,7 +23,8 @@ export class History {
   record(before, after, kind) {
     const last = this.#last;
     const isInPlace = before.start === last.caret && before.end === last.caret;
-    if (!(JOINING.includes(kind) && kind === last.kind && isInPlace && Date.now() - last.time < PAUSE)) this.past.push(before);
+    const goesOn = kind === "insertCompositionText" || (JOINING.includes(kind) && isInPlace && Date.now() - last.time < PAUSE);
+    if (!goesOn || kind !== last.kind) this.past.push(before);
     this.#last = { kind, time: Date.now(), caret: after.end };
     this.future = [];
     let chars = this.past.reduce((sum, { text }) => sum + text.length, 0);
@@ -38,7 +39,12 @@ export class History {
   step(way, now) {
     const state = (way === "undo" ? this.past : this.future).pop();
     if (state) (way === "undo" ? this.future : this.past).push(now);
-    this.#last.kind = "";
+    this.endStep();
     return state;
+  }
+
+  /** The next edit is undone on its own. */
+  endStep() {
+    this.#last.kind = "";
   }
 }

@@ -7,7 +7,10 @@ const CLOCK_PAUSE = 2000;
 
 const page = document.body.dataset;
 const skew = Number(page.now) - Date.now();
-const momentFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+/** @type {Intl.DateTimeFormatOptions} */
+const MOMENT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+const momentFormat = new Intl.DateTimeFormat(undefined, MOMENT);
+const exactFormat = new Intl.DateTimeFormat(undefined, { ...MOMENT, second: "2-digit" });
 let latest = Promise.resolve();
 let isQueued = false;
 /** The last refresh failed, so the clock tries it again. */
@@ -31,7 +34,7 @@ function timeLeft(millis) {
 function showTimes(times) {
   for (const time of times) {
     const at = Date.parse(time.dateTime);
-    const text = time.className === "countdown" ? timeLeft(at - Date.now() - skew) : momentFormat.format(at);
+    const text = time.className === "countdown" ? timeLeft(at - Date.now() - skew) : (time.className === "exact" ? exactFormat : momentFormat).format(at);
     if (time.textContent !== text) time.textContent = text;
   }
 }

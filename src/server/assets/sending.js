@@ -27,6 +27,7 @@ export function setUpSending(form, current) {
     trial.abort();
     trial = new AbortController();
     find("#trial").replaceChildren();
+    find("#trial").className = "";
   }
 
   /** @param {{input?: string}} more */

@@ -72,7 +72,7 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
         thead { tr {
             th { "rank" } th { "player" } th.roomy { "language" }
             @for (at, &key) in keys.iter().enumerate() {
-                th.number.roomy[at > 1] { (key.metric().name) }
+                th.number.wrap.roomy[at > 1] { (key.metric().name) }
                 @if shows_par(key) { th.number.roomy[at > 1] { "to par" } }
             }
             @if shows_sent { th.roomy { "sent" } }
@@ -88,7 +88,9 @@ pub fn table(request: &Request, snapshot: &CourseSnapshot, ranking: &Ranking, mo
             }
             td.roomy { (parts::language(snapshot, &line.language, line.style)) }
             @for (at, &key) in keys.iter().enumerate() {
-                td.number.lead[at == 0].roomy[at > 1] { (parts::figure(&line.entry.card, key, true)) }
+                td.number.lead[at == 0].roomy[at > 1].wrap[key == RankKey::Submitted] {
+                    @if key == RankKey::Submitted { (parts::exact_moment(line.submitted_at)) } @else { (parts::figure(&line.entry.card, key, true)) }
+                }
                 @if shows_par(key) { td.number.roomy[at > 1] { (parts::strokes(to_par(&line.entry.card, ranking.par))) } }
             }
             @if shows_sent { td.roomy.faint { (parts::moment(line.submitted_at)) } }

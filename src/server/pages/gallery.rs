@@ -32,7 +32,10 @@ pub fn page(request: &Request) -> Result<Response> {
                 h3.spread { span { (parts::language(&snapshot, &row.language, row.style)) } span { (figure(&row.entry.card)) } }
                 p.spread.small {
                     span { (parts::player_link(&row.author)) (parts::flags(row.provisional, row.stale, None)) }
-                    @if source.is_some() { a href={ "/submissions/" (row.id) } { "#" (row.id) } }
+                    @if source.is_some() { span.facts {
+                        @if request.user.is_some() { a href=(parts::edit_link(&challenge.id, row.id, &row.language, row.style)) { "Edit this" } }
+                        a href={ "/submissions/" (row.id) } { "#" (row.id) }
+                    } }
                 }
                 @if let Some(source) = source { (submission::source(&snapshot, &row.language, source, MOST_SOURCE)) }
             } } }

@@ -93,7 +93,7 @@ fn text_of(snapshot: &CourseSnapshot, viewer: Viewer, message: &Message) -> Mark
                 (Some(_), Some(_)) => @if message.is_public { "Answer for everyone" } @else { "Private answer" },
             } }
             @if let Some(id) = &message.challenge { span { (parts::challenge_link(snapshot, viewer, id)) } }
-            @if let Some(handle) = message.question.as_ref().and_then(|question| question.handle.as_ref()) { span { "asked by " bdi { (handle) } } }
+            @if let Some(handle) = message.question.as_ref().and_then(|question| question.handle.as_ref()) { span { @if is_organiser(viewer) { "asked by " bdi { (handle) } } @else { "your question" } } }
             span { (parts::moment(message.at())) }
         }
         @if let Some(question) = &message.question { blockquote.lines dir="auto" { (written(&question.text)) } }

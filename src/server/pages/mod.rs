@@ -94,7 +94,7 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                     p #offline .notice data-keep hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
                     p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " a href="/sign-in" { "Sign in again" } }
                     div #banners {
-                        @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (reason) } }
+                        @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (prose(reason)) } }
                         (messages::unread(request, &unread))
                     }
                     div #content { (body) }

@@ -3,7 +3,7 @@
 use super::{parts, styles};
 use crate::contest::{CourseSnapshot, EntryView, OWN_INPUT, Viewer};
 use crate::report::columns;
-use crate::report::html::{badge, candidate::failure, prose};
+use crate::report::html::{badge, failure, prose};
 use crate::result::{CaseResult, Redacted};
 use crate::text::visible_lines;
 use crate::units::{count, show_size};
@@ -25,7 +25,7 @@ pub fn of_entry(snapshot: &CourseSnapshot, viewer: Viewer, entry: &EntryView, is
         @if let Some(card) = &entry.result {
             (figures(card))
             @if entry.flaky { p { "It passed every case once, and then failed a further pass, on new random cases or by chance." } }
-            (style_hint(snapshot, viewer, &entry.challenge, card))
+            (hint(snapshot, viewer, &entry.challenge, card))
             (explanation(card, if is_beside_editor { OPEN_BESIDE_EDITOR } else { OPEN_ON_OWN_PAGE }))
         }
     } }
@@ -36,27 +36,31 @@ pub fn of_trial(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card
     html! { div.card.outcome {
         p.spread {
             span.verdict { @if own.is_some() && card.is_accepted() { span.badge.neutral { "ran" } } @else { (badge(card.run.verdict)) } }
-            span.faint { "a trial; nothing was entered" }
+            span.faint { "a trial in " (snapshot.language_name(&card.submission.language)) "; nothing was entered" }
         }
         @match own.and_then(|case| Some((case, case.evidence.as_ref()?))) {
             Some((case, evidence)) => {
                 @if let Some(message) = &case.message { p { @if case.verdict == Verdict::WrongAnswer { (prose(message)) } @else { "It " (prose(message)) "." } } }
-                (style_hint(snapshot, viewer, challenge, card))
+                (hint(snapshot, viewer, challenge, card))
                 dl.data {
                     @if evidence.transcript.is_empty() { dt { "stdout" } dd { pre { (evidence.stdout) } } } @else { dt { "transcript" } dd { pre { (evidence.transcript) } } }
                     @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (evidence.stderr) } } }
                     dt { "used" } dd { (case.figures.cpu) ", " (show_size(case.figures.memory_kib * 1024)) }
                 }
             },
-            None => { (figures(card)) (style_hint(snapshot, viewer, challenge, card)) (explanation(card, OPEN_BESIDE_EDITOR)) },
+            None => { (figures(card)) (hint(snapshot, viewer, challenge, card)) (explanation(card, OPEN_BESIDE_EDITOR)) },
         }
     } }
 }
 
-fn style_hint(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card: &Redacted) -> Markup {
-    snapshot
+/// The wrong style explains more than a diagnosis does.
+fn hint(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card: &Redacted) -> Markup {
+    let of_style = snapshot
         .version_for(challenge, viewer)
-        .map(|version| styles::hint(snapshot, &version.challenge, card))
+        .ok()
+        .and_then(|version| styles::hint(snapshot, &version.challenge, card));
+    of_style
+        .or(card.diagnosis.as_ref().map(|diagnosis| html! { p.notice { (prose(&diagnosis.hint)) } }))
         .unwrap_or_default()
 }
 
@@ -77,16 +81,16 @@ fn explanation(card: &Redacted, open: usize) -> Markup {
     let unpassed = card.run.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
     let hidden = (card.run.total - card.run.passed).saturating_sub(unpassed);
     html! {
-        @for note in card.diagnosis.iter().map(|diagnosis| &diagnosis.hint).chain(&card.submission.bytes_note).chain(&card.submission.suspicion) { p.notice { (prose(note)) } }
+        @for note in card.submission.bytes_note.iter().chain(&card.submission.suspicion) { p.notice { (prose(note)) } }
         @match &card.run.message {
             Some(message) if card.run.verdict == Verdict::CompileError && message.contains('\n') => pre.panel { (visible_lines(message)) },
             Some(message) => p.panel.lines { (prose(&visible_lines(message))) },
             None => @if hidden > 0 { p { "It did not pass " (count(hidden, "hidden case")) "." } },
         }
-        @for case in failing.iter().take(open) { (failure(case)) }
+        @for case in failing.iter().take(open) { (failure::whole(case)) }
         @if failing.len() > open { details {
             summary { (count(failing.len() - open, "more failing case")) }
-            @for case in failing.iter().take(MOST_FAILURES).skip(open) { (failure(case)) }
+            @for case in failing.iter().take(MOST_FAILURES).skip(open) { (failure::whole(case)) }
             @if failing.len() > MOST_FAILURES { p.faint { "Only the first " (MOST_FAILURES) " are shown." } }
         } }
     }

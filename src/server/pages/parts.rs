@@ -3,7 +3,7 @@
 use crate::challenge::RankKey;
 use crate::contest::{ChallengeVersion, CourseSnapshot, EntryView, REASON_CHARS, Status};
 use crate::rank::metric::Unit;
-use crate::report::{golf, html::badge};
+use crate::report::{golf, html::badge, html::prose};
 use crate::result::Scorecard;
 use crate::store::{SubmissionId, User};
 use crate::style::Style;
@@ -20,6 +20,10 @@ pub fn escaped(text: &str) -> String {
 /// The script shows it in the reader's own time zone.
 pub fn moment(at: Timestamp) -> Markup {
     html! { time datetime=(at.strftime("%FT%TZ")) { (at.strftime("%F %R UTC")) } }
+}
+
+pub fn exact_moment(at: Timestamp) -> Markup {
+    html! { time.exact datetime=(at) { (at.strftime("%F %T UTC")) } }
 }
 
 pub fn countdown(to: Timestamp) -> Markup {
@@ -52,7 +56,7 @@ pub fn flags(is_provisional: bool, is_stale: bool, disqualified: Option<&str>) -
     html! {
         @if is_provisional { " " span.tag.caution title="Still to be run again" { "provisional" } }
         @if is_stale { " " span.tag.caution title="Judged before the challenge or the toolchain changed" { "stale" } }
-        @if let Some(reason) = disqualified { " " span.tag.bad { "disqualified: " (reason) } }
+        @if let Some(reason) = disqualified { " " span.tag.bad { "disqualified: " (prose(reason)) } }
     }
 }
 
@@ -119,7 +123,6 @@ pub fn ruling(subject: &str, is_disqualified: bool) -> Markup {
     html! {
         @if is_disqualified { form.ruling method="post" data-api={ "DELETE " (subject) "/disqualification" } {
             button { "Reinstate" }
-            span.tag.bad { "disqualified" }
             output role="alert" {}
         } } @else { form.ruling method="post" data-api={ "PUT " (subject) "/disqualification" } {
             input name="reason" required maxlength=(REASON_CHARS) aria-label="Reason" placeholder="Public reason";

@@ -39,7 +39,7 @@ pub fn page(request: &Request) -> Result<Response> {
                 p { "Stale, or not judged because of a fault: " strong { (preview.due) } " of " (count(preview.entries, "submission")) "." }
                 form.inline method="post" data-api={ "POST " (route) } {
                     button.primary disabled[preview.entries == 0] { "Rejudge and preview" }
-                    label.check { input type="checkbox" name="everything" checked[preview.due == 0]; "the others too" }
+                    label.check { input type="checkbox" name="everything" checked[preview.due == 0]; "every submission, stale or not" }
                     output role="alert" {}
                 }
             }

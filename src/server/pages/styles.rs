@@ -9,9 +9,13 @@ use crate::style::Style;
 use crate::text::visible;
 use crate::verdict::Verdict;
 use maud::{Markup, html};
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// A longer case makes a poor example.
 const EXAMPLE_BYTES: u64 = 60;
+/// What the wrappers and harnesses say when they find nothing to call.
+const NO_FUNCTION: [&str; 2] = ["must end with a function", "has nothing named"];
 
 pub fn name(style: Style, challenge: &Challenge) -> &'static str {
     match style {
@@ -80,21 +84,43 @@ fn call(style: Style, challenge: &Challenge, input: &[u8]) -> String {
     }
 }
 
-/// In the wrong style an answer fails to build, crashes or does nothing, before it has printed anything.
-pub fn hint(snapshot: &CourseSnapshot, challenge: &Challenge, card: &Scorecard) -> Markup {
+/// Whether it failed as an answer does that was sent in the wrong style, and not as one with a mistake.
+fn seems_misplaced(card: &Scorecard) -> bool {
+    static NO_MAIN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)undefined (?:reference to|symbol:) .?main\b|\bmain[^.\w\n].{0,24}(?:not found|not defined|is undeclared|method suitable)").expect("the pattern is valid")
+    });
+    let failures = || card.run.cases.iter().filter_map(|case| Some((case.message.as_ref()?, case.evidence.as_ref()?)));
+    let mut said = failures().map(|(_, evidence)| &evidence.stderr).chain(&card.run.message);
+    let reads_stdin = card.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.kind == "waits-for-input");
+    let did_nothing = card.run.verdict == Verdict::WrongAnswer
+        && failures().next().is_some()
+        && failures().all(|(message, evidence)| evidence.stdout.is_empty() && !message.contains("; it "));
+    card.run.passed == 0
+        && match card.submission.style {
+            Style::Fn | Style::Fnstr => {
+                reads_stdin || said.any(|text| NO_FUNCTION.iter().any(|words| text.contains(words)))
+            }
+            style => did_nothing || (reads_stdin && style == Style::Args) || said.any(|text| NO_MAIN.is_match(text)),
+        }
+}
+
+/// `None` unless it seems to have been sent in the wrong style.
+pub fn hint(snapshot: &CourseSnapshot, challenge: &Challenge, card: &Scorecard) -> Option<Markup> {
     let own = card.submission.style;
-    let is_silent = card.run.cases.iter().flat_map(|case| &case.evidence).all(|evidence| evidence.stdout.is_empty());
-    let is_likely = card.run.passed == 0
-        && is_silent
-        && matches!(card.run.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::CompileError);
-    let language =
-        snapshot.course.languages.get(&card.submission.language).filter(|_| is_likely && !challenge.is_output_only);
-    let others: Vec<Style> =
-        language.iter().flat_map(|language| open_to(language, challenge)).filter(|style| *style != own).collect();
-    let other_kind = others.iter().find(|style| style.is_function() != own.is_function());
-    html! { @if let Some(&other) = other_kind.or(others.first()) { p.notice {
-        "It was taken as “" (name(own, challenge)) "”. If it is "
-        @match other { Style::Stdin => "a whole program that reads stdin", Style::Args => "a program that takes arguments", _ => "a function" }
-        ", choose “" (name(other, challenge)) "” in the style menu above the editor."
-    } } }
+    let language = snapshot
+        .course
+        .languages
+        .get(&card.submission.language)
+        .filter(|_| seems_misplaced(card) && !challenge.is_output_only)?;
+    let open: Vec<Style> = open_to(language, challenge).filter(|style| *style != own).collect();
+    let reads_stdin = card.diagnosis.is_some() || own.is_function();
+    let other = open.iter().find(|style| style.is_function() != reads_stdin);
+    Some(html! { p.notice { @match other {
+        Some(&other) => {
+            "It was taken as “" (name(own, challenge)) "”. If it is " (if other.is_function() { "a function" } else { "a whole program" })
+            ", choose “" (name(other, challenge)) "” in the style menu above the editor."
+        },
+        None if reads_stdin => { "It does not seem to be written as “" (name(own, challenge)) "”. The style menu above the editor says what that takes." },
+        None => { "It must be a whole program that prints its answer, since " (language.name) " takes no function here." },
+    } } })
 }

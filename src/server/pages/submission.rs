@@ -4,7 +4,7 @@ use super::parts::{self, escaped};
 use super::{Follows, frame, outcome};
 use crate::contest::{CourseSnapshot, Result, Source, is_organiser};
 use crate::grade::Listing;
-use crate::report::html::{badge, listing};
+use crate::report::html::{badge, listing, prose};
 use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
 use crate::server::request::Request;
 use crate::store::Entry;
@@ -112,7 +112,7 @@ fn ruling(request: &Request, entry: &Entry) -> Result<Markup> {
         h2 { "Ruling" }
         div #ruling {
             @if let Some(reason) = &entry.ruling_on_player { p.notice.caution {
-                "The ruling is on the player: " bdi { (entry.handle) } " is disqualified (" (reason) "). This entry counts again only when they are "
+                @if entry.ruling_on_program.is_some() { "There is also a ruling on the player: " } @else { "The ruling is on the player: " } bdi { (entry.handle) } " is disqualified (" (prose(reason)) "). This entry counts again only when they are "
                 a href="/organiser/players" { "reinstated" } "."
             } }
             @if entry.ruling_on_player.is_none() || entry.ruling_on_program.is_some() {

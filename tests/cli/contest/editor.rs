@@ -2,7 +2,7 @@
 
 use super::browser::{SOURCE, at_the_editor};
 use super::site::{Client, Site};
-use super::webdriver::{Browser, CONTROL, ENTER, ESCAPE, SHIFT, TAB};
+use super::webdriver::{BACKSPACE, Browser, CONTROL, ENTER, ESCAPE, SHIFT, TAB};
 use super::{echo_course, write_challenge, write_settings};
 use crate::course::Course;
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -322,4 +322,21 @@ fn an_ended_sign_in_gets_a_link_that_leads_back_to_the_draft() {
     player.await_text("#count", "3 bytes");
     player.click("#submit");
     player.await_text("#latest", "accepted");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_character_is_undone_or_deleted_whole_however_it_came() {
+    let site = Site::start(echo_course(""), &[]);
+    let player = at_the_editor(&site);
+    player.type_in(SOURCE, "ab");
+    for text in ["に", "にほ"] {
+        player.devtools("Input.imeSetComposition", json!({"text": text, "selectionStart": 0, "selectionEnd": 0}));
+    }
+    player.devtools("Input.insertText", json!({"text": "日本"}));
+    assert_eq!(draft(&player)[2], "ab日本");
+    player.type_in(SOURCE, &format!("{CONTROL}z"));
+    assert_eq!(draft(&player)[2], "ab");
+    player.type_in(SOURCE, &format!("\u{200b}{BACKSPACE}"));
+    assert_eq!(draft(&player)[2], "ab");
 }

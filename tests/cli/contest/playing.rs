@@ -193,8 +193,13 @@ fn the_wrong_style_is_pointed_out_and_each_is_explained() {
         ann.send("POST /trials", json!({"challenge": "trial", "language": "bash", "style": style, "source": source}))
     };
     tried("stdin", "f(){ echo 7;}").says("If it is a function, choose “Function of the fields” in the style menu");
-    tried("fn", "exit 1").says("choose “Reads stdin” in the style menu");
+    for style in ["stdin", "fn"] {
+        tried(style, "echo (").never_says("style menu");
+    }
+    tried("fn", "echo the answer must end with a function >&2; exit 1").says("choose “Reads stdin” in the style menu");
     tried("stdin", "echo 8").says("expected <code class=\"quoted\">7</code>").never_says("style menu").never_says("`");
+    let in_c = json!({"challenge": "trial", "language": "c", "source": "f(n){return 7;}"});
+    ann.send("POST /trials", in_c).says("must be a whole program");
     let page = ann.get("/challenges/trial").says("<code>f(3, &quot;a&quot;)</code> gives <code>7</code>");
     page.says("program &quot;3&quot; &quot;a&quot;").says("split at <code class=\"quoted\">,</code>");
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 /// Keys, as WebDriver numbers them. Control stays down until the end of what is typed.
+pub const BACKSPACE: char = '\u{e003}';
 pub const TAB: char = '\u{e004}';
 pub const ENTER: char = '\u{e007}';
 pub const SHIFT: char = '\u{e008}';

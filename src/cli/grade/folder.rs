@@ -1,0 +1,162 @@
+//! The folder that `grade` writes: what an earlier grading left there, and replacing that with no grade lost.
+
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::grade::{Grades, candidate_id};
+use crate::report::grades::{self, FOLDERS, OVERVIEW, TABLE};
+use crate::report::{csv, saved_grades};
+use anyhow::Context;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub const KEY: &str = "anonymous-key.csv";
+/// Lists what a grading wrote, so that the next replaces those files and no others.
+const MANIFEST: &str = ".underpar-grades";
+const SAVED: &str = ".underpar-grades.json";
+
+pub struct Folder {
+    path: PathBuf,
+    pages: Vec<String>,
+    pub grades: Grades,
+    /// Names by their labels. It is empty once the key has been moved away.
+    pub key: BTreeMap<String, String>,
+    /// Those whom the first release graded. It saved only pages, which cannot be added to.
+    unsaved: Vec<String>,
+}
+
+impl Folder {
+    /// Anything in the way that `grade` did not write is refused before the work is done.
+    pub fn open(path: &Path, is_replaced: bool) -> Result<Self, Diagnostic> {
+        files::check_writable(&path.join(TABLE))
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", path.display())))?;
+        let mut folder = Self {
+            path: path.into(),
+            pages: Vec::new(),
+            grades: Grades::default(),
+            key: BTreeMap::new(),
+            unsaved: Vec::new(),
+        };
+        let Ok(manifest) = std::fs::read_to_string(path.join(MANIFEST)) else {
+            return match [TABLE, OVERVIEW, KEY]
+                .iter()
+                .chain(&FOLDERS)
+                .map(|name| path.join(name))
+                .find(|file| file.exists())
+            {
+                Some(file) => Err(Diagnostic::new(format!("{} exists, and `grade` did not write it", file.display()))
+                    .help("choose another --out")),
+                None => Ok(folder),
+            };
+        };
+        let is_ours = |name: &&str| {
+            [TABLE, OVERVIEW].contains(name)
+                || name.split_once('/').is_some_and(|(folder, page)| FOLDERS.contains(&folder) && !page.contains('/'))
+        };
+        folder.pages = manifest.lines().filter(is_ours).map(String::from).collect();
+        folder.key =
+            folder.rows(KEY)?.into_iter().filter_map(|row| Some((row.get(0)?.into(), row.get(1)?.into()))).collect();
+        let saved = std::fs::read_to_string(path.join(SAVED));
+        match saved.as_deref().map(saved_grades::read) {
+            Ok(Ok(grades)) => folder.grades = grades,
+            Ok(Err(_)) if is_replaced => {}
+            Ok(Err(reason)) => {
+                return Err(Diagnostic::new(format!("cannot read {}: {reason}", path.join(SAVED).display()))
+                    .help("grade everyone again, with --replace"));
+            }
+            Err(_) => folder.unsaved = folder.rows(TABLE)?.iter().filter_map(|row| Some(row.get(0)?.into())).collect(),
+        }
+        if folder.grades.labels.is_empty() {
+            folder.grades.labels = folder.key.iter().map(|(label, name)| (id_of_cell(name), label.clone())).collect();
+        }
+        if is_replaced {
+            folder.grades = Grades { labels: folder.grades.labels, ..Grades::default() };
+            folder.unsaved.clear();
+        }
+        Ok(folder)
+    }
+
+    /// None, of a file that is not there.
+    fn rows(&self, name: &str) -> Result<Vec<::csv::StringRecord>, Diagnostic> {
+        let file = self.path.join(name);
+        if !file.exists() {
+            return Ok(Vec::new());
+        }
+        let cannot = |reason: String| Diagnostic::new(format!("cannot read {}: {reason}", file.display()));
+        let text =
+            crate::text::decode(&std::fs::read(&file).map_err(|error| cannot(error.to_string()))?).map_err(cannot)?;
+        let mut reader = ::csv::Reader::from_reader(text.as_bytes());
+        if reader.headers().is_ok_and(|header| header.len() < 2) {
+            return Err(cannot("it is no longer separated by commas".into()));
+        }
+        reader.records().collect::<Result<_, _>>().map_err(|error| cannot(error.to_string()))
+    }
+
+    /// `new` has the id of each candidate who is about to be graded, with the problem's.
+    pub fn ensure_nothing_is_lost(
+        &self,
+        new: &BTreeSet<(String, String)>,
+        is_anonymous: bool,
+    ) -> Result<(), Diagnostic> {
+        let ids: BTreeSet<&String> = new.iter().map(|(id, _)| id).collect();
+        let is_left_out = |name: &&String| match self.key.get(*name) {
+            None if name.starts_with("candidate ") => ids.len() < self.unsaved.len(),
+            known => !ids.contains(&id_of_cell(known.unwrap_or(name))),
+        };
+        if let Some(name) = self.unsaved.iter().find(is_left_out) {
+            return Err(Diagnostic::new(format!(
+                "{} has the pages of {name}, from an earlier underpar, and cannot be added to",
+                self.path.display()
+            ))
+            .help("grade everyone together once, or choose another --out; --replace deletes the earlier pages"));
+        }
+        if self.grades.is_anonymous && !is_anonymous && self.kept(new) > 0 {
+            return Err(Diagnostic::new(format!(
+                "the grades in {} are anonymous, and these would not be",
+                self.path.display()
+            ))
+            .help("add --anonymous; --replace deletes the earlier grades"));
+        }
+        Ok(())
+    }
+
+    /// How many earlier grades stay.
+    pub fn kept(&self, new: &BTreeSet<(String, String)>) -> usize {
+        let earlier = self
+            .grades
+            .candidates
+            .iter()
+            .flat_map(|candidate| candidate.grades.keys().map(|problem| (candidate.id.clone(), problem.clone())));
+        earlier.filter(|grade| !new.contains(grade)).count()
+    }
+
+    pub fn write(&self) -> anyhow::Result<()> {
+        let write = |name: &str, content: &str| {
+            files::write_atomically(&self.path.join(name), content.as_bytes())
+                .with_context(|| format!("cannot write {name}"))
+        };
+        let pages = grades::files(&self.grades);
+        let names = || pages.iter().map(|(name, _)| name);
+        // At every moment the manifest lists all that is there, and the names are in the key or the saved grades.
+        write(MANIFEST, &names().chain(&self.pages).map(|name| format!("{name}\n")).collect::<String>())?;
+        if self.grades.is_anonymous {
+            let rows =
+                [("candidate", "name")].into_iter().chain(self.key.iter().map(|(label, name)| (&**label, &**name)));
+            write(KEY, &csv::table(rows.map(|(label, name)| vec![csv::text(label), csv::text(name)])))?;
+        }
+        write(SAVED, &saved_grades::write(&self.grades))?;
+        // Before any new page: they may name those whom this grading hides.
+        let folders = FOLDERS.iter().map(|folder| self.path.join(folder)).chain([self.path.clone()]);
+        let drafts = folders.flat_map(|folder| files::abandoned_drafts(&folder));
+        let outdated = self.pages.iter().map(String::as_str).chain((!self.grades.is_anonymous).then_some(KEY));
+        for path in outdated.map(|name| self.path.join(name)).chain(drafts).filter(|path| path.is_file()) {
+            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        write(MANIFEST, &names().map(|name| format!("{name}\n")).collect::<String>())?;
+        pages.iter().try_for_each(|(name, render)| write(name, &render()))
+    }
+}
+
+/// A spreadsheet's cell may have an apostrophe before the name.
+fn id_of_cell(name: &str) -> String {
+    candidate_id(name.strip_prefix('\'').unwrap_or(name))
+}

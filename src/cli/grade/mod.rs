@@ -1,0 +1,98 @@
+mod folder;
+
+use super::options::{self, Running};
+use super::workers::WorkerArgs;
+use super::{Status, console};
+use crate::course::Course;
+use crate::diagnostic::Diagnostic;
+use crate::evaluate::{Policy, Seed};
+use crate::grade::{self, candidate_id, intake};
+use crate::project::fetch::Fetcher;
+use crate::report::grades::{self, OVERVIEW};
+use crate::{text::visible, units::count};
+use folder::{Folder, KEY};
+use std::path::PathBuf;
+
+/// Grade a folder of answers: a spreadsheet, pages for the reviewer, and a copy to send to each candidate
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  underpar grade robot-paths answers/ --out grades/")]
+pub struct Args {
+    /// A challenge's id, or several with commas between them
+    challenge: String,
+    /// Each file, folder or archive directly inside is one candidate
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The folder to write to; grades that are there already are added to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Hide the candidates' names from the reviewer, with the key in a file of its own
+    #[arg(long)]
+    anonymous: bool,
+    /// Delete the grades that are in the folder already
+    #[arg(long)]
+    replace: bool,
+    /// Get the Cargo, npm and PyPI dependencies that projects declare, from the default registries
+    #[arg(long)]
+    fetch: bool,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    nats: WorkerArgs,
+}
+
+pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
+    let challenges = options::load_listed(course, &args.challenge)?;
+    let mut folder = Folder::open(&args.out, args.replace)?;
+    let (hand_ins, skipped) = intake::gather(&args.paths, &args.out, &challenges, &course.languages)?;
+    skipped.iter().for_each(|reason| console::say("skipped", reason));
+    anyhow::ensure!(!hand_ins[0].is_empty(), Diagnostic::new("there is no answer to grade in what was named"));
+    let new = challenges
+        .iter()
+        .zip(&hand_ins)
+        .flat_map(|(challenge, all)| all.iter().map(|hand_in| (candidate_id(&hand_in.name), challenge.id.clone())));
+    let new = new.collect();
+    folder.ensure_nothing_is_lost(&new, args.anonymous)?;
+    let kept = folder.kept(&new);
+
+    let mut judge = args.running.sandboxing.judge(course)?;
+    judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
+    let executor =
+        args.nats.executor(&mut judge, &args.running, challenges.iter().any(|challenge| challenge.growth.is_some()))?;
+    let policy = Policy { runs: args.running.policy().runs.or(Some(1)), ..Policy::default() };
+    let toolchain =
+        |id: &str| executor.judge().toolchain(course.languages.named(id).map_err(|unknown| unknown.to_string())?);
+    let fetcher = args.fetch.then_some(Fetcher { toolchain: &toolchain });
+    let fresh_seed = args.running.seed();
+    for (challenge, hand_ins) in challenges.into_iter().zip(hand_ins) {
+        // A latecomer gets the random cases that the others got.
+        let earlier =
+            folder.grades.problems.iter().find(|problem| problem.id == challenge.id).and_then(|problem| problem.seed);
+        let seed = Seed { value: args.running.seed.or(earlier).unwrap_or(fresh_seed.value), ..fresh_seed };
+        let (problem, graded) = grade::grade(&*executor, challenge, hand_ins, seed, &policy, fetcher.as_ref())?;
+        graded.into_iter().for_each(|(name, grade)| folder.grades.add_grade(&name, &problem.id, grade));
+        folder.grades.add_problem(problem);
+    }
+    if args.anonymous {
+        grade::hide_names(&mut folder.grades, &mut folder.key);
+        if folder.grades.candidates.iter().any(|candidate| !folder.key.contains_key(&candidate.name)) {
+            console::say(
+                "warning:",
+                &format!(
+                    "{KEY} was moved, so the earlier candidates' names were not looked for in these answers, and the new key lacks them; the earlier key still holds"
+                ),
+            );
+        }
+    }
+    folder.grades.is_anonymous = args.anonymous;
+    folder.grades.arrange();
+    folder.write()?;
+    if kept > 0 {
+        console::say("kept", &format!("{} from before; --replace deletes what is there", count(kept, "grade")));
+    }
+    console::print(&format!(
+        "{}\nopen {}\n",
+        grades::summary(&folder.grades),
+        visible(args.out.join(OVERVIEW).display().to_string())
+    ))?;
+    Ok(Status::Done)
+}

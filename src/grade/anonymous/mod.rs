@@ -1,0 +1,179 @@
+//! Hides who wrote what, from the reviewer too. docs/interviews.md says what is found.
+
+mod names;
+mod signatures;
+mod words;
+
+use super::{Grade, Grades, Listing, Work};
+use crate::language::tokens::{TokenKind, tokens};
+use names::{Context, Names};
+use regex::Regex;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+use words::words;
+
+/// Stands where something was hidden.
+pub const HIDDEN: &str = "‹hidden›";
+
+/// In why an archive or a folder could not be read, when its files are not known.
+static UNREAD_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^(?:cannot read (.+?): |(?:with )?(.+?\.(?:zip|tar|tgz|gz))[:,] )|(`.*`)")
+        .expect("the pattern is valid")
+});
+
+/// `key` has the names of those who have their labels already, as far as they are known, and gets the others'.
+pub fn hide_names(grades: &mut Grades, key: &mut BTreeMap<String, String>) {
+    give_labels(grades, key);
+    let of_titles = word_set(grades.problems.iter().flat_map(|problem| [&problem.id, &problem.title]));
+    let of_statements = word_set(grades.problems.iter().map(|problem| &problem.statement));
+    let mut everyone = Names::default();
+    key.values().for_each(|name| everyone.add(name, &of_titles));
+    for listing in grades.candidates.iter().flat_map(|candidate| candidate.grades.values()).flat_map(Grade::listings) {
+        let signed = signatures::find(&listing.text, prose_of(listing));
+        signed
+            .into_iter()
+            .filter_map(|at| signatures::name_in(&listing.text[at]))
+            .for_each(|name| everyone.add(name, &of_titles));
+    }
+    for candidate in &mut grades.candidates {
+        let mut own = Names::default();
+        key.get(&candidate.name).into_iter().for_each(|name| own.add(name, &of_titles));
+        for grade in candidate.grades.values_mut() {
+            let ordinary = &of_titles | &of_statements;
+            let mut context = Context { everyone: &everyone, own: &own, ordinary, declared: HashSet::new() };
+            learn_code(&mut context, grade.listings());
+            hide_in(grade, &candidate.name, &mut context);
+        }
+    }
+}
+
+/// A label is for good. New ones go in the order of the names' digests, which says nothing, and is the same each time.
+fn give_labels(grades: &mut Grades, key: &mut BTreeMap<String, String>) {
+    grades.candidates.sort_by(|a, b| a.id.cmp(&b.id));
+    let newcomers = grades.candidates.iter().filter(|candidate| !grades.labels.contains_key(&candidate.id)).count();
+    let number = |label: &String| label.rsplit(' ').next()?.parse::<usize>().ok();
+    let mut last = grades.labels.values().chain(key.keys()).filter_map(number).max().unwrap_or(0);
+    let width = (last + newcomers).to_string().len();
+    for candidate in &mut grades.candidates {
+        let label = grades.labels.entry(candidate.id.clone()).or_insert_with(|| {
+            last += 1;
+            format!("candidate {last:0width$}")
+        });
+        if candidate.name != *label || candidate.id == super::candidate_id(label) {
+            key.insert(label.clone(), std::mem::replace(&mut candidate.name, label.clone()));
+        }
+    }
+}
+
+fn word_set<'a>(texts: impl Iterator<Item = &'a String>) -> HashSet<String> {
+    texts.flat_map(|text| words(text)).map(|word| word.folded).collect()
+}
+
+/// Tells whether an offset is in a comment or a string.
+fn prose_of(listing: &Listing) -> impl Fn(usize) -> bool + use<> {
+    let mut comments = listing.comments.clone();
+    if comments.block.iter().any(|[open, _]| open == r#"""""#) {
+        comments.block.push(["'''", "'''"].map(String::from));
+    }
+    comments.block.push(["\n=begin", "\n=end"].map(String::from));
+    let mut end = 0;
+    let mut ends = Vec::new();
+    for (kind, token) in tokens(&listing.text, &comments) {
+        end += token.len();
+        ends.push((end, matches!(kind, TokenKind::Comment | TokenKind::Text)));
+    }
+    move |at| ends.get(ends.partition_point(|(end, _)| *end <= at)).is_some_and(|(_, is_prose)| *is_prose)
+}
+
+/// A word that the code uses is ordinary in its comments and its error messages too.
+fn learn_code(context: &mut Context, listings: &[Listing]) {
+    context.declared = listings.iter().flat_map(|listing| context.everyone.declared_in(&listing.text)).collect();
+    let mut used = Vec::new();
+    for listing in listings {
+        let is_prose = prose_of(listing);
+        let names = context.find(&listing.text, &is_prose);
+        let is_code = |at: usize| !is_prose(at) && !names.iter().any(|name| name.contains(&at));
+        used.extend(words(&listing.text).into_iter().filter(|word| is_code(word.at.start)).map(|word| word.folded));
+    }
+    context.ordinary.extend(used);
+}
+
+fn hide_in(grade: &mut Grade, label: &str, context: &mut Context) {
+    let paths = std::mem::take(&mut grade.file_names);
+    let answer = match &mut grade.work {
+        Work::Missing => return,
+        Work::NotGraded(reason) => {
+            let unread = UNREAD_FILE.captures_iter(reason).filter(|_| paths.is_empty());
+            let unread: Vec<_> =
+                unread.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range())).collect();
+            *reason = replaced(reason, unread);
+            return hide_in_prose(reason, &paths, context);
+        }
+        Work::Graded(answer) => answer,
+    };
+    for (at, listing) in answer.listings.iter_mut().enumerate() {
+        let is_prose = prose_of(listing);
+        let mut found = [signatures::find(&listing.text, &is_prose), context.find(&listing.text, &is_prose)].concat();
+        found.extend(file_names(&listing.text, &paths).filter(|at| is_prose(at.start)));
+        listing.text = replaced(&listing.text, found);
+        listing.name = format!("file {}", at + 1);
+    }
+    let card = &mut answer.card;
+    card.submission.author = label.into();
+    card.submission.path = "file 1".into();
+    card.flaky = None;
+    let said = answer.findings.own_tests.iter_mut().map(|tests| &mut tests.said);
+    for text in said.chain(&mut card.run.message).chain(&mut card.disqualified) {
+        hide_in_prose(text, &paths, context);
+    }
+    for case in &mut card.run.cases {
+        // A name that the case itself holds is nobody's signature.
+        let given = word_set(case.evidence.iter().flat_map(|evidence| [&evidence.input, &evidence.expected]));
+        let added: Vec<String> = given.into_iter().filter(|word| context.ordinary.insert(word.clone())).collect();
+        let printed = case.evidence.iter_mut().flat_map(|evidence| {
+            [&mut evidence.stdout, &mut evidence.stderr, &mut evidence.transcript, &mut evidence.judge_message]
+                .into_iter()
+                .chain(&mut evidence.diff)
+        });
+        case.message.iter_mut().chain(printed).for_each(|text| hide_in_prose(text, &paths, context));
+        added.iter().for_each(|word| _ = context.ordinary.remove(word));
+    }
+}
+
+fn hide_in_prose(text: &mut String, paths: &[String], context: &Context) {
+    let mut found = [signatures::find(text, |_| true), context.find(text, |_| true)].concat();
+    found.extend(file_names(text, paths));
+    *text = replaced(text, found);
+}
+
+/// Where a text names one of the answer's files or folders, unless any project has a file of that name.
+fn file_names<'a>(text: &'a str, paths: &'a [String]) -> impl Iterator<Item = Range<usize>> + 'a {
+    let is_usual = |name: &str| {
+        let stem = name.split('.').next().unwrap_or_default();
+        super::BUILD_FILES.contains(&name)
+            || name == "package.json"
+            || words(stem).iter().all(|word| words::is_no_name(&word.folded))
+    };
+    let tails = paths.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([&**path]));
+    let names = tails.filter(move |name| name.contains(['.', '/']) && !name.split('/').all(is_usual));
+    let is_whole = |at: &Range<usize>| {
+        !text[..at.start].ends_with(char::is_alphanumeric) && !text[at.end..].starts_with(char::is_alphanumeric)
+    };
+    names.flat_map(|name| text.match_indices(name).map(|(at, name)| at..at + name.len())).filter(is_whole)
+}
+
+fn replaced(text: &str, mut found: Vec<Range<usize>>) -> String {
+    found.sort_by_key(|at| at.start);
+    let mut shown = String::new();
+    let mut end = 0;
+    for at in found {
+        let between = &text[end.min(at.start)..at.start];
+        if !(shown.ends_with(HIDDEN) && ["", " "].contains(&between)) {
+            shown += between;
+            shown += HIDDEN;
+        }
+        end = end.max(at.end);
+    }
+    shown + &text[end..]
+}

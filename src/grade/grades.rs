@@ -1,0 +1,280 @@
+//! Every candidate's grades for every problem, and their order.
+
+use super::growth::Growth;
+use super::own_tests::OwnTests;
+use super::similarity::{self, Pair};
+use crate::challenge::{Challenge, RankKey};
+use crate::project::Listing;
+use crate::result::Scorecard;
+use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Grades {
+    pub problems: Vec<Problem>,
+    /// Best first, once they are arranged.
+    pub candidates: Vec<Candidate>,
+    /// By a candidate's id: what they are called in an anonymous review.
+    pub labels: BTreeMap<String, String>,
+    pub is_anonymous: bool,
+}
+
+/// What the pages need of a challenge. It is saved with the grades, since the course may change.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    pub statement: String,
+    pub figures: BTreeMap<String, String>,
+    pub groups: Vec<String>,
+    pub max_score: f64,
+    pub digest: String,
+    /// `None` if it is secret.
+    pub seed: Option<u64>,
+    #[serde(skip)]
+    pub pairs: Vec<Pair>,
+}
+
+pub struct Candidate {
+    /// It stays the same when the name is hidden.
+    pub id: String,
+    pub name: String,
+    /// By the problem's id, for those that they were set.
+    pub grades: BTreeMap<String, Grade>,
+}
+
+pub struct Grade {
+    pub work: Work,
+    /// Of the challenge that it was graded against.
+    pub digest: String,
+    /// Those that came, until they are hidden.
+    pub file_names: Vec<String>,
+    /// Of an interview on the site, oldest first.
+    pub timeline: Vec<Attempt>,
+}
+
+pub enum Work {
+    Graded(Box<GradedAnswer>),
+    /// Why there was nothing to run. That is not a zero.
+    NotGraded(String),
+    /// Nothing was handed in, which is.
+    Missing,
+}
+
+#[derive(Clone)]
+pub struct GradedAnswer {
+    pub card: Scorecard,
+    pub findings: Findings,
+    /// By a group that scores nothing: the rule that cost it.
+    pub losses: BTreeMap<String, String>,
+    /// The entry point first.
+    pub listings: Vec<Listing>,
+}
+
+/// What is measured beside the score.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub growth: Option<Growth>,
+    pub own_tests: Option<OwnTests>,
+}
+
+#[cfg_attr(not(feature = "server"), allow(dead_code, reason = "only the server makes them"))]
+pub struct Attempt {
+    /// Since the clock was started.
+    pub after: Duration,
+    pub what: &'static str,
+    pub language: String,
+    pub outcome: String,
+    /// Of its own page.
+    pub link: Option<String>,
+    pub is_graded: bool,
+}
+
+/// A line of an overview.
+pub struct Place {
+    /// Its position among the candidates.
+    pub candidate: usize,
+    /// Equal scores share one.
+    pub rank: Option<usize>,
+    pub is_tied: bool,
+}
+
+pub fn candidate_id(name: &str) -> String {
+    blake3::hash(name.to_lowercase().as_bytes()).to_hex()[..32].into()
+}
+
+impl Problem {
+    pub fn of(challenge: &Challenge, digest: String, seed: Option<u64>) -> Self {
+        Self {
+            id: challenge.id.clone(),
+            title: challenge.title.clone(),
+            statement: challenge.statement.clone(),
+            figures: challenge.figures.clone(),
+            groups: challenge.groups.iter().map(|group| group.name.clone()).collect(),
+            max_score: crate::score::by_groups(&challenge.groups, &[]).possible,
+            digest,
+            seed,
+            pairs: Vec::new(),
+        }
+    }
+}
+
+impl Grade {
+    pub fn answer(&self) -> Option<&GradedAnswer> {
+        if let Work::Graded(answer) = &self.work { Some(answer) } else { None }
+    }
+
+    /// The challenge has changed since.
+    pub fn is_stale(&self, problem: &Problem) -> bool {
+        self.answer().is_some() && self.digest != problem.digest
+    }
+
+    pub fn listings(&self) -> &[Listing] {
+        self.answer().map_or(&[], |answer| &answer.listings)
+    }
+
+    /// Earned and possible. `None` where the answer could not be judged, which is not a zero, or is disqualified.
+    pub fn score(&self, problem: &Problem) -> Option<(f64, f64)> {
+        match &self.work {
+            Work::Graded(answer) => {
+                answer.card.is_ranked().then_some((answer.card.score.earned, answer.card.score.possible))
+            }
+            Work::NotGraded(_) => None,
+            Work::Missing => Some((0.0, problem.max_score)),
+        }
+    }
+}
+
+/// The better first, by what is scored. Time is left out, since it differs from run to run.
+pub fn by_merit(a: &Scorecard, b: &Scorecard) -> Ordering {
+    let value = RankKey::Value.metric();
+    (b.is_ranked().cmp(&a.is_ranked()))
+        .then(b.score.earned.total_cmp(&a.score.earned))
+        .then(value.cost(a).total_cmp(&value.cost(b)))
+}
+
+impl Grades {
+    /// It takes the place of one with the same id.
+    pub fn add_problem(&mut self, problem: Problem) {
+        match self.problems.iter_mut().find(|known| known.id == problem.id) {
+            Some(known) => *known = problem,
+            None => self.problems.push(problem),
+        }
+    }
+
+    /// It takes the place of the same candidate's earlier grade for that problem.
+    pub fn add_grade(&mut self, name: &str, problem: &str, grade: Grade) {
+        let id = candidate_id(name);
+        let at = self.candidates.iter().position(|candidate| candidate.id == id).unwrap_or_else(|| {
+            self.candidates.push(Candidate { id, name: String::new(), grades: BTreeMap::new() });
+            self.candidates.len() - 1
+        });
+        self.candidates[at].name = name.into();
+        // A later batch that lacks an answer does not take the earlier one back.
+        if !(matches!(grade.work, Work::Missing) && self.candidates[at].grades.contains_key(problem)) {
+            self.candidates[at].grades.insert(problem.into(), grade);
+        }
+    }
+
+    pub fn of<'a>(&'a self, candidate: &'a Candidate) -> impl Iterator<Item = (&'a Problem, &'a Grade)> {
+        self.problems.iter().filter_map(|problem| Some((problem, candidate.grades.get(&problem.id)?)))
+    }
+
+    /// Earned and possible, over all that they were set. `None` if nothing of theirs has a score.
+    pub fn total(&self, candidate: &Candidate) -> Option<(f64, f64)> {
+        let scores = self.of(candidate).map(|(problem, grade)| grade.score(problem).ok_or(problem.max_score));
+        let scores: Vec<_> = scores.collect();
+        let sum = |part: fn(&Result<(f64, f64), f64>) -> f64| crate::score::round_sum(scores.iter().map(part).sum());
+        let possible = sum(|score| score.map_or_else(|possible| possible, |(_, possible)| possible));
+        scores.iter().any(Result::is_ok).then(|| (sum(|score| score.map_or(0.0, |(earned, _)| earned)), possible))
+    }
+
+    /// By the share of their points that they earned, since they may have been set different problems.
+    pub fn places(&self) -> Vec<Place> {
+        if let [only] = &self.problems[..] {
+            return self.places_in(only);
+        }
+        let share = |at: usize| {
+            self.total(&self.candidates[at]).map(|(earned, possible)| earned / possible.max(f64::MIN_POSITIVE))
+        };
+        let by_share = |a, b| share(b).unwrap_or(-1.0).total_cmp(&share(a).unwrap_or(-1.0));
+        self.ordered((0..self.candidates.len()).collect(), |at| share(at).is_some(), by_share, |_, _| Ordering::Equal)
+    }
+
+    /// Among equal scores, whoever passed more, got further up the ladder, or was faster is listed first.
+    pub fn places_in(&self, problem: &Problem) -> Vec<Place> {
+        let grade = |at: usize| self.candidates[at].grades.get(&problem.id);
+        let answer = |at: usize| grade(at)?.answer();
+        let earned = |at: usize| Some(grade(at)?.score(problem)?.0);
+        let by_score =
+            |a, b| match (answer(a).filter(|_| earned(a).is_some()), answer(b).filter(|_| earned(b).is_some())) {
+                (Some(a), Some(b)) => by_merit(&a.card, &b.card),
+                _ => earned(b).unwrap_or(-1.0).total_cmp(&earned(a).unwrap_or(-1.0)),
+            };
+        let further = |at: usize| {
+            answer(at).map(|GradedAnswer { card, findings, .. }| {
+                (
+                    card.run.passed,
+                    findings.growth.as_ref().and_then(Growth::largest),
+                    std::cmp::Reverse(card.timing.figures.cpu),
+                )
+            })
+        };
+        let entrants = (0..self.candidates.len()).filter(|&at| grade(at).is_some()).collect();
+        self.ordered(entrants, |at| earned(at).is_some(), by_score, |a, b| further(b).cmp(&further(a)))
+    }
+
+    fn ordered(
+        &self,
+        mut all: Vec<usize>,
+        has_score: impl Fn(usize) -> bool,
+        by_score: impl Fn(usize, usize) -> Ordering,
+        among_equals: impl Fn(usize, usize) -> Ordering,
+    ) -> Vec<Place> {
+        let name = |at: usize| self.candidates[at].name.to_lowercase();
+        all.sort_by(|&a, &b| by_score(a, b).then_with(|| among_equals(a, b)).then_with(|| name(a).cmp(&name(b))));
+        let mut places = Vec::new();
+        for equals in all.chunk_by(|&a, &b| by_score(a, b).is_eq()) {
+            let rank = has_score(equals[0]).then_some(places.len() + 1);
+            places.extend(equals.iter().map(|&candidate| Place {
+                candidate,
+                rank,
+                is_tied: rank.is_some() && equals.len() > 1,
+            }));
+        }
+        places
+    }
+
+    /// Sorts the candidates, and finds the pairs, which refer to them by position.
+    pub fn arrange(&mut self) {
+        for problem in &mut self.problems {
+            // Where graders decide the points, only a result tells the most.
+            let answers = self.candidates.iter().filter_map(|candidate| candidate.grades.get(&problem.id));
+            let current = answers.filter(|grade| grade.digest == problem.digest).find_map(Grade::answer);
+            problem.max_score = current.map_or(problem.max_score, |answer| answer.card.score.possible);
+        }
+        let order: Vec<usize> = self.places().iter().map(|place| place.candidate).collect();
+        let mut candidates: Vec<_> = self.candidates.drain(..).map(Some).collect();
+        self.candidates = order.into_iter().filter_map(|at| candidates[at].take()).collect();
+        for problem in &mut self.problems {
+            let listings = self
+                .candidates
+                .iter()
+                .map(|candidate| candidate.grades.get(&problem.id).map_or(&[][..], Grade::listings));
+            problem.pairs = similarity::pairs(&listings.collect::<Vec<_>>());
+        }
+    }
+}
+
+impl Problem {
+    /// Each other candidate whose answer looks like this one's, with how much.
+    pub fn alike(&self, candidate: usize) -> impl Iterator<Item = (usize, f64)> {
+        let both_ways = self
+            .pairs
+            .iter()
+            .flat_map(|pair| [(pair.first, pair.second, pair.share), (pair.second, pair.first, pair.share)]);
+        both_ways.filter(move |(own, ..)| *own == candidate).map(|(_, other, share)| (other, share))
+    }
+}

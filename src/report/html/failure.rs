@@ -1,0 +1,52 @@
+//! A failing case, with what it was given and what it printed.
+
+use super::{badge, prose};
+use crate::report::cases;
+use crate::result::CaseResult;
+use crate::text::{excerpt, visible, visible_lines};
+use maud::{Markup, html};
+
+/// How much of each text a page that may be printed has.
+const BRIEF_LINES: usize = 6;
+const BRIEF_BYTES: usize = 400;
+
+pub fn whole(case: &CaseResult) -> Markup {
+    render(case, |text| text.into())
+}
+
+pub fn brief(case: &CaseResult) -> Markup {
+    render(case, shortened)
+}
+
+/// Its start and its end, since an error's cause is at one or the other.
+pub fn shortened(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().collect();
+    let kept = match lines.len().checked_sub(BRIEF_LINES + 1) {
+        Some(1..) => [&lines[..BRIEF_LINES / 2], &["…"], &lines[lines.len() - BRIEF_LINES / 2..]].concat(),
+        _ => lines,
+    };
+    kept.iter().map(|line| excerpt(line.as_bytes(), (BRIEF_BYTES / kept.len()).max(100))).collect::<Vec<_>>().join("\n")
+}
+
+fn render(case: &CaseResult, shown: fn(&str) -> String) -> Markup {
+    let mood = |line: &str| match line.chars().next() {
+        Some('-') => "good",
+        Some('+') => "bad",
+        _ => "faint",
+    };
+    html! { div.panel {
+        h3 { (badge(case.verdict)) " " (visible(&case.name)) @if case.hidden { span.faint { " (hidden)" } } }
+        @if let Some(message) = &case.message { p { (prose(&visible(message))) } }
+        @if let Some(evidence) = &case.evidence { dl.data {
+            @if evidence.transcript.is_empty() || !evidence.input.is_empty() { dt { "input" } dd { pre { (shown(&cases::first_lines(&evidence.input, usize::MAX))) } } }
+            @if !evidence.transcript.is_empty() { dt { "transcript" } dd { pre { span.faint { (cases::TRANSCRIPT_KEY) } "\n" (shown(&visible_lines(&evidence.transcript))) } } }
+            @if !evidence.judge_message.is_empty() { dt { "checker" } dd { (visible(&evidence.judge_message)) } }
+            @if !evidence.diff.is_empty() {
+                dt { "diff" } dd { pre { span.faint { "(- expected, + printed)" } @for line in shown(&evidence.diff.join("\n")).lines() { span class=(mood(line)) { (line) } } } }
+            } @else if evidence.transcript.is_empty() {
+                dt { "printed" } dd { @if evidence.stdout.is_empty() { span.faint { "nothing" } } @else { pre { (shown(&evidence.stdout)) } } }
+            }
+            @if !evidence.stderr.is_empty() { dt { "stderr" } dd { pre { (shown(evidence.stderr.trim_end())) } } }
+        } }
+    } }
+}

@@ -1,6 +1,8 @@
 //! The command line: a file for each command, and the only place that prints.
 
 #[cfg(feature = "server")]
+mod api;
+#[cfg(feature = "server")]
 mod archive;
 mod audit;
 mod bless;
@@ -13,6 +15,8 @@ mod generate;
 mod grade;
 mod import;
 mod init;
+#[cfg(feature = "server")]
+mod invite;
 mod judge;
 mod log;
 mod options;
@@ -76,6 +80,8 @@ enum Command {
     #[cfg(feature = "server")]
     Submit(submit::Args),
     #[cfg(feature = "server")]
+    Invite(invite::Args),
+    #[cfg(feature = "server")]
     Export(archive::ExportArgs),
     #[cfg(feature = "server")]
     Backup(archive::BackupArgs),
@@ -137,6 +143,8 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Serve(args) => serve::run(&course()?, &args),
         #[cfg(feature = "server")]
         Command::Submit(args) => submit::run(&args),
+        #[cfg(feature = "server")]
+        Command::Invite(args) => invite::run(course, &args),
         #[cfg(feature = "server")]
         Command::Export(args) => archive::export(&course()?, &args),
         #[cfg(feature = "server")]

@@ -22,7 +22,7 @@ pub struct Data {
     pub data: Option<PathBuf>,
 }
 
-/// Run a live contest on this course: a web site, and an API
+/// Run a live contest, or interviews, on this course: a web site, and an API
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  underpar serve --listen 0.0.0.0:8080")]
 pub struct Args {
@@ -50,6 +50,17 @@ impl Data {
     pub fn folder(&self, course: &Path) -> PathBuf {
         self.data.clone().unwrap_or_else(|| course.join(files::PRIVATE_FOLDER).join("contest"))
     }
+
+    pub fn make_folder(&self, course: &Path) -> Result<PathBuf, Diagnostic> {
+        if self.data.is_none() {
+            // If this fails, so does making the folder, which says why.
+            let _ = files::keep_private_folder_from_git(course);
+        }
+        let folder = self.folder(course);
+        files::make_private(&folder)
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", folder.display())))?;
+        Ok(folder)
+    }
 }
 
 pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
@@ -74,12 +85,8 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         Diagnostic::new("with `--jobs 0` and no `--nats`, nobody would judge")
     );
     let listener = listen(&args.listen)?;
-    let folder = args.data.folder(&course.root);
+    let folder = args.data.make_folder(&course.root)?;
     let isolation = judge.isolation;
-    if args.data.data.is_none() {
-        // If this fails, so does making the folder, which says why.
-        let _ = files::keep_private_folder_from_git(&course.root);
-    }
     let contest = Contest::start(judge, &std::path::absolute(&folder)?, machines)?;
     contest.warnings().iter().for_each(|warning| console::say("warning:", warning));
 
@@ -89,6 +96,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     } else {
         format!("http://{address}")
     };
+    contest.remember_site(&site)?;
     let mut greeting = format!(
         "listening on http://{address}\nisolation {isolation}, data in {}\n",
         visible(folder.display().to_string())

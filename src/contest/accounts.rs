@@ -4,11 +4,12 @@ use super::events::{Event, Events};
 use super::handle;
 use super::limiter::{Limiter, Rate};
 use super::rejection::{Rejection, Result};
+use super::secret::{digest, secret};
+use crate::course::contest::ContestSettings;
 use crate::store::{Store, User, UserId};
 use crate::sync::lock;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -26,7 +27,7 @@ pub struct Accounts {
     /// By address too, so that a stranger cannot lock a player out.
     by_handle: Limiter<(IpAddr, UserId)>,
     tokens: Limiter<UserId>,
-    invitation: Mutex<Option<blake3::Hash>>,
+    organiser_code: Mutex<Option<blake3::Hash>>,
 }
 
 #[derive(serde::Deserialize)]
@@ -45,7 +46,7 @@ impl Accounts {
             by_address: Limiter::default(),
             by_handle: Limiter::default(),
             tokens: Limiter::default(),
-            invitation: Mutex::default(),
+            organiser_code: Mutex::default(),
         }
     }
 
@@ -55,7 +56,7 @@ impl Accounts {
             return Ok(None);
         }
         let code = secret::<24>();
-        *lock(&self.invitation) = Some(digest(&code));
+        *lock(&self.organiser_code) = Some(digest(&code));
         Ok(Some(code))
     }
 
@@ -66,23 +67,26 @@ impl Accounts {
     }
 
     /// Gives their first token.
-    pub fn join(&self, request: &JoinRequest, join_code: Option<&str>) -> Result<String> {
+    pub fn join(&self, request: &JoinRequest, settings: &ContestSettings) -> Result<String> {
         let is_invited =
             |invitation: &Option<blake3::Hash>| *invitation == request.organiser_code.as_deref().map(digest);
         let is_organiser = request.organiser_code.is_some();
         let used_link =
             || Rejection::Forbidden("this organiser's link has been used, or is from an earlier start".into());
-        if is_organiser && !is_invited(&lock(&self.invitation)) {
+        if is_organiser && !is_invited(&lock(&self.organiser_code)) {
             return Err(used_link());
         }
-        if let Some(code) = join_code.filter(|_| !is_organiser)
+        if settings.is_interview && !is_organiser {
+            return Err(Rejection::Forbidden("interviews here are by invitation, so there is no joining".into()));
+        }
+        if let Some(code) = settings.join_code.as_ref().filter(|_| !is_organiser)
             && request.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
         {
             return Err(Rejection::Forbidden("the join code is missing or wrong; the organiser has it".into()));
         }
         let handle = handle::checked(&request.handle)?;
         let hash = hash_password(&request.password)?;
-        let mut invitation = lock(&self.invitation);
+        let mut invitation = lock(&self.organiser_code);
         if is_organiser && !is_invited(&invitation) {
             return Err(used_link());
         }
@@ -113,6 +117,9 @@ impl Accounts {
     /// Gives the new password, for the organiser to pass on.
     pub fn reset_password(&self, handle: &str) -> Result<String> {
         let user = self.user_named(handle)?;
+        if user.password_hash.is_empty() {
+            return Err(Rejection::Conflict("a candidate has no password; make them a new link".into()));
+        }
         let password = secret::<9>();
         self.store.set_password(user.id, &hash_password(&password)?, None)?;
         self.events.announce(Event::Account { user: user.id });
@@ -138,7 +145,7 @@ impl Accounts {
         self.new_token(user)
     }
 
-    fn new_token(&self, user: &User) -> Result<String> {
+    pub fn new_token(&self, user: &User) -> Result<String> {
         // The prefix keeps a token from looking like a flag, and lets a secret scanner know it.
         let token = format!("up_{}", secret::<32>());
         let is_added = self.store.add_token(user, digest(&token).as_bytes())?;
@@ -177,15 +184,4 @@ fn hash_password(password: &str) -> Result<String> {
     }
     let hash = Argon2::default().hash_password(password.as_bytes());
     Ok(hash.map_err(|error| Rejection::Unavailable(format!("cannot hash the password: {error}")))?.to_string())
-}
-
-/// Its equality takes constant time.
-fn digest(secret: &str) -> blake3::Hash {
-    blake3::hash(secret.as_bytes())
-}
-
-fn secret<const BYTES: usize>() -> String {
-    let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).expect("the system has randomness");
-    BASE64_URL_SAFE_NO_PAD.encode(bytes)
 }

@@ -117,6 +117,7 @@ impl Boards {
 
     pub fn ranking(&self, challenge: &str, viewer: Viewer, filter: Filter) -> Result<Arc<Ranking>> {
         let snapshot = self.snapshot();
+        snapshot.ensure_boards()?;
         snapshot.version_for(challenge, viewer)?;
         let boards = self.of(challenge)?;
         if filter.0.as_ref().is_some_and(|id| snapshot.course.languages.get(id).is_none()) {
@@ -130,6 +131,7 @@ impl Boards {
 
     pub fn standings(&self, viewer: Viewer, language: Option<String>) -> Result<Standings> {
         let snapshot = self.snapshot();
+        snapshot.ensure_boards()?;
         let mut rankings = Vec::new();
         for version in snapshot.versions_for(viewer) {
             rankings.push((&version.challenge, self.ranking(&version.challenge.id, viewer, (language.clone(), None))?));

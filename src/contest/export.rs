@@ -6,7 +6,8 @@ use crate::challenge::{Challenge, RankKey};
 use crate::course::Course;
 use crate::course::settings::{self, Replay};
 use crate::diagnostic::Diagnostic;
-use crate::language::Languages;
+use crate::language::{Languages, TEXT};
+use crate::project::archive;
 use crate::store::{Entry, Store, unusable};
 use crate::{files, style::Style, toml_file::TomlFile};
 use serde_json::json;
@@ -22,17 +23,22 @@ pub struct Summary {
 }
 
 /// Where an entry lies in the export.
-pub fn path_of(entry: &Entry, challenge: &Challenge, languages: &Languages) -> String {
+pub fn path_of(entry: &Entry, source: &[u8], challenge: &Challenge, languages: &Languages) -> String {
     format!(
         "submissions/{}/{}/{}",
         entry.challenge,
         entry.handle,
-        file_name(entry, challenge.signature.is_some(), languages)
+        file_name(entry, source, challenge.signature.is_some(), languages)
     )
 }
 
 /// It gives the language and the style.
-pub fn file_name(entry: &Entry, has_signature: bool, languages: &Languages) -> String {
+pub fn file_name(entry: &Entry, source: &[u8], has_signature: bool, languages: &Languages) -> String {
+    if entry.language != TEXT
+        && let Some(ending) = archive::ending(source)
+    {
+        return format!("{:06}{ending}", entry.id);
+    }
     let own = languages.get(&entry.language).into_iter().flat_map(|language| &language.extensions);
     let extension = own
         .into_iter()
@@ -68,10 +74,11 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
         for user in store.entrants(&id).map_err(unusable)? {
             for entry in store.entries(&id, user, false).map_err(unusable)?.iter().filter(|entry| !entry.is_organisers)
             {
-                let path = path_of(entry, &challenge, &course.languages);
+                let source = store.source(entry.id).map_err(unusable)?;
+                let path = path_of(entry, &source, &challenge, &course.languages);
                 let card = entry.result.as_ref().map(|judged| &judged.card);
                 let is_stale = entry.result.as_ref().is_some_and(|judged| judged.digest != digest);
-                write(path.as_ref(), &store.source(entry.id).map_err(unusable)?)?;
+                write(path.as_ref(), &source)?;
                 replay
                     .passes
                     .extend(card.filter(|card| card.flaky.is_some()).map(|card| (path.clone(), card.confirmed + 1)));

@@ -37,6 +37,7 @@ impl Galleries {
     }
 
     pub fn of(&self, challenge: &str, viewer: Viewer) -> Result<Gallery> {
+        self.boards.snapshot().ensure_boards()?;
         let snapshot = self.boards.snapshot().shown_to(viewer)?;
         snapshot.version_for(challenge, viewer)?;
         if !snapshot.has_gallery_for(challenge, viewer) {

@@ -79,6 +79,11 @@ impl Messages {
     pub fn answer(&self, id: MessageId, text: &str, is_public: bool) -> Result<()> {
         let message = self.find(id)?;
         let asker = message.question.ok_or(Rejection::NotFound("question"))?.asker;
+        if is_public && self.boards.snapshot().is_interview() {
+            return Err(Rejection::Invalid(
+                "an answer to a candidate is private, so that none learns of another".into(),
+            ));
+        }
         self.store.answer(id, &checked(text)?, is_public)?;
         self.events.announce(Event::Messages { only_for: Some(asker).filter(|_| !is_public && !message.is_public) });
         Ok(())

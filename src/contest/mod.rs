@@ -1,9 +1,12 @@
 //! A live contest, in parts that each own their state. It knows nothing of HTTP.
 
 mod accounts;
+mod answers;
 mod board;
 mod boards;
 mod capacity;
+mod deadlines;
+mod drafts;
 mod events;
 pub mod export;
 mod follow_ups;
@@ -11,15 +14,19 @@ mod freeze;
 mod gallery;
 mod handle;
 mod health;
+mod invitations;
+pub mod invite;
 mod limiter;
 mod messages;
 mod queue;
 mod records;
 mod rejection;
 mod rejudge;
+pub mod reviews;
 mod rulings;
 mod runner;
 mod scheduler;
+mod secret;
 mod seed;
 mod shipped;
 mod shortlist;
@@ -46,6 +53,7 @@ pub use messages::MESSAGE_CHARS;
 pub use records::Record;
 pub use rejection::{Rejection, Result, Viewer, is_organiser};
 pub use rejudge::Preview;
+pub use reviews::Progress;
 pub use rulings::REASON_CHARS;
 pub use snapshot::{ChallengeVersion, CourseSnapshot};
 pub use submissions::{NewSubmission, OWN_INPUT};
@@ -53,7 +61,10 @@ pub use views::{EntryView, Source, Status};
 
 pub struct Contest {
     pub accounts: accounts::Accounts,
-    pub submissions: submissions::Submissions,
+    pub submissions: Arc<submissions::Submissions>,
+    pub invitations: invitations::Invitations,
+    pub drafts: Arc<drafts::Drafts>,
+    pub reviews: Arc<reviews::Reviews>,
     pub views: views::Views,
     pub rulings: rulings::Rulings,
     pub rejudges: Rejudges,
@@ -64,8 +75,8 @@ pub struct Contest {
     pub events: Arc<events::Events>,
     store: Arc<Store>,
     loader: snapshot::Loader,
-    /// The scheduler's and the follow-ups', which only end by a bug.
-    threads: [thread::JoinHandle<()>; 2],
+    /// The scheduler's, the follow-ups' and the deadlines', which only end by a bug.
+    threads: [thread::JoinHandle<()>; 3],
     _only_server: fs::File,
 }
 
@@ -83,7 +94,7 @@ impl Contest {
             has_workers: machines.pool.is_some(),
         };
         let _ = fs::remove_dir_all(&loader.folder);
-        let snapshot = with_freeze_kept(loader.load(&loader.judge.course)?, &store).map_err(store::unusable)?;
+        let snapshot = fit_to_store(loader.load(&loader.judge.course)?, &store)?;
         let events = Arc::new(events::Events::default());
         let boards = Arc::new(Boards::new(store.clone(), events.clone(), snapshot.clone()));
         let scheduler = Arc::new(Scheduler::new(store.clone(), boards.clone(), events.clone(), machines));
@@ -92,15 +103,35 @@ impl Contest {
         let runner = runner::TaskRunner { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() };
         let planner =
             follow_ups::Planner { boards: boards.clone(), scheduler: scheduler.clone(), events: events.clone() };
+        let submissions =
+            Arc::new(submissions::Submissions::new(store.clone(), boards.clone(), scheduler.clone(), events.clone()));
+        let drafts =
+            Arc::new(drafts::Drafts { store: store.clone(), boards: boards.clone(), submissions: submissions.clone() });
+        let reviews = Arc::new(reviews::Reviews { store: store.clone(), boards: boards.clone() });
+        let deadlines = deadlines::Deadlines {
+            store: store.clone(),
+            boards: boards.clone(),
+            scheduler: scheduler.clone(),
+            events: events.clone(),
+            drafts: drafts.clone(),
+            reviews: reviews.clone(),
+        };
         Ok(Self {
-            threads: [thread::spawn(move || runner.run()), thread::spawn(move || planner.run())],
+            threads: [
+                thread::spawn(move || runner.run()),
+                thread::spawn(move || planner.run()),
+                thread::spawn(move || deadlines.run()),
+            ],
             accounts: accounts::Accounts::new(store.clone(), events.clone()),
-            submissions: submissions::Submissions::new(
-                store.clone(),
-                boards.clone(),
-                scheduler.clone(),
-                events.clone(),
-            ),
+            invitations: invitations::Invitations {
+                store: store.clone(),
+                boards: boards.clone(),
+                scheduler: scheduler.clone(),
+                events: events.clone(),
+            },
+            submissions,
+            drafts,
+            reviews,
             views: views::Views { store: store.clone(), boards: boards.clone(), scheduler: scheduler.clone() },
             rulings: rulings::Rulings { store: store.clone(), boards: boards.clone(), events: events.clone() },
             messages: messages::Messages { store: store.clone(), boards: boards.clone(), events: events.clone() },
@@ -117,9 +148,13 @@ impl Contest {
 
     /// Reads the course again. A mistake in it leaves the contest as it was.
     pub fn reload(&self) -> Result<()> {
-        let load = || self.loader.load(&Course::at(&self.loader.judge.course.root)?);
+        let load = || {
+            Ok::<_, judge::Error>(fit_to_store(
+                self.loader.load(&Course::at(&self.loader.judge.course.root)?)?,
+                &self.store,
+            )?)
+        };
         let snapshot = load().map_err(|error| Rejection::Invalid(format!("nothing was changed: {error}")))?;
-        let snapshot = with_freeze_kept(snapshot, &self.store)?;
         Ok(adopt(snapshot, &self.store, &self.boards, &self.scheduler, &self.rejudges)?)
     }
 
@@ -143,6 +178,17 @@ impl Contest {
         self.snapshot().shown_to(viewer)
     }
 
+    /// For what compares players.
+    pub fn boards_for(&self, viewer: Viewer) -> Result<Arc<CourseSnapshot>> {
+        self.snapshot().ensure_boards()?;
+        self.snapshot_for(viewer)
+    }
+
+    /// For the links that `underpar invite` prints.
+    pub fn remember_site(&self, site: &str) -> std::result::Result<(), Diagnostic> {
+        self.store.set_fact(invite::SITE, site).map_err(store::unusable)
+    }
+
     pub fn phase(&self) -> Phase {
         self.snapshot().phase()
     }
@@ -155,7 +201,7 @@ impl Contest {
 
     /// With the player, whose handle may have been spelt otherwise.
     pub fn records(&self, handle: &str, viewer: Viewer) -> Result<(store::User, Vec<Record>)> {
-        let snapshot = self.snapshot_for(viewer)?;
+        let snapshot = self.boards_for(viewer)?;
         let player = self.accounts.user_named(handle)?;
         let records = records::of(&player, viewer, &snapshot, &self.store)?;
         Ok((player, records))
@@ -178,8 +224,13 @@ impl Contest {
     }
 }
 
-fn with_freeze_kept(mut snapshot: CourseSnapshot, store: &Store) -> store::Result<Arc<CourseSnapshot>> {
-    if freeze::carry_over(store, &mut snapshot.course.settings.contest)? {
+/// An edit to the settings must not show what has been hidden so far.
+fn fit_to_store(mut snapshot: CourseSnapshot, store: &Store) -> std::result::Result<Arc<CourseSnapshot>, Diagnostic> {
+    if !snapshot.is_interview() && !store.invitations().map_err(store::unusable)?.is_empty() {
+        return Err(Diagnostic::new("the database holds interviews, which a contest would show to anyone")
+            .help("put `mode = \"interview\"` back under [contest], or give the contest another --data"));
+    }
+    if freeze::carry_over(store, &mut snapshot.course.settings.contest).map_err(store::unusable)? {
         snapshot.warnings.push("the freeze had begun, so it did not move with `end`; to move or lift it, give `freeze` as a date and time, or remove it".into());
     }
     Ok(snapshot.into())

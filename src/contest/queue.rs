@@ -1,8 +1,9 @@
 //! What waits and what runs, and whose turn it is.
 
 use super::snapshot::ChallengeVersion;
-use crate::store::{SubmissionId, UserId};
+use crate::store::{AttemptKind, SubmissionId, UserId};
 use crate::{challenge::Case, evaluate::Step, result::Redacted, submission::Submission};
+use jiff::Timestamp;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -18,14 +19,22 @@ pub enum Owner {
 }
 
 pub enum Work {
-    Step { id: SubmissionId, step: Step, is_proposal: bool },
+    Step {
+        id: SubmissionId,
+        step: Step,
+        is_proposal: bool,
+    },
     Try(Box<Trial>),
+    /// Measures a candidate's answer for its review.
+    Examine(SubmissionId),
 }
 
 pub struct Trial {
     pub version: Arc<ChallengeVersion>,
     pub submission: Submission,
     pub cases: Vec<Case>,
+    /// For a candidate's timeline: what it is, and when it was asked for.
+    pub attempt: Option<(AttemptKind, Timestamp)>,
     pub reply: Option<oneshot::Sender<Redacted>>,
 }
 
@@ -66,6 +75,7 @@ pub enum TaskKind {
     Confirm,
     Time,
     Try,
+    Examine,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -116,8 +126,10 @@ impl Task {
         let (id, step, is_proposal) = match work {
             Work::Step { id, step, is_proposal } => (Some(id), Some(step), is_proposal),
             Work::Try(_) => (None, None, false),
+            Work::Examine(id) => (Some(id), None, false),
         };
         let (kind, owner, class) = match step {
+            None if id.is_some() => (TaskKind::Examine, Owner::Player(user), Class::TimingIfAble),
             None => (TaskKind::Try, Owner::Player(user), Class::Any),
             Some(Step::Judge) if is_proposal => (TaskKind::Rejudge, Owner::Rejudge, Class::Any),
             Some(Step::Judge) => (TaskKind::Judge, Owner::Player(user), Class::Any),
@@ -193,6 +205,10 @@ impl Queue {
         self.untimed_since = wants_timing.then(|| self.untimed_since.unwrap_or_else(Instant::now));
         follow_ups.retain(|task| !self.running().any(|info| (info.owner, info.id) == (Owner::FollowUps, task.info.id)));
         self.waiting.insert(Owner::FollowUps, follow_ups);
+    }
+
+    pub fn drop_all_of(&mut self, user: UserId) {
+        self.waiting.values_mut().for_each(|tasks| tasks.retain(|task| task.info.user != user));
     }
 
     pub fn drop_rejudge(&mut self, challenge: &str) {

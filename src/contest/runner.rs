@@ -1,15 +1,16 @@
 //! Takes a task's step with the evaluation engine, here or on a worker, and stores what came of it.
 
 use super::boards::Boards;
-use super::export;
 use super::queue::{Class, Place, Task, TaskKind, Trial, Work};
 use super::scheduler::{Retry, Scheduler, Slot};
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
+use super::{answers, reviews};
 use crate::evaluate::pool::{JobError, MOST_DEATHS, Routing};
 use crate::evaluate::{self, Conditions, Executor, Outcome, Step, policy};
+use crate::grade;
 use crate::judge::{Job, Judge, run_jobs};
 use crate::result::{Redacted, RunResult, Scorecard};
-use crate::store::{self, Entry, Store, StoredResult, SubmissionId};
+use crate::store::{self, AttemptKind, Entry, Store, StoredAttempt, StoredResult, SubmissionId, UserId};
 use crate::submission::Submission;
 use std::{cell::Cell, sync::Arc, time::Duration};
 
@@ -47,7 +48,8 @@ impl TaskRunner {
         self.scheduler.dispatch(&|task, slot| match &mut task.work {
             &mut Work::Step { id, step: Step::Judge, is_proposal } => self.first_pass(id, is_proposal, task, slot),
             &mut Work::Step { id, step, .. } => self.follow_up(id, step, task, slot),
-            Work::Try(trial) => self.try_out(trial, slot),
+            Work::Try(trial) => self.try_out(trial, task.info.user, slot),
+            &mut Work::Examine(id) => self.examine(id, slot),
         });
     }
 
@@ -174,14 +176,40 @@ impl TaskRunner {
         Ok(())
     }
 
-    fn try_out(&self, Trial { version, submission, cases, reply }: &mut Trial, slot: &Slot) -> Result<(), Retry> {
+    fn try_out(&self, trial: &mut Trial, user: UserId, slot: &Slot) -> Result<(), Retry> {
+        let Trial { version, submission, cases, attempt, reply } = trial;
         let Some(reply) = reply.take().filter(|reply| !reply.is_closed()) else { return Ok(()) };
         let card = version.evaluator.try_out(&self.executor(version, slot, false, 0), submission, cases);
         if !card.run.verdict.is_earned() {
             version.renew_judge();
         }
-        let _ = reply.send(Redacted::for_player(&card));
-        Ok(())
+        let _ =
+            reply.send(if attempt.is_some() { Redacted::for_candidate(&card) } else { Redacted::for_player(&card) });
+        let Some((kind, at)) = *attempt else { return Ok(()) };
+        let outcome = match kind {
+            AttemptKind::OwnInput if card.is_accepted() => "ran".into(),
+            AttemptKind::OwnInput => card.run.verdict.to_string(),
+            _ => reviews::outcome(&card),
+        };
+        let attempt = StoredAttempt { kind, at, language: submission.language.id.clone(), outcome, submission: None };
+        Ok(self.store.add_attempt(user, &version.challenge.id, &attempt)?)
+    }
+
+    fn examine(&self, id: SubmissionId, slot: &Slot) -> Result<(), Retry> {
+        let snapshot = self.boards.snapshot();
+        let Some(entry) = self.store.entry(id, false)? else { return Ok(()) };
+        let (Ok(version), Some(result)) = (snapshot.version(&entry.challenge), &entry.result) else { return Ok(()) };
+        let executor = self.executor(version, slot, false, 0);
+        let answers = Vec::from_iter(answers::prepared(&snapshot, version, &entry, self.store.source(id)?));
+        let cards = vec![result.card.clone(); answers.len()];
+        let findings = grade::examine(&executor, &version.challenge, &answers, &cards, version.evaluator.seed.value);
+        if executor.lacks_worker.get() {
+            return Err(Retry::default());
+        }
+        // The grade stands without them.
+        let findings =
+            findings.inspect_err(|error| tracing::error!("submission {id}: {error}")).unwrap_or_default().pop();
+        Ok(self.store.save_findings(id, &result.digest, &findings.unwrap_or_default())?)
     }
 
     fn executor<'a>(
@@ -201,24 +229,13 @@ impl TaskRunner {
         }
     }
 
-    /// `None` if the course no longer has its challenge or its language.
+    /// `None` if it has been deleted, or the course no longer has its challenge or its language.
     fn load(&self, id: SubmissionId, as_proposed: bool) -> store::Result<Option<Loaded>> {
         let snapshot = self.boards.snapshot();
-        let source = self.store.source(id)?;
-        Ok(self.store.entry(id, as_proposed)?.and_then(|entry| {
-            let languages = &snapshot.course.languages;
-            let version = snapshot.versions.get(&entry.challenge)?.clone();
-            let language = languages.get(&entry.language)?.clone();
-            let submission = Submission::new(
-                export::path_of(&entry, &version.challenge, languages),
-                entry.handle.clone(),
-                language,
-                source.into(),
-            );
-            let submission =
-                snapshot.course.surround(&version.challenge, Submission { style: entry.style, ..submission });
-            Some(Loaded { version, submission, entry, snapshot })
-        }))
+        let Some(entry) = self.store.entry(id, as_proposed)? else { return Ok(None) };
+        let Ok(version) = snapshot.version(&entry.challenge).cloned() else { return Ok(None) };
+        let submission = answers::submission(&snapshot, &version, &entry, self.store.source(id)?);
+        Ok(submission.map(|submission| Loaded { version, submission, entry, snapshot }))
     }
 }
 

@@ -9,14 +9,15 @@ use crate::diagnostic::Diagnostic;
 use crate::evaluate::{Evaluator, Policy, Seed};
 use crate::judge::{Error, Judge};
 use crate::language::{Language, Languages};
+use crate::report::browse;
 use crate::signature::harness;
-use crate::store::StoredResult;
+use crate::store::{StoredResult, User};
 use crate::style::Style;
 use crate::sync::lock;
 use crate::{project::archive, result::Scorecard, sandbox::File};
 use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// The first release hashed the whole of a language's table. These are its hashes of the built-in ones.
@@ -24,6 +25,8 @@ const FIRST_RECIPES: &str = "dea73bc0576cd7d6 7fcc53e94d100c54 27d4b3831b2f4458 
     2e5e4faadbf21f37 56f168a924c12657 f5c5033739a9058f 4f5f73affe4ce07e 2883342334f36f32 \
     75025747da8a5490 00408adf3ca14d54 eb778834a60aa1b3 e0a9271b58d9736a 022a83a61f6595bb \
     125e9e937385dc5d 5a79a94fcea61452 4e83307a2f7b2d4a";
+
+const WARM_UP: &str = "warm-up";
 
 pub struct Loader {
     /// The base of each challenge's own judge.
@@ -39,6 +42,8 @@ pub struct CourseSnapshot {
     pub course: Course,
     /// Those that have not started too.
     pub(super) versions: BTreeMap<String, Arc<ChallengeVersion>>,
+    /// What a candidate can try before they start.
+    warm_up: Option<Arc<ChallengeVersion>>,
     pub(super) warnings: Vec<String>,
     /// Only this class's figures are ranked. Unset until there is a machine to judge.
     pub timing_class: OnceLock<String>,
@@ -71,13 +76,16 @@ impl Loader {
         course.shared_files()?;
         let judge = &self.judge.over(course);
         let mut versions = BTreeMap::new();
-        let mut warnings = Vec::new();
+        let contest = &course.settings.contest;
+        let mode = if contest.is_interview { "an interview" } else { "a contest" };
+        let mut warnings: Vec<String> =
+            contest.ignored.iter().map(|key| format!("`{key}` under [contest] has no effect in {mode}")).collect();
         for id in course.challenge_ids()? {
-            let version = self.version(judge, &id)?;
+            let files = course.files_of(&course.challenge(&id)?)?;
+            let version = self.version(judge, &id, |copy| course.copy_files(&files, copy))?;
             warnings
                 .extend(version.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&version.challenge)));
             let Challenge { start, end, .. } = *version.challenge;
-            let contest = &course.settings.contest;
             let is_before = |end: Option<Timestamp>, start| end.is_some() && end <= start;
             if is_before(contest.end, start) || is_before(end, contest.start) {
                 warnings.push(format!(
@@ -94,7 +102,18 @@ impl Loader {
             let golf = plain.clone().map(|recipe| recipe + &language.golf_recipe());
             [((language.id.clone(), false), plain), ((language.id.clone(), true), golf)]
         };
+        let write_warm_up = |copy: &Path| {
+            crate::files::write_atomically(
+                &copy.join(format!("challenges/{WARM_UP}.toml")),
+                include_bytes!("warm-up.toml"),
+            )
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", copy.display())))
+        };
         Ok(CourseSnapshot {
+            warm_up: contest
+                .is_interview
+                .then(|| self.version(judge, WARM_UP, write_warm_up).map(Arc::new))
+                .transpose()?,
             course: course.clone(),
             versions,
             warnings,
@@ -105,18 +124,26 @@ impl Loader {
         })
     }
 
-    fn version(&self, base: &Judge, id: &str) -> std::result::Result<ChallengeVersion, Error> {
+    /// `fill` puts its files in a folder.
+    fn version(
+        &self,
+        base: &Judge,
+        id: &str,
+        fill: impl Fn(&Path) -> std::result::Result<(), Diagnostic>,
+    ) -> std::result::Result<ChallengeVersion, Error> {
         let copy = crate::files::make_private(&self.folder)
             .and_then(|()| tempfile::tempdir_in(&self.folder))
             .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", self.folder.display())))?;
-        base.course.copy_files(&base.course.files_of(&base.course.challenge(id)?)?, copy.path())?;
+        fill(copy.path())?;
         let judge = base.over(&base.course.rooted_at(copy.path()));
         let challenge = Arc::new(judge.course.challenge(id)?);
         challenge.ensure_blessed()?;
         if !self.has_workers {
             judge.ensure_checker(&challenge)?;
         }
-        let policy = Policy { is_live: true, ..Policy::default() }.with_budgets(&base.course.settings);
+        let mut policy = Policy { is_live: true, ..Policy::default() }.with_budgets(&base.course.settings);
+        // No rank rests on a time there.
+        policy.timing_budget.take_if(|_| base.course.settings.contest.is_interview);
         let checker_language =
             challenge.checker.as_ref().and_then(|checker| judge.course.language_of(&checker.program.file));
         let starter = |language: &Arc<Language>| {
@@ -151,8 +178,25 @@ impl CourseSnapshot {
         self.settings().phase_at(Timestamp::now())
     }
 
-    /// With a join code, a stranger sees only the contest's title and times.
+    pub fn is_interview(&self) -> bool {
+        self.settings().is_interview
+    }
+
+    /// The one gate to anything that compares players.
+    pub fn ensure_boards(&self) -> Result<()> {
+        if self.is_interview() { Err(Rejection::Forbidden("an interview has no boards".into())) } else { Ok(()) }
+    }
+
+    /// With a join code, or in an interview, a stranger sees only the title and the times.
     pub fn ensure_joined(&self, viewer: Viewer) -> Result<()> {
+        const BY_INVITATION: &str = "interviews here are by invitation";
+        if self.is_interview() && !viewer.is_some_and(|user| user.is_organiser || user.invitation.is_some()) {
+            return Err(if viewer.is_some() {
+                Rejection::Forbidden(BY_INVITATION.into())
+            } else {
+                Rejection::SignIn(BY_INVITATION)
+            });
+        }
         if viewer.is_none() && self.settings().join_code.is_some() {
             return Err(Rejection::SignIn("this contest is only for those who have joined it"));
         }
@@ -188,8 +232,14 @@ impl CourseSnapshot {
         self.is_over(challenge) || is_organiser(viewer)
     }
 
-    /// Why a challenge takes no entry from a player at a moment, if it takes none.
-    pub fn closure(&self, version: &ChallengeVersion, at: Timestamp) -> Option<&'static str> {
+    /// Why a challenge takes no entry from a user at a moment, if it takes none.
+    pub fn closure(&self, version: &ChallengeVersion, user: &User, at: Timestamp) -> Option<&'static str> {
+        if let Some(invitation) = &user.invitation {
+            return invitation.ends.filter(|ends| *ends <= at).map(|_| "your time is up");
+        }
+        if user.is_organiser {
+            return None;
+        }
         if self.settings().phase_at(at) == Phase::Ended {
             return Some("the contest has ended");
         }
@@ -214,16 +264,31 @@ impl CourseSnapshot {
         crate::cache::digest(&(title, start, freeze, end, shown)).to_hex()[..16].into()
     }
 
-    /// Before its own start, a challenge does not exist for a player.
+    /// Before its own start, a challenge does not exist for a player. Nor does another's for a candidate.
     pub fn version_for(&self, id: &str, viewer: Viewer) -> Result<&Arc<ChallengeVersion>> {
-        self.versions.get(id).filter(|version| version.is_shown_to(viewer)).ok_or(Rejection::NotFound("challenge"))
+        let found = match viewer.and_then(|user| user.invitation.as_ref()) {
+            Some(_) => self.versions_for(viewer).into_iter().find(|version| version.challenge.id == id),
+            None => self.versions.get(id).filter(|version| self.is_shown(version, viewer)),
+        };
+        found.ok_or(Rejection::NotFound("challenge"))
     }
 
-    /// In the order of their starts, and then of their ids.
+    /// In the order of their starts, and then of their ids. A candidate's are in the invitation's order.
     pub fn versions_for(&self, viewer: Viewer) -> Vec<&Arc<ChallengeVersion>> {
-        let mut shown: Vec<_> = self.versions.values().filter(|version| version.is_shown_to(viewer)).collect();
-        shown.sort_by_key(|version| version.challenge.start);
-        shown
+        match viewer.and_then(|user| user.invitation.as_ref()) {
+            Some(invitation) if invitation.started.is_none() => self.warm_up.iter().collect(),
+            Some(invitation) => invitation.challenges.iter().filter_map(|id| self.versions.get(id)).collect(),
+            None => {
+                let mut shown: Vec<_> =
+                    self.versions.values().filter(|version| self.is_shown(version, viewer)).collect();
+                shown.sort_by_key(|version| version.challenge.start);
+                shown
+            }
+        }
+    }
+
+    fn is_shown(&self, version: &ChallengeVersion, viewer: Viewer) -> bool {
+        (version.has_started() && !self.is_interview()) || is_organiser(viewer)
     }
 
     pub(super) fn version(&self, id: &str) -> Result<&Arc<ChallengeVersion>> {
@@ -236,6 +301,11 @@ impl CourseSnapshot {
             (self.has_workers || self.has_locally(&language.id))
                 && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
         })
+    }
+
+    /// What an entry is held to, each with a label.
+    pub fn terms(&self, challenge: &Challenge) -> Vec<(&'static str, String)> {
+        if self.is_interview() { browse::terms_of_interview(challenge) } else { browse::terms(challenge) }
     }
 
     /// A language's name, or its id if the course no longer has it.
@@ -288,10 +358,6 @@ impl ChallengeVersion {
 
     pub fn has_ended(&self) -> bool {
         self.challenge.end.is_some_and(|end| end <= Timestamp::now())
-    }
-
-    fn is_shown_to(&self, viewer: Viewer) -> bool {
-        self.has_started() || is_organiser(viewer)
     }
 
     pub(super) fn judge(&self) -> Arc<Judge> {

@@ -1,5 +1,6 @@
 //! Takes a player's program: to enter it, or only to try it.
 
+use super::answers;
 use super::boards::Boards;
 use super::events::{Event, Events};
 use super::limiter::{Limiter, Rate};
@@ -11,7 +12,7 @@ use crate::challenge::{Case, Data};
 use crate::evaluate::Step;
 use crate::language::{Content, Language, Languages, TEXT};
 use crate::result::Redacted;
-use crate::store::{NewEntry, Store, SubmissionId, User, UserId};
+use crate::store::{AttemptKind, NewEntry, Store, SubmissionId, User, UserId};
 use crate::style::Style;
 use crate::submission::Submission;
 use crate::text::quote;
@@ -53,25 +54,47 @@ impl Submissions {
     pub fn submit(&self, user: &User, sent: NewSubmission) -> Result<SubmissionId> {
         let snapshot = self.boards.snapshot().shown_to(Some(user))?;
         let at = Timestamp::now();
-        let closure = snapshot.closure(snapshot.version_for(&sent.challenge, Some(user))?, at);
-        if let Some(reason) = closure.filter(|_| !user.is_organiser) {
+        let version = snapshot.version_for(&sent.challenge, Some(user))?;
+        if let Some(reason) = snapshot.closure(version, user, at) {
             return Err(Rejection::Forbidden(reason.into()));
         }
-        let (version, submission) = self.admit(&snapshot, user, sent, false)?;
-        let id = self.store.add_entry(&NewEntry {
-            user: user.id,
-            challenge: &version.challenge.id,
-            submission: &submission,
-            at,
-        })?;
+        let submission = admit(&snapshot, version, user, &sent, || self.keep_pace(&snapshot, user, false))?;
+        self.enter(
+            user,
+            version,
+            &NewEntry { user: user.id, challenge: &sent.challenge, submission: &submission, source: &sent.source, at },
+        )
+    }
+
+    /// On a candidate's behalf, as of `at`, unless they have submitted the same.
+    pub(super) fn submit_if_new(
+        &self,
+        user: &User,
+        sent: NewSubmission,
+        at: Timestamp,
+    ) -> Result<Option<SubmissionId>> {
+        let snapshot = self.boards.snapshot();
+        let version = snapshot.version_for(&sent.challenge, Some(user))?;
+        let submission = admit(&snapshot, version, user, &sent, || Ok(()))?;
+        let new =
+            NewEntry { user: user.id, challenge: &sent.challenge, submission: &submission, source: &sent.source, at };
+        let fingerprint = new.fingerprint();
+        let is_known =
+            self.store.entries(&sent.challenge, user.id, false)?.iter().any(|entry| entry.fingerprint == fingerprint);
+        (!is_known).then(|| self.enter(user, version, &new)).transpose()
+    }
+
+    fn enter(&self, user: &User, version: &ChallengeVersion, new: &NewEntry) -> Result<SubmissionId> {
+        let id = self.store.add_entry(new)?;
         let work = Work::Step { id, step: Step::Judge, is_proposal: false };
-        self.scheduler
-            .change_queue(|queue| queue.push(Task::new(work, user.id, &user.handle, version, &submission.language.id)));
+        self.scheduler.change_queue(|queue| {
+            queue.push(Task::new(work, user.id, &user.handle, version, &new.submission.language.id))
+        });
         self.events.announce(Event::Submission { id, user: user.id });
         Ok(id)
     }
 
-    /// Runs it on `input`, or else on the visible cases. Nothing is kept.
+    /// Runs it on `input`, or else on the visible cases. The program is not kept.
     pub fn try_out(
         &self,
         user: &User,
@@ -82,7 +105,12 @@ impl Submissions {
             return Err(Rejection::TooLarge(format!("an input of your own is at most {}", show_size(MAX_OWN_INPUT))));
         }
         let snapshot = self.boards.snapshot().shown_to(Some(user))?;
-        let (version, submission) = self.admit(&snapshot, user, sent, true)?;
+        let version = snapshot.version_for(&sent.challenge, Some(user))?;
+        let at = Timestamp::now();
+        if let Some(reason) = snapshot.closure(version, user, at).filter(|_| snapshot.is_interview()) {
+            return Err(Rejection::Forbidden(reason.into()));
+        }
+        let submission = admit(&snapshot, version, user, &sent, || self.keep_pace(&snapshot, user, true))?;
         if let Some(Err(reason)) =
             version.challenge.signature.as_ref().zip(input).map(|(signature, input)| signature.calls(input.as_bytes()))
         {
@@ -105,7 +133,9 @@ impl Submissions {
         }
         let (reply, result) = oneshot::channel();
         let language = submission.language.id.clone();
-        let trial = Trial { version: version.clone(), submission, cases, reply: Some(reply) };
+        let kind = if input.is_some() { AttemptKind::OwnInput } else { AttemptKind::Examples };
+        let attempt = user.invitation.as_ref().map(|_| (kind, at));
+        let trial = Trial { version: version.clone(), submission, cases, attempt, reply: Some(reply) };
         let task = Task::new(Work::Try(trial.into()), user.id, &user.handle, version, &language);
         if let Some(wanted) = self.scheduler.capacity().lacks(&task.info.needs) {
             return Err(Rejection::Conflict(format!(
@@ -116,51 +146,7 @@ impl Submissions {
         Ok(result)
     }
 
-    fn admit<'a>(
-        &self,
-        snapshot: &'a CourseSnapshot,
-        user: &User,
-        sent: NewSubmission,
-        is_trial: bool,
-    ) -> Result<(&'a Arc<ChallengeVersion>, Submission)> {
-        if let Some(reason) = &user.disqualified {
-            return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
-        }
-        let version = snapshot.version_for(&sent.challenge, Some(user))?;
-        let settings = snapshot.settings();
-        if sent.source.len() as u64 > settings.max_source {
-            let size = sent.source.len();
-            let limit = show_size(settings.max_source);
-            return Err(Rejection::TooLarge(format!(
-                "the source is {size} bytes, past this contest's limit of {limit}"
-            )));
-        }
-        let identified = identify(&sent, &snapshot.course.languages);
-        let is_output = version.challenge.is_output_only && sent.language.is_none() && identified.is_err();
-        let (language, style) = if is_output { (Languages::text().clone(), None) } else { identified? };
-        let has_signature = version.challenge.signature.is_some();
-        let style = style.unwrap_or(Style::usual(has_signature, language.harness.is_some()));
-        let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
-        if !taken().any(|id| id == language.id) {
-            let choices = taken().collect::<Vec<_>>().join(", ");
-            return Err(Rejection::Invalid(format!(
-                "{} cannot be entered here; the choices are {choices}",
-                language.name
-            )));
-        }
-        if style.is_function() && language.wrapper(style, has_signature).is_none() {
-            return Err(Rejection::Invalid(format!(
-                "{} takes no function answers; use `stdin` or `args`",
-                language.name
-            )));
-        }
-        if language.recognise.is_some()
-            && language.extensions.is_empty()
-            && Content::of(&sent.source) != language.recognise
-        {
-            let start = if language.is_binary() { "as an executable does" } else { "with `#!`" };
-            return Err(Rejection::Invalid(format!("to be taken as {}, it must start {start}", language.name)));
-        }
+    fn keep_pace(&self, snapshot: &CourseSnapshot, user: &User, is_trial: bool) -> Result<()> {
         let most = if is_trial { MOST_TRIALS_WAITING } else { MOST_WAITING };
         if self.scheduler.queue().waiting_of(user.id, is_trial) >= most {
             return Err(Rejection::TooFast(
@@ -168,16 +154,71 @@ impl Submissions {
                 Duration::from_secs(5),
             ));
         }
-        let burst = settings.submissions_per_minute;
+        let burst = snapshot.settings().submissions_per_minute;
         let limited = self.pace.take((user.id, is_trial), Rate { burst, interval: Duration::from_secs(60) / burst });
-        limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))?;
-        let submission = Submission::new("trial".into(), user.handle.clone(), language, sent.source.into());
-        let submission = snapshot.course.surround(&version.challenge, Submission { style, ..submission });
-        Ok((version, submission))
+        limited.map_err(|wait| Rejection::TooFast("you are sending programs too fast", wait))
     }
 }
 
-fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Option<Style>)> {
+/// `keep_pace` is asked once it is known to be fit to judge, or for an archive before the work of unpacking it.
+fn admit(
+    snapshot: &CourseSnapshot,
+    version: &ChallengeVersion,
+    user: &User,
+    sent: &NewSubmission,
+    keep_pace: impl Fn() -> Result<()>,
+) -> Result<Submission> {
+    if let Some(reason) = &user.disqualified {
+        return Err(Rejection::Forbidden(format!("you are disqualified: {reason}")));
+    }
+    ensure_within_limit(snapshot, &sent.source)?;
+    if answers::is_project(snapshot, version, &sent.source) {
+        keep_pace()?;
+        let submission =
+            answers::unpack(snapshot, version, &user.handle, &sent.source).map_err(Rejection::Invalid)?.submission;
+        return ensure_taken(snapshot, version, &submission.language).map(|()| submission);
+    }
+    let identified = identify(sent, &snapshot.course.languages);
+    let is_output = version.challenge.is_output_only && sent.language.is_none() && identified.is_err();
+    let (language, style) = if is_output { (Languages::text().clone(), None) } else { identified? };
+    let has_signature = version.challenge.signature.is_some();
+    let style = style.unwrap_or(Style::usual(has_signature, language.harness.is_some()));
+    ensure_taken(snapshot, version, &language)?;
+    if style.is_function() && language.wrapper(style, has_signature).is_none() {
+        return Err(Rejection::Invalid(format!("{} takes no function answers; use `stdin` or `args`", language.name)));
+    }
+    if language.recognise.is_some() && language.extensions.is_empty() && Content::of(&sent.source) != language.recognise
+    {
+        let start = if language.is_binary() { "as an executable does" } else { "with `#!`" };
+        return Err(Rejection::Invalid(format!("to be taken as {}, it must start {start}", language.name)));
+    }
+    keep_pace()?;
+    let submission = Submission::new("trial".into(), user.handle.clone(), language, sent.source[..].into());
+    Ok(snapshot.course.surround(&version.challenge, Submission { style, ..submission }))
+}
+
+pub(super) fn ensure_within_limit(snapshot: &CourseSnapshot, source: &[u8]) -> Result<()> {
+    let limit = snapshot.settings().max_source;
+    if source.len() as u64 > limit {
+        return Err(Rejection::TooLarge(format!(
+            "the source is {} bytes, past the limit of {}",
+            source.len(),
+            show_size(limit)
+        )));
+    }
+    Ok(())
+}
+
+fn ensure_taken(snapshot: &CourseSnapshot, version: &ChallengeVersion, language: &Language) -> Result<()> {
+    let taken = || snapshot.languages(&version.challenge).map(|language| &*language.id);
+    if !taken().any(|id| id == language.id) {
+        let choices = taken().collect::<Vec<_>>().join(", ");
+        return Err(Rejection::Invalid(format!("{} cannot be entered here; the choices are {choices}", language.name)));
+    }
+    Ok(())
+}
+
+pub(super) fn identify(sent: &NewSubmission, languages: &Languages) -> Result<(Arc<Language>, Option<Style>)> {
     let by_file =
         sent.file_name.as_ref().and_then(|name| Submission::identify(name, || sent.source.clone(), languages));
     let language = match (&sent.language, &sent.file_name) {

@@ -57,6 +57,14 @@ pub struct Source {
     pub content: Vec<u8>,
 }
 
+fn redacted(card: &Scorecard, user: &User) -> Redacted {
+    match &user.invitation {
+        _ if user.is_organiser => Redacted::revealed(card),
+        Some(_) => Redacted::for_candidate(card),
+        None => Redacted::for_player(card),
+    }
+}
+
 impl Views {
     /// For its author and an organiser. To anyone else it does not exist.
     pub fn entry(&self, user: &User, id: SubmissionId) -> Result<EntryView> {
@@ -136,11 +144,12 @@ impl Views {
                 Status::Queued
             },
             waits_for: waiting.and_then(|needs| self.scheduler.capacity().lacks(&needs)),
-            provisional: card.is_some_and(is_provisional),
+            provisional: card
+                .is_some_and(|card| is_provisional(card) && !(snapshot.is_interview() && card.is_accepted())),
             stale: is_stale,
             flaky: card.is_some_and(|card| card.flaky.is_some()),
             disqualified: ruling.or(card.and_then(|card| card.disqualified.clone())),
-            result: card.map(if user.is_organiser { Redacted::revealed } else { Redacted::for_player }),
+            result: card.map(|card| redacted(card, user)),
             digest: judged.map(|judged| judged.digest),
             id: entry.id,
             challenge: entry.challenge,

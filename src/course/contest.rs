@@ -19,6 +19,8 @@ pub const SHORTHANDS: [(&str, Shorthand); 5] = [
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Raw {
+    mode: Mode,
+    instructions: Option<String>,
     title: Option<String>,
     start: Option<Spanned<String>>,
     end: Option<Spanned<String>>,
@@ -30,8 +32,21 @@ pub struct Raw {
     submissions_per_minute: Option<Spanned<u32>>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    #[default]
+    Contest,
+    Interview,
+}
+
 #[derive(Clone)]
 pub struct ContestSettings {
+    pub is_interview: bool,
+    /// Markdown, for a candidate before they start.
+    pub instructions: Option<String>,
+    /// The keys that are set, and mean nothing in this mode.
+    pub ignored: Vec<&'static str>,
     pub title: String,
     pub start: Option<Timestamp>,
     pub end: Option<Timestamp>,
@@ -57,6 +72,9 @@ pub enum Phase {
 impl Default for ContestSettings {
     fn default() -> Self {
         Self {
+            is_interview: false,
+            instructions: None,
+            ignored: Vec::new(),
             title: "underpar".into(),
             start: None,
             end: None,
@@ -72,8 +90,23 @@ impl Default for ContestSettings {
 }
 
 impl ContestSettings {
-    pub fn validate(raw: Raw, file: &TomlFile) -> Result<Self, Diagnostic> {
-        let default = Self::default();
+    pub fn validate(mut raw: Raw, file: &TomlFile) -> Result<Self, Diagnostic> {
+        let is_interview = raw.mode == Mode::Interview;
+        let mut default = Self::default();
+        let unused = if is_interview {
+            // A project is larger than a golfed file.
+            default = Self { title: "Interview".into(), max_source: 8 * units::MIB, ..default };
+            let times = [
+                ("start", &mut raw.start),
+                ("end", &mut raw.end),
+                ("freeze", &mut raw.freeze),
+                ("join_code", &mut raw.join_code),
+            ];
+            let reveals = ("reveal_solutions", std::mem::take(&mut raw.reveal_solutions));
+            times.map(|(key, text)| (key, text.take().is_some())).into_iter().chain([reveals]).collect()
+        } else {
+            vec![("instructions", raw.instructions.is_some())]
+        };
         let moment = |text| file.moment(text);
         let start = raw.start.as_ref().map(moment).transpose()?;
         let end = raw.end.as_ref().map(moment).transpose()?;
@@ -114,6 +147,9 @@ impl ContestSettings {
             Err(reason) => Err(file.error(text.span(), reason)),
         });
         Ok(Self {
+            is_interview,
+            instructions: raw.instructions,
+            ignored: unused.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key).collect(),
             title: raw.title.unwrap_or(default.title),
             start,
             end,

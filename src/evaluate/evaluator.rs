@@ -19,7 +19,7 @@ pub struct Evaluator {
     /// The fixed ones, and the random ones that every entry gets.
     pub cases: Vec<Case>,
     pub policy: Policy,
-    seed: Seed,
+    pub seed: Seed,
     most_passes: usize,
     pitfalls: Vec<Submission>,
     /// By size. The reference answers one only when an entry has come that far.

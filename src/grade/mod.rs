@@ -21,6 +21,8 @@ use intake::HandIn;
 pub use crate::project::Listing;
 pub use anonymous::{HIDDEN, hide_names};
 pub use grades::*;
+#[cfg(feature = "server")]
+pub use problems::without_starters;
 
 /// A project with one of these may build by it, so failing to build without it is no zero.
 const BUILD_FILES: [&str; 9] = [

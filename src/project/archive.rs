@@ -26,7 +26,16 @@ pub fn unpack(path: &Path, add: AddFile) -> Result<(), String> {
 }
 
 pub fn is_packed(bytes: &[u8]) -> bool {
-    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..]) || bytes.get(257..262) == Some(b"ustar")
+    ending(bytes).is_some()
+}
+
+/// What the name of an archive with this content ends in.
+pub fn ending(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => Some(".zip"),
+        [0x1f, 0x8b, ..] => Some(".tar.gz"),
+        _ => (bytes.get(257..262) == Some(b"ustar")).then_some(".tar"),
+    }
 }
 
 pub fn unpack_bytes(packed: &[u8], add: AddFile) -> Result<(), String> {

@@ -57,6 +57,15 @@ pub fn read(path: &Path, languages: &Languages) -> Result<(Vec<File>, Vec<String
     Ok((reader.into_files(), failures))
 }
 
+/// Of an archive that is in memory.
+#[cfg(feature = "server")]
+pub fn unpack(packed: &[u8]) -> Result<Vec<File>, String> {
+    let mut reader = Reader::default();
+    archive::unpack_bytes(packed, &mut |name, content| reader.add(name, content))?;
+    reader.drop_environments();
+    Ok(reader.into_files())
+}
+
 /// The folder of dependencies that a file lies in, with its last slash.
 pub fn dependency_folder(name: &str) -> Option<&str> {
     let mut folders = name.match_indices('/').map(|(at, _)| &name[..=at]);
@@ -147,11 +156,15 @@ impl Reader {
     fn unpack(&mut self, path: &Path) -> Result<(), String> {
         self.wrapper = archive::stem(&files::name_of(path)).unwrap_or_default().into();
         archive::unpack(path, &mut |name, content| self.add(name, content))?;
+        self.drop_environments();
+        Ok(())
+    }
+
+    fn drop_environments(&mut self) {
         let marked = self.own.files.keys().filter_map(|name| name.strip_suffix(ENVIRONMENT_MARK));
         let parts: Vec<String> =
             marked.flat_map(|folder| ENVIRONMENT_PARTS.map(|part| format!("{folder}{part}/"))).collect();
         self.own.files.retain(|name, _| !parts.iter().any(|part| name.starts_with(part)));
-        Ok(())
     }
 
     /// Each archive of a folder becomes a folder of that name, unless its sources are all there already.

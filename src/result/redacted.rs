@@ -44,6 +44,14 @@ impl Redacted {
         Self(card)
     }
 
+    /// During an interview, where a pitfall's hint would give the idea away.
+    pub fn for_candidate(card: &Scorecard) -> Self {
+        let mut card = Self::for_player(card).0;
+        card.diagnosis.take_if(|diagnosis| diagnosis.kind == "pitfall");
+        card.submission.suspicion = None;
+        Self(card)
+    }
+
     /// For an organiser who has asked to see hidden cases.
     pub fn revealed(card: &Scorecard) -> Self {
         Self(card.clone())

@@ -29,6 +29,7 @@ pub fn stream(request: &Request) -> Result<Response> {
     let wants_all = request.query::<Wanted>()?.only.is_none();
     if wants_all && contest.snapshot().ensure_joined(user.as_ref()).is_err() {
         request.player()?;
+        contest.snapshot().ensure_joined(user.as_ref())?;
     }
     let own_id = user.as_ref().map(|user| user.id);
     let all = stream::unfold(Some(contest.events.subscribe()), {
@@ -74,7 +75,7 @@ fn as_told(event: Event, contest: &Contest, viewer: Viewer) -> Option<(&'static 
         }
         Event::Board { challenge, is_public } => {
             let is_shown =
-                contest.snapshot_for(viewer).is_ok_and(|course| course.version_for(&challenge, viewer).is_ok());
+                contest.boards_for(viewer).is_ok_and(|course| course.version_for(&challenge, viewer).is_ok());
             (is_organiser(viewer) || (is_public && is_shown)).then(|| ("board", json!({"challenge": challenge})))
         }
         Event::Submission { id, user } => is_own(user).then(|| ("submission", json!({"id": id}))),

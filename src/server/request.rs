@@ -2,7 +2,7 @@
 
 use super::guard::{self, text};
 use crate::contest::{Contest, Rejection, Result, Viewer};
-use crate::store::{MessageId, SubmissionId, TOKEN_SECONDS, User};
+use crate::store::{InvitationId, MessageId, SubmissionId, TOKEN_SECONDS, User};
 use axum::extract::Query;
 use axum::http::{HeaderValue, request::Parts};
 use serde::de::DeserializeOwned;
@@ -94,6 +94,10 @@ impl Request {
 
     pub fn submission_id(&self) -> Result<SubmissionId> {
         self.id.parse().map(SubmissionId).map_err(|_| Rejection::NotFound("submission"))
+    }
+
+    pub fn invitation_id(&self) -> Result<InvitationId> {
+        self.id.parse().map(InvitationId).map_err(|_| Rejection::NotFound("invitation"))
     }
 
     pub fn message_id(&self) -> Result<MessageId> {

@@ -30,3 +30,4 @@ macro_rules! id {
 id!(UserId);
 id!(SubmissionId);
 id!(MessageId);
+id!(InvitationId);

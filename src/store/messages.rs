@@ -1,6 +1,6 @@
 //! Announcements, and questions with their answers.
 
-use super::{MessageId, Result, Store, UserId};
+use super::{MessageId, Result, Store, UserId, moment};
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
@@ -44,7 +44,7 @@ impl Message {
 }
 
 fn message(row: &Row) -> Result<Message> {
-    let at = |column: usize| row.get(column).map(|millis| Timestamp::from_millisecond(millis).unwrap_or_default());
+    let at = |column: usize| row.get(column).map(moment);
     let question = |asker| Result::Ok(Question { asker, handle: row.get(3)?, text: row.get(4)?, at: at(5)? });
     let post = |text| Result::Ok(Post { text, at: at(7)? });
     Ok(Message {
@@ -102,7 +102,7 @@ impl Store {
     pub fn read_until(&self, user: UserId) -> Result<Timestamp> {
         let sql = "SELECT read_until FROM users WHERE id = ?";
         let millis = self.read(|db| db.prepare_cached(sql)?.query_row([user], |row| row.get(0)))?;
-        Ok(Timestamp::from_millisecond(millis).unwrap_or_default())
+        Ok(moment(millis))
     }
 
     pub fn mark_read(&self, user: UserId, until: Timestamp) -> Result<()> {

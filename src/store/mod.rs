@@ -1,7 +1,9 @@
 //! A contest's database. Every write is on disk when its call returns.
 
+mod candidate_work;
 mod card;
 mod ids;
+mod invitations;
 mod messages;
 mod results;
 mod submissions;
@@ -16,14 +18,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, time::Duration};
 
-pub use ids::{MessageId, SubmissionId, UserId};
+pub use candidate_work::{AttemptKind, Draft, StoredAttempt};
+pub use ids::{InvitationId, MessageId, SubmissionId, UserId};
+pub use invitations::{Invitation, NewInvitation, Stage};
 pub use messages::Message;
 pub use results::StoredResult;
 pub use submissions::{Entry, NewEntry, Search};
 pub use users::{TOKEN_SECONDS, User};
 
 pub const FILE_NAME: &str = "contest.db";
-const MIGRATIONS: [&str; 2] = [include_str!("1-first.sql"), include_str!("2-messages.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("1-first.sql"), include_str!("2-messages.sql"), include_str!("3-interviews.sql")];
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"UPAR");
 const IDLE_READERS: usize = 8;
 
@@ -139,4 +144,16 @@ fn to_json(value: &impl serde::Serialize) -> String {
 fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text)
         .map_err(|error| Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into()))
+}
+
+fn from_word<T: serde::de::DeserializeOwned>(word: &str) -> Result<T> {
+    from_json(&format!("\"{word}\""))
+}
+
+fn moment(millis: i64) -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(millis).unwrap_or_default()
+}
+
+fn millis(duration: Duration) -> i64 {
+    duration.as_millis() as i64
 }

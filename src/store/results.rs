@@ -1,6 +1,6 @@
 //! The queue of what is still to be judged, and the results that empty it.
 
-use super::{Result, Store, SubmissionId, UserId, card};
+use super::{Result, Store, SubmissionId, UserId, card, moment};
 use crate::result::Scorecard;
 use jiff::Timestamp;
 use rusqlite::params;
@@ -37,7 +37,7 @@ impl Store {
             JOIN submissions s ON s.id = submission JOIN users ON users.id = user ORDER BY submission";
         let queued = |row: &rusqlite::Row| {
             let (id, is_proposal, user, handle, challenge, language, at) = row.try_into()?;
-            let submitted_at = Timestamp::from_millisecond(at).unwrap_or_default();
+            let submitted_at = moment(at);
             Ok(Queued { id, is_proposal, user, handle, challenge, language, submitted_at })
         };
         self.read(|db| db.prepare(sql)?.query_map([], queued)?.collect())

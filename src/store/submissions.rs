@@ -1,6 +1,6 @@
 //! Submissions, and reading them with their results.
 
-use super::{Result, Store, StoredResult, SubmissionId, UserId, card, from_json};
+use super::{Result, Store, StoredResult, SubmissionId, UserId, card, from_word, moment};
 use crate::{style::Style, submission::Submission};
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, ToSql, params};
@@ -9,7 +9,16 @@ pub struct NewEntry<'a> {
     pub user: UserId,
     pub challenge: &'a str,
     pub submission: &'a Submission,
+    /// As it was sent, which for a project is its archive.
+    pub source: &'a [u8],
     pub at: Timestamp,
+}
+
+impl NewEntry<'_> {
+    pub fn fingerprint(&self) -> [u8; 16] {
+        let digest = crate::cache::digest(&(&self.submission.language.id, self.submission.style, self.source));
+        std::array::from_fn(|at| digest.as_bytes()[at])
+    }
 }
 
 /// A stored submission, without its source.
@@ -86,10 +95,10 @@ fn entry(row: &Row) -> Result<Entry> {
         is_organisers: row.get(3)?,
         challenge: row.get(4)?,
         language: row.get(5)?,
-        style: from_json(&format!("\"{}\"", row.get_ref(6)?.as_str()?))?,
+        style: from_word(row.get_ref(6)?.as_str()?)?,
         bytes: row.get::<_, i64>(7)? as u64,
         fingerprint: row.get(8)?,
-        submitted_at: Timestamp::from_millisecond(row.get(9)?).unwrap_or_default(),
+        submitted_at: moment(row.get(9)?),
         ruling_on_program: row.get(10)?,
         ruling_on_player: row.get(17)?,
         result: row.get::<_, Option<i64>>(11)?.map(judged).transpose()?,
@@ -99,11 +108,10 @@ fn entry(row: &Row) -> Result<Entry> {
 impl Store {
     /// Stores it and queues it, as one step.
     pub fn add_entry(&self, new: &NewEntry) -> Result<SubmissionId> {
-        let Submission { language, style, source, bytes, .. } = new.submission;
-        let fingerprint = crate::cache::digest(&(&language.id, style, source));
+        let Submission { language, style, bytes, .. } = new.submission;
+        let fingerprint = new.fingerprint();
         self.write(|db| {
             let style = style.to_string();
-            let fingerprint = &fingerprint.as_bytes()[..16];
             let id = db.prepare_cached("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL)")?.insert(
                 params![
                     new.user,
@@ -115,7 +123,7 @@ impl Store {
                     new.at.as_millisecond()
                 ],
             )?;
-            db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?.execute(params![id, &source[..]])?;
+            db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?.execute(params![id, new.source])?;
             db.prepare_cached("INSERT INTO queue VALUES (?, 0)")?.execute([id])?;
             Ok(SubmissionId(id))
         })

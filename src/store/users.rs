@@ -1,6 +1,6 @@
 //! Accounts and their tokens. Only hashes of secrets get this far.
 
-use super::{Result, Store, UserId};
+use super::{Invitation, Result, Store, UserId};
 use rusqlite::{OptionalExtension, Row, params};
 
 /// Signing in again and again must not fill the disk.
@@ -19,6 +19,9 @@ pub struct User {
     /// As it was when they proved who they are. What they then do is refused if it has changed meanwhile.
     #[serde(skip)]
     pub password_hash: String,
+    /// Of a candidate who was found by their token or their id.
+    #[serde(skip)]
+    pub invitation: Option<Invitation>,
 }
 
 fn user(row: &Row) -> Result<User> {
@@ -28,6 +31,7 @@ fn user(row: &Row) -> Result<User> {
         is_organiser: row.get(2)?,
         disqualified: row.get(3)?,
         password_hash: row.get(4)?,
+        invitation: None,
     })
 }
 
@@ -48,8 +52,22 @@ impl Store {
         self.read(|db| db.query_row(&sql, [handle.to_lowercase()], user).optional())
     }
 
+    pub fn user(&self, id: UserId) -> Result<Option<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM users WHERE id = ?");
+        self.read(|db| db.prepare_cached(&sql)?.query_row([id], user).optional())?
+            .map(|user| self.with_invitation(user))
+            .transpose()
+    }
+
+    /// Only a candidate has no password.
+    fn with_invitation(&self, user: User) -> Result<User> {
+        let invitation = user.password_hash.is_empty().then(|| self.invitation_of(user.id)).transpose()?.flatten();
+        Ok(User { invitation, ..user })
+    }
+
+    /// Those who have joined, and so no candidate.
     pub fn users(&self) -> Result<Vec<User>> {
-        let sql = format!("SELECT {COLUMNS} FROM users ORDER BY folded_handle");
+        let sql = format!("SELECT {COLUMNS} FROM users WHERE password_hash != '' ORDER BY folded_handle");
         self.read(|db| db.prepare_cached(&sql)?.query_map([], user)?.collect())
     }
 
@@ -57,7 +75,9 @@ impl Store {
         let sql =
             format!("SELECT {COLUMNS} FROM tokens JOIN users ON users.id = user WHERE digest = ? AND created_at > ?");
         let oldest = jiff::Timestamp::now().as_millisecond() - i64::from(TOKEN_SECONDS) * 1000;
-        self.read(|db| db.prepare_cached(&sql)?.query_row(params![digest, oldest], user).optional())
+        let found = self.read(|db| db.prepare_cached(&sql)?.query_row(params![digest, oldest], user).optional())?;
+        let is_revoked = |user: &User| user.invitation.as_ref().is_some_and(|invitation| invitation.is_revoked);
+        Ok(found.map(|user| self.with_invitation(user)).transpose()?.filter(|user| !is_revoked(user)))
     }
 
     /// Tells whether it was added, which it is not if their password has changed since `user` was read.

@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 pub fn join(request: &Request) -> Result<Response> {
-    let token =
-        request.contest.accounts.join(&request.json()?, request.contest.snapshot().settings().join_code.as_deref())?;
+    let token = request.contest.accounts.join(&request.json()?, request.contest.snapshot().settings())?;
     session(request, StatusCode::CREATED, &token)
 }
 
@@ -48,7 +47,10 @@ pub fn sign_out(request: &Request) -> Result<Response> {
 }
 
 pub fn me(request: &Request) -> Result<Response> {
-    answer(request.player()?)
+    let user = request.player()?;
+    let mut me = json!(user);
+    me["invitation"] = json!(user.invitation.as_ref().map(super::interviews::described));
+    answer(me)
 }
 
 pub fn new_token(request: &Request) -> Result<Response> {

@@ -1,6 +1,7 @@
 //! The JSON API. docs/api.md describes it.
 
 pub mod accounts;
+pub mod interviews;
 pub mod messages;
 pub mod organise;
 pub mod play;

@@ -4,7 +4,7 @@ use super::answer;
 use crate::contest::{EntryView, NewSubmission, Rejection, Result, Source};
 use crate::result::Redacted;
 use crate::server::request::Request;
-use crate::store::{Search, SubmissionId};
+use crate::store::{Search, SubmissionId, User};
 use crate::style::Style;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -36,7 +36,7 @@ pub struct HistoryQuery {
     before: Option<SubmissionId>,
 }
 
-fn sent(request: &Request) -> Result<(NewSubmission, Option<String>)> {
+pub fn sent(request: &Request) -> Result<(NewSubmission, Option<String>)> {
     let Sent { challenge, language, file_name, style, source, source_base64, input } = request.json()?;
     // Text may have been through a form, which makes every newline a CRLF.
     let plain = |text: String| text.replace("\r\n", "\n");
@@ -56,10 +56,10 @@ pub fn submit(request: &Request) -> Result<Response> {
 }
 
 /// With the id of its challenge.
-pub async fn try_out(request: &Request) -> Result<(String, Redacted)> {
+pub async fn try_out(request: &Request, user: &User) -> Result<(String, Redacted)> {
     let (sent, input) = sent(request)?;
     let challenge = sent.challenge.clone();
-    let result = request.contest.submissions.try_out(request.player()?, sent, input.as_deref())?;
+    let result = request.contest.submissions.try_out(user, sent, input.as_deref())?;
     let result = tokio::time::timeout(TRIAL_TIME, result).await.ok().and_then(|sent| sent.ok());
     Ok((
         challenge,
@@ -68,7 +68,7 @@ pub async fn try_out(request: &Request) -> Result<(String, Redacted)> {
 }
 
 pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
-    Box::pin(async move { answer(json!({"result": try_out(&request).await?.1})) })
+    Box::pin(async move { answer(json!({"result": try_out(&request, request.player()?).await?.1})) })
 }
 
 pub fn submission(request: &Request) -> Result<Response> {
@@ -96,7 +96,7 @@ pub fn source(request: &Request) -> Result<Response> {
     let has_signature = snapshot
         .version_for(&entry.challenge, request.viewer())
         .is_ok_and(|version| version.challenge.signature.is_some());
-    let name = crate::contest::export::file_name(&entry, has_signature, &snapshot.course.languages);
+    let name = crate::contest::export::file_name(&entry, &content, has_signature, &snapshot.course.languages);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
     Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], content)

@@ -2,7 +2,7 @@
 
 use super::answer;
 use crate::challenge::{Challenge, RankKey};
-use crate::contest::{ChallengeVersion, Gallery, Ranking, Rejection, Result, Standings};
+use crate::contest::{ChallengeVersion, CourseSnapshot, Gallery, Ranking, Rejection, Result, Standings};
 use crate::language::Language;
 use crate::rank::standings::Standing;
 use crate::report::browse;
@@ -22,32 +22,37 @@ pub fn contest(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot();
     let settings = snapshot.settings();
     answer(json!({
-        "title": settings.title, "phase": request.contest.phase(), "now": jiff::Timestamp::now(),
+        "mode": if settings.is_interview { "interview" } else { "contest" }, "title": settings.title, "phase": request.contest.phase(), "now": jiff::Timestamp::now(),
         "start": settings.start, "freeze": settings.freeze, "end": settings.end,
         "needs_join_code": settings.join_code.is_some(), "reveal_solutions": settings.reveal_solutions,
         "max_source": settings.max_source, "seed": request.contest.revealed_seed(request.viewer()),
     }))
 }
 
-fn summary(version: &Arc<ChallengeVersion>) -> Value {
+fn summary(snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Value {
     let Challenge { id, title, rank, par, category, start, end, .. } = &*version.challenge;
+    if snapshot.is_interview() {
+        return json!({"id": id, "title": title, "ranked_by": [], "par": null, "category": null, "start": null, "end": null});
+    }
     json!({"id": id, "title": title, "ranked_by": rank, "par": par, "category": category, "start": start, "end": end})
 }
 
 pub fn challenges(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
-    answer(json!({"challenges": snapshot.versions_for(request.viewer()).into_iter().map(summary).collect::<Vec<_>>()}))
+    answer(
+        json!({"challenges": snapshot.versions_for(request.viewer()).into_iter().map(|version| summary(&snapshot, version)).collect::<Vec<_>>()}),
+    )
 }
 
 pub fn challenge(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
     let version = snapshot.version_for(&request.id, request.viewer())?;
     let challenge = &version.challenge;
-    let mut whole = summary(version);
+    let mut whole = summary(&snapshot, version);
     let term = |(name, text)| json!({"name": name, "text": text});
     whole["statement"] = json!(challenge.statement);
     whole["figures"] = json!(challenge.figures);
-    whole["terms"] = browse::terms(challenge).into_iter().map(term).collect();
+    whole["terms"] = snapshot.terms(challenge).into_iter().map(term).collect();
     whole["examples"] = json!(browse::examples(challenge).0);
     whole["styles"] = json!(challenge.rules.styles);
     whole["signature"] = json!(
@@ -88,7 +93,7 @@ pub fn board(request: &Request) -> Result<Response> {
         #[serde(flatten)]
         ranking: &'a Ranking,
     }
-    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let snapshot = request.contest.boards_for(request.viewer())?;
     answer(Board {
         challenge: &request.id,
         frozen: snapshot.is_frozen_for(request.viewer()),
@@ -103,7 +108,7 @@ pub fn chosen_standings(request: &Request) -> Result<Standings> {
 }
 
 pub fn standings(request: &Request) -> Result<Response> {
-    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let snapshot = request.contest.boards_for(request.viewer())?;
     let all = chosen_standings(request)?;
     let row = |standing: &Standing| {
         let mut row = json!(standing);

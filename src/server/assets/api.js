@@ -10,12 +10,12 @@ class SignedOut extends Error {}
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
- * @param {AbortSignal} [signal]
+ * @param {RequestInit} [more]
  * @returns {Promise<Response>}
  */
-export async function send(method, path, body, signal) {
+export async function send(method, path, body, more) {
   const headers = { "Content-Type": "application/json", "X-CSRF-Token": document.body.dataset.csrf ?? "" };
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body), ...more }).catch(() => {
     throw new Error("the server cannot be reached; try again");
   });
   if (response.ok) return response;

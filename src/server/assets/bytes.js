@@ -71,6 +71,9 @@ export function isOneCharacter(text) {
 /** @param {Uint8Array} bytes */
 export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
+/** @param {string} encoded */
+export const fromBase64 = (encoded) => Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0));
+
 /**
  * Its scores, and any character that keeps it from being counted in its code page.
  * @param {Uint8Array} bytes

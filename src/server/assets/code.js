@@ -17,14 +17,17 @@ export class Code {
   #area;
   #draw;
   #onEdit;
+  #indents;
   /** True until they type or click here, so that someone who is only tabbing through is not caught. */
   #tabLeaves = true;
 
   /**
    * @param {HTMLElement} root
+   * @param {boolean} indents With spaces, and on each new line, which a golfer would have to pay for.
    * @param {(text: string) => void} onEdit
    */
-  constructor(root, onEdit) {
+  constructor(root, indents, onEdit) {
+    this.#indents = indents;
     const area = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
     this.#area = area;
     this.#draw = highlighter(/** @type {Element} */ (root.querySelector(".lines")));
@@ -59,6 +62,10 @@ export class Code {
     if (shown !== this.#area.value) this.#area.value = shown;
     this.#state = this.#now();
     this.#show();
+  }
+
+  lock() {
+    this.#area.readOnly = true;
   }
 
   focus() {
@@ -161,7 +168,11 @@ export class Code {
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
     if (key === "tab" && !this.#tabLeaves && !event.shiftKey && !isCommand && !this.#area.readOnly) {
       event.preventDefault();
-      this.insert("\t");
+      this.insert(this.#indents && !/^\t/m.test(this.#area.value) ? "    " : "\t");
+    } else if (key === "enter" && this.#indents && !isCommand && !event.isComposing) {
+      event.preventDefault();
+      const before = this.#area.value.slice(0, this.#area.selectionStart);
+      this.insert(`\n${before.slice(before.lastIndexOf("\n") + 1).match(/^[ \t]*/)?.[0]}`);
     } else if (key.startsWith("page") && !isCommand && !event.shiftKey) {
       event.preventDefault();
       this.#moveBy(key === "pageup" ? -PAGE_LINES : PAGE_LINES);

@@ -66,6 +66,23 @@ export class Drafts {
     return !text || text === this.#blank(language).text;
   }
 
+  /** @param {Program} program */
+  isOpen(program) {
+    return areSame(this.current, program);
+  }
+
+  /**
+   * Takes one in from elsewhere, unless it is here already, and opens nothing.
+   * @param {Program & {file?: string}} program
+   * @param {number} at
+   */
+  keep(program, at) {
+    const known = [this.current, ...this.others()].find((draft) => areSame(draft, program));
+    const draft = known ?? { ...program, id: newId(), at };
+    if (!known && !this.#store(draft)) this.#closed.push(draft);
+    return draft;
+  }
+
   /** @param {string} language */
   switchTo(language) {
     const newest = this.#stored().find((draft) => draft.language === language);

@@ -5,7 +5,9 @@ import { STAND_IN, fromNumber, sizeOf, toBytes, toText } from "./bytes.js";
 import { Code } from "./code.js";
 import { Drafts } from "./drafts.js";
 import { History } from "./history.js";
+import { skew } from "./live.js";
 import { setUpPalette } from "./palette.js";
+import { setUpSaving } from "./saving.js";
 import { count, describeSize, distances } from "./score.js";
 import { setUpSending } from "./sending.js";
 import { read, write } from "./storage.js";
@@ -21,8 +23,9 @@ import { read, write } from "./storage.js";
  * @property {{line: string[], block: string[][]}} comments
  */
 
-/** A draft with more unprintable bytes is an archive or an executable, and is not shown. */
+/** A draft with more unprintable bytes is an executable or the like, and like an archive is not shown. */
 const MOST_UNPRINTABLE = 2000;
+const ARCHIVE = /^(PK\ue003\ue004|\ue01f\ue08b)/;
 
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
@@ -37,8 +40,11 @@ class Editor {
   keywords = new Set(/** @type {string} */ (find("#code").dataset.keywords).split(" "));
   /** @type {WeakMap<Draft, History>} */
   histories = new WeakMap();
-  code = new Code(find("#code"), (text) => this.edited(text));
+  code = new Code(find("#code"), find("#editor").matches(".plain"), (text) => this.edited(text));
   fillPalette = setUpPalette(find("#palette"), this.code);
+  /** Tells the server, in an interview. */
+  save = () => {};
+  isLocked = false;
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
@@ -49,6 +55,18 @@ class Editor {
       return { language, style: isTyped ? "fn" : (styles[0] ?? "stdin"), text: isTyped ? starter : "" };
     });
     this.drafts.switchTo(this.drafts.lastLanguages().find((language) => this.traits.has(language)) ?? this.languages.value);
+    this.show();
+    if (!form.dataset.ends) return;
+    this.save = setUpSaving(form.dataset.challenge ?? "", this.drafts, (draft) => this.traits.has(draft.language) && (this.drafts.open(draft), this.show()));
+    setInterval(() => this.watchClock(), 100);
+  }
+
+  /** The end can be put off, even after it has come. */
+  watchClock() {
+    const isOver = Date.parse(this.form.dataset.ends ?? "") <= Date.now() + skew;
+    if (isOver === this.isLocked) return;
+    this.isLocked = isOver;
+    for (const control of [this.languages, this.styles, ...["#choose", "#upload", "#drafts", "#draft-note"].map(find)]) control.inert = isOver;
     this.show();
   }
 
@@ -89,8 +107,9 @@ class Editor {
     for (const help of find("#style-help").children) help.hidden = help.dataset.style !== draft.style;
     const history = this.histories.get(draft) ?? new History();
     this.histories.set(draft, history);
-    const isShown = draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
+    const isShown = !ARCHIVE.test(draft.text) && draft.text.split(STAND_IN, MOST_UNPRINTABLE).length < MOST_UNPRINTABLE;
     this.code.load(isShown ? draft.text : undefined, history, { comments, keywords: this.keywords, hasCodePage: Boolean(codePage) });
+    if (this.isLocked) this.code.lock();
     this.fillPalette(codePage);
     this.dropOutdated();
     this.showState();
@@ -101,6 +120,17 @@ class Editor {
   /** What each keystroke can change. */
   showState() {
     const draft = this.drafts.current;
+    if (this.form.dataset.targets) this.showSize(draft);
+    this.save();
+    find("#unsaved").hidden = this.drafts.isSaved;
+    find("#upload").hidden = !draft.file;
+    find("#upload span").textContent = `${draft.file} is sent as it is.`;
+    find("#undo").disabled = !this.code.history.past.length;
+    find("#redo").disabled = !this.code.history.future.length;
+  }
+
+  /** @param {Draft} draft */
+  showSize(draft) {
     const bytes = toBytes(draft.text);
     const size = sizeOf(bytes, this.language);
     const most = Number(this.form.dataset.most);
@@ -108,18 +138,13 @@ class Editor {
     if (size.outsider) remarks.push({ text: `counted as UTF-8, since ${typeof size.outsider === "string" ? size.outsider : "a byte"} is not in the code page`, isUnder: false });
     Object.assign(find("#count"), { textContent: describeSize(size), className: bytes.length > most ? "over" : "" });
     find("#distance").replaceChildren(...remarks.map(({ text, isUnder }) => element("span", { className: isUnder ? "under-par" : "" }, text)));
-    find("#unsaved").hidden = this.drafts.isSaved;
-    find("#upload").hidden = !draft.file;
-    find("#upload span").textContent = `${draft.file} is sent byte for byte.`;
-    find("#undo").disabled = !this.code.history.past.length;
-    find("#redo").disabled = !this.code.history.future.length;
   }
 
   showOthers() {
     const others = this.drafts.others();
     const row = (/** @type {Draft} */ draft) => {
       const time = new Date(draft.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-      const facts = [draft.file ?? this.nameOf(draft.language), count(toBytes(draft.text).length, "byte"), ...(draft.at > 1 ? [time] : [])];
+      const facts = [draft.file ?? this.nameOf(draft.language), this.form.dataset.targets && count(toBytes(draft.text).length, "byte"), draft.at > 1 && time].filter(Boolean);
       const remove = () => confirm("Delete this draft for good?") && (this.drafts.remove(draft), this.showOthers());
       const summary = element("span", {}, facts.join(" · "), element("code", {}, draft.text.slice(0, 100)));
       return element("li", {}, summary, button("Open", () => this.open(draft)), button("Delete", remove));
@@ -172,7 +197,7 @@ class Editor {
   /** @param {File} file */
   async upload(file) {
     const most = Number(this.form.dataset.most);
-    if (file.size > most) throw new Error(`${file.name} is ${file.size} bytes, past this contest's limit of ${most}`);
+    if (file.size > most) throw new Error(`${file.name} is ${file.size} bytes, past the limit of ${most}`);
     const bytes = new Uint8Array(await file.arrayBuffer());
     const text = toText(bytes);
     const [extension, tag] = file.name.toLowerCase().split(".").slice(1).reverse();
@@ -196,7 +221,7 @@ class Editor {
   /** The address names it, and then no longer does, so that a reload does not open it again. */
   async openEntry() {
     const { entry, language, style } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    if (!entry) return;
+    if (!entry || this.isLocked) return;
     history.replaceState(null, "", location.pathname + location.search);
     if (!this.traits.has(language)) throw new Error("that entry's language is no longer taken here; its page has it for download");
     const response = await send("GET", `/api/v1/submissions/${Number(entry)}/source`);

@@ -6,7 +6,8 @@ const BOARD_PAUSE = 1000;
 const CLOCK_PAUSE = 2000;
 
 const page = document.body.dataset;
-const skew = Number(page.now) - Date.now();
+/** How far the server's clock is ahead of this one. */
+export const skew = Number(page.now) - Date.now();
 /** @type {Intl.DateTimeFormatOptions} */
 const MOMENT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 const momentFormat = new Intl.DateTimeFormat(undefined, MOMENT);

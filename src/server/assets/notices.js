@@ -37,5 +37,5 @@ export function dropConfirmations() {
  * @param {string} [secret]
  */
 export function notify(text, secret) {
-  show([...notices.filter((notice) => notice.text !== text), { text, secret, path: location.pathname, handle }]);
+  show([...notices.filter((notice) => notice.secret || notice.text !== text), { text, secret, path: location.pathname, handle }]);
 }

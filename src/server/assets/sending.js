@@ -41,7 +41,7 @@ export function setUpSending(form, current) {
     const state = element("span", { className: "badge neutral busy" }, "input" in more ? "running on your input" : "running on the examples");
     find("#trial").append(element("div", { className: "card outcome" }, element("p", { className: "spread verdict" }, state, clock)));
     try {
-      const page = await (await send("POST", "/trials", { ...program(), ...more }, signal)).text();
+      const page = await (await send("POST", form.dataset.trials ?? "", { ...program(), ...more }, { signal })).text();
       if (signal.aborted) return;
       find("#trial").replaceChildren(...new DOMParser().parseFromString(page, "text/html").body.childNodes);
       find("#trial .verdict").scrollIntoView({ block: "nearest" });
@@ -56,6 +56,7 @@ export function setUpSending(form, current) {
 
   /** @param {boolean} evenAgain */
   function submit(evenAgain) {
+    if (!find("#submit")) return tryOut({});
     if (find("#submit").disabled) return;
     busy(find("#submit"), async () => {
       const body = program();

@@ -5,15 +5,27 @@ import { setUpEditor } from "./editor.js";
 import { follow, hold, refresh } from "./live.js";
 import { dropConfirmations, notify, showNotices } from "./notices.js";
 
+/**
+ * A checkbox is true or false, and those with a `value` make a list.
+ * @param {HTMLFormElement} form
+ */
+function valuesOf(form) {
+  const fields = [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))];
+  const valueOf = (/** @type {HTMLInputElement} */ field) => {
+    if (field.type !== "checkbox") return field.value;
+    return field.hasAttribute("value") ? new FormData(form).getAll(field.name) : field.checked;
+  };
+  return Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
+}
+
 /** @param {HTMLFormElement} form */
 async function submit(form) {
   const { api = "", then, show, done } = form.dataset;
   const [method, path] = api.split(" ");
-  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"));
-  const values = [...fields].map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]);
+  const body = valuesOf(form);
   dropConfirmations();
   const release = hold();
-  const response = await send(method, path, Object.fromEntries(values)).catch((error) => {
+  const response = await send(method, path, body).catch((error) => {
     release();
     // What was refused may have been asked from a page that is out of date.
     refresh();
@@ -22,7 +34,7 @@ async function submit(form) {
   if (then) return location.assign(then);
   release();
   const secret = show && (await response.json())[show];
-  if (done) notify(done, secret);
+  if (done) notify(done.replace("{name}", () => body.name), secret);
   else if (secret) say(form, secret, "secret good");
   form.reset();
   await refresh();

@@ -2,7 +2,7 @@
 
 use super::arrival::Arrival;
 use super::{Follows, frame};
-use crate::contest::{HANDLE_CHARS, Result};
+use crate::contest::{HANDLE_CHARS, Rejection, Result};
 use crate::server::request::Request;
 use axum::response::Response;
 use maud::{Markup, html};
@@ -22,6 +22,9 @@ fn password_field(label: &str) -> Markup {
 
 pub fn join(request: &Request) -> Result<Response> {
     let arrival = Arrival::of(request);
+    if request.contest.snapshot().is_interview() && arrival.organiser.is_none() {
+        return Err(Rejection::Forbidden("interviews here are by invitation, so there is no joining".into()));
+    }
     let title = if arrival.organiser.is_some() { "Become the organiser" } else { "Join the contest" };
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/users" data-then=(arrival.next()) {
         h1 { (title) }
@@ -47,7 +50,8 @@ pub fn sign_in(request: &Request) -> Result<Response> {
         (password_field("Password"))
         output role="alert" {}
         button.primary { "Sign in" }
-        p.faint { "New here? " a href=(arrival.link("/join")) { "Join" } ". The organiser can reset a lost password." }
+        @if request.contest.snapshot().is_interview() { p.faint { "This is for interviewers. If you are a candidate, open the link that you were sent." } }
+        @else { p.faint { "New here? " a href=(arrival.link("/join")) { "Join" } ". The organiser can reset a lost password." } }
     } };
     frame(request, "Sign in", Follows::Nothing, body)
 }

@@ -11,11 +11,17 @@ pub struct Arrival {
     pub code: Option<String>,
     #[serde(skip)]
     is_signed_in: bool,
+    #[serde(skip)]
+    is_interview: bool,
 }
 
 impl Arrival {
     pub fn of(request: &Request) -> Self {
-        Self { is_signed_in: request.user.is_some(), ..request.query().unwrap_or_default() }
+        Self {
+            is_signed_in: request.user.is_some(),
+            is_interview: request.contest.snapshot().is_interview(),
+            ..request.query().unwrap_or_default()
+        }
     }
 
     pub fn leading_to(self, next: &str) -> Self {
@@ -27,7 +33,11 @@ impl Arrival {
         let is_local = |path: &&str| {
             path.starts_with('/') && !path.starts_with("//") && path.chars().all(|c| c.is_ascii_graphic() && c != '\\')
         };
-        self.next.as_deref().filter(is_local).unwrap_or(if self.organiser.is_some() { "/organiser" } else { "/" })
+        self.next.as_deref().filter(is_local).unwrap_or(match self.organiser {
+            Some(_) if self.is_interview => "/organiser/candidates",
+            Some(_) => "/organiser",
+            None => "/",
+        })
     }
 
     pub fn link(&self, path: &str) -> String {

@@ -19,7 +19,7 @@ const NAMED_DOTS: usize = 15;
 const USUAL_KEYS: [RankKey; 5] = [RankKey::Bytes, RankKey::Chars, RankKey::Time, RankKey::Wall, RankKey::Memory];
 
 pub fn page(request: &Request) -> Result<Response> {
-    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let snapshot = request.contest.boards_for(request.viewer())?;
     let version = snapshot.version_for(&request.id, request.viewer())?;
     let challenge = &version.challenge;
     let ranking = watch::ranking(request)?;

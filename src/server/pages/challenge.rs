@@ -21,31 +21,35 @@ pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot_for(request.viewer())?;
     let version = snapshot.version_for(&request.id, request.viewer())?;
     let challenge = &version.challenge;
-    let ranking = request.contest.boards.ranking(&version.challenge.id, request.viewer(), (None, None))?;
+    let ranking = (!snapshot.is_interview())
+        .then(|| request.contest.boards.ranking(&challenge.id, request.viewer(), (None, None)))
+        .transpose()?;
     let is_refresh = request.parts.headers.contains_key("x-live");
     let body = html! {
         (parts::heading(&snapshot, version, request.viewer(), Tab::Solve))
         div.columns {
             section aria-label="Statement" {
                 div #clarifications { (messages::about(request, Some(&challenge.id), usize::MAX)?) }
-                div #terms data-keep[is_refresh] { @if !is_refresh { (terms(challenge)) } }
+                div #terms data-keep[is_refresh] { @if !is_refresh { (terms(&snapshot, challenge)) } }
                 @if request.viewer().is_some_and(|user| !user.is_organiser) {
-                    p { a href={ (messages::PATH) "?challenge=" (escaped(&challenge.id)) } { "Ask the organiser about it" } }
+                    p { a href={ (messages::PATH) "?challenge=" (escaped(&challenge.id)) } { "Ask a question about it" } }
                 }
             }
             section #solution aria-label="Your solution" {
                 @match request.viewer() {
-                    Some(user) => { (editor::form(&snapshot, version, user, &ranking, is_refresh)) (own_entries(request, &snapshot, user)?) },
+                    Some(user) => { (editor::form(&snapshot, version, user, ranking.as_deref(), is_refresh)) (own_entries(request, &snapshot, user)?) },
                     None => div.card.hero {
                         p { "Join to write, try and submit a solution." }
                         @let arrival = Arrival::of(request).leading_to(request.parts.uri.path());
                         p { a.button.primary href=(arrival.link("/join")) { "Join" } " " a.button href=(arrival.link("/sign-in")) { "Sign in" } }
                     },
                 }
-                h2.spread { "Leaders" a href={ "/boards/" (escaped(&challenge.id)) } { "Whole board" } }
-                div #leaders {
-                    (parts::frozen_notice(&snapshot, request.viewer()))
-                    (board::table(request, &snapshot, &ranking, Some(LEADERS_SHOWN)))
+                @if let Some(ranking) = &ranking {
+                    h2.spread { "Leaders" a href={ "/boards/" (escaped(&challenge.id)) } { "Whole board" } }
+                    div #leaders {
+                        (parts::frozen_notice(&snapshot, request.viewer()))
+                        (board::table(request, &snapshot, ranking, Some(LEADERS_SHOWN)))
+                    }
                 }
             }
         }
@@ -53,10 +57,13 @@ pub fn page(request: &Request) -> Result<Response> {
     frame(request, &challenge.title, Follows::Board(&challenge.id), body)
 }
 
-fn terms(challenge: &Challenge) -> Markup {
+pub fn terms(snapshot: &CourseSnapshot, challenge: &Challenge) -> Markup {
     let (examples, more) = browse::examples(challenge);
     // The heading has the keys and par, and a contest gives no points for groups.
-    let terms = browse::terms(challenge).into_iter().filter(|(name, _)| !["rank", "par", "group"].contains(name));
+    let terms = snapshot
+        .terms(challenge)
+        .into_iter()
+        .filter(|(name, _)| snapshot.is_interview() || !["rank", "par", "group"].contains(name));
     html! {
         (statement::render(&challenge.statement, &challenge.figures))
         @if !examples.is_empty() {
@@ -94,7 +101,7 @@ fn own_entries(request: &Request, snapshot: &CourseSnapshot, user: &User) -> Res
 /// A piece of a page, for the editor to show.
 pub fn trial(request: Arc<Request>) -> BoxFuture<'static, Result<Response>> {
     Box::pin(async move {
-        let (challenge, card) = play::try_out(&request).await?;
+        let (challenge, card) = play::try_out(&request, request.player()?).await?;
         let piece = outcome::of_trial(&request.contest.snapshot(), request.viewer(), &challenge, &card);
         Ok(Html(piece.into_string()).into_response())
     })

@@ -3,36 +3,53 @@
 use super::styles;
 use crate::challenge::RankKey;
 use crate::contest::{ChallengeVersion, CourseSnapshot, Ranking};
-use crate::course::contest::Phase;
 use crate::language::{Language, tokens::KEYWORDS};
 use crate::store::User;
 use maud::{Markup, html};
 use serde_json::{Map, Value, json};
 
-/// With `is_refresh`, the part that the script owns is left out.
+/// A request from someone who is not signed in is small.
+const MOST_IN_WARM_UP: usize = 16 << 10;
+
+/// With `is_refresh`, the part that the script owns is left out. An interview has no `ranking`.
 pub fn form(
     snapshot: &CourseSnapshot,
     version: &ChallengeVersion,
     user: &User,
-    ranking: &Ranking,
+    ranking: Option<&Ranking>,
     is_refresh: bool,
 ) -> Markup {
-    let is_closed = snapshot.closure(version, jiff::Timestamp::now()).is_some() && !user.is_organiser;
-    let ended = if snapshot.phase() == Phase::Ended { "The contest has ended" } else { "This challenge has ended" };
-    let controls = (!is_refresh).then(|| controls(snapshot, version));
-    let stamp = controls.as_ref().map(|controls| blake3::hash(controls.0.as_bytes()).to_string());
+    let closure = snapshot.closure(version, user, jiff::Timestamp::now());
+    let ends = user.invitation.as_ref().and_then(|invitation| invitation.ends);
     html! {
-        form #editor .card method="post" autocomplete="off" data-challenge=(version.challenge.id)
-            data-most=(snapshot.settings().max_source) data-targets=(targets(ranking)) {
-            div #controls data-keep=(stamp.unwrap_or_default()) { (controls.unwrap_or_default()) }
+        form #editor .card.plain[snapshot.is_interview()] method="post" autocomplete="off" data-challenge=(version.challenge.id) data-trials="/trials"
+            data-most=(snapshot.settings().max_source) data-targets=[ranking.map(targets)] data-ends=[ends] {
+            (kept((!is_refresh).then(|| controls(snapshot, version))))
             div.toolbar {
-                button #try type="button" { "Try the examples" }
-                button #submit .primary disabled[is_closed] { @if is_closed { (ended) } @else { "Submit" } }
+                button #try type="button" disabled[closure.is_some() && ends.is_some()] { "Try the examples" }
+                button #submit .primary.sentence disabled[closure.is_some()] { (closure.unwrap_or("Submit")) }
             }
             output role="alert" {}
         }
         div #trial data-keep aria-live="polite" {}
     }
+}
+
+/// It only tries, at the address `trials`.
+pub fn warm_up(snapshot: &CourseSnapshot, version: &ChallengeVersion, trials: &str) -> Markup {
+    html! {
+        form #editor .card.plain method="post" autocomplete="off" data-challenge=(version.challenge.id) data-trials=(trials) data-most=(MOST_IN_WARM_UP) {
+            (kept(Some(controls(snapshot, version))))
+            div.toolbar { button #try type="button" { "Try the examples" } }
+            output role="alert" {}
+        }
+        div #trial data-keep aria-live="polite" {}
+    }
+}
+
+fn kept(controls: Option<Markup>) -> Markup {
+    let stamp = controls.as_ref().map(|controls| blake3::hash(controls.0.as_bytes()).to_string());
+    html! { div #controls data-keep=(stamp.unwrap_or_default()) { (controls.unwrap_or_default()) } }
 }
 
 /// Par, and the shortest accepted entries where size is ranked.
@@ -50,11 +67,11 @@ fn targets(ranking: &Ranking) -> Value {
     json!({"par": ranking.par, "key": key, "records": records})
 }
 
-fn traits(language: &Language, version: &ChallengeVersion) -> Value {
+fn traits(snapshot: &CourseSnapshot, language: &Language, version: &ChallengeVersion) -> Value {
     json!({
         "extensions": language.extensions,
         "recognise": language.recognise,
-        "styles": styles::open_to(language, &version.challenge).collect::<Vec<_>>(),
+        "styles": styles::open_to(snapshot, language, &version.challenge).collect::<Vec<_>>(),
         "starter": version.starters.get(&language.id),
         "codePage": language.code_page,
         "comments": language.comments,
@@ -63,20 +80,22 @@ fn traits(language: &Language, version: &ChallengeVersion) -> Value {
 
 fn controls(snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Markup {
     let challenge = &*version.challenge;
+    let is_golf = !snapshot.is_interview();
+    let offered = styles::offered(snapshot, challenge);
     let mut languages: Vec<_> = snapshot.languages(challenge).collect();
     languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
     html! {
         div.toolbar {
             select name="language" aria-label="Language" { @for language in languages {
-                option value=(language.id) selected[language.id == "python"] data-traits=(traits(language, version)) { (language.name) }
+                option value=(language.id) selected[language.id == "python"] data-traits=(traits(snapshot, language, version)) { (language.name) }
             } }
-            select #style name="style" aria-label="Style" aria-describedby="style-help" { @for &style in &challenge.rules.styles {
+            select #style name="style" aria-label="Style" aria-describedby="style-help" { @for &style in &offered {
                 option value=(style) { (styles::name(style, challenge)) }
             } }
             button #choose type="button" { "Upload…" }
             input name="file" type="file" hidden;
         }
-        div #style-help .faint.small { @for &style in &challenge.rules.styles {
+        div #style-help .faint.small { @for &style in &offered {
             p data-style=(style) hidden { (styles::explanation(style, challenge)) }
         } }
         p #draft-note .notice.spread role="status" hidden { span {} button type="button" {} }
@@ -87,18 +106,18 @@ fn controls(snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Markup {
         } }
         p #upload .spread hidden { span {} button type="button" { "Remove" } }
         div.spread.status {
-            p { strong #count {} span #distance {} }
+            p { @if is_golf { strong #count {} span #distance {} } @else { span #saved {} } }
             div.inline { button #undo type="button" tabindex="-1" { "Undo" } button #redo type="button" tabindex="-1" { "Redo" } }
         }
         p #unsaved .notice.caution role="alert" hidden { "This browser is not saving the draft: its storage is full or turned off." }
-        p #keys .faint.small { "Tab types a tab. To leave, press Esc and then Tab, or Shift-Tab. Ctrl-Enter submits, and with Shift tries." }
+        p #keys .faint.small { @if is_golf { "Tab types a tab." } @else { "Tab indents." } " To leave, press Esc and then Tab, or Shift-Tab. Ctrl-Enter submits, and with Shift tries." }
         div #palette role="toolbar" aria-label="The language's characters" hidden {}
         details {
             summary { "An input of your own" }
             textarea name="input" rows="2" aria-label="Your input" spellcheck="false" autocapitalize="off" autocorrect="off" {}
             button #run type="button" { "Run on this input" }
         }
-        details #by-number {
+        details #by-number hidden[!is_golf] {
             summary { "Insert a byte or a character" }
             div.inline {
                 input name="character" aria-label="A byte in hex, or a code point" placeholder="0d, or U+03BB" size="14" spellcheck="false" autocapitalize="off";

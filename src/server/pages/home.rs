@@ -2,7 +2,7 @@
 
 use super::arrival::Arrival;
 use super::parts::{self, escaped};
-use super::{Follows, frame, messages};
+use super::{Follows, frame, interview, messages};
 use crate::contest::{BoardRow, ChallengeVersion, Rejection, Result};
 use crate::server::request::Request;
 use crate::verdict::Verdict;
@@ -11,6 +11,9 @@ use maud::{Markup, html};
 
 pub fn page(request: &Request) -> Result<Response> {
     let snapshot = request.contest.snapshot();
+    if snapshot.is_interview() {
+        return interview::home(request);
+    }
     let settings = snapshot.settings();
     let times = html! { @for (name, at) in [("Starts", settings.start), ("Boards freeze", settings.freeze), ("Ends", settings.end)] {
         @if let Some(at) = at { span { (name) " " (parts::moment(at)) } }

@@ -24,12 +24,12 @@ pub fn page(request: &Request) -> Result<Response> {
     messages.sort_by_key(|message| message.post.is_some());
     let body = html! {
         h1 { "Messages" }
-        div.columns.messages {
+        div.columns.aside {
             @if viewer.is_some() { (composer(request)?) } @else { p.faint { "Join to ask the organiser a question." } }
             section #messages aria-label="Announcements and questions" {
                 @for message in &messages { article.card.message id={ "message-" (message.id) } {
                     (text_of(&snapshot, viewer, message))
-                    @if is_organiser(viewer) { (controls(message)) }
+                    @if is_organiser(viewer) { (controls(message, !snapshot.is_interview())) }
                 } }
                 @if messages.is_empty() { p.empty { "No announcement or question yet." } }
             }
@@ -41,33 +41,39 @@ pub fn page(request: &Request) -> Result<Response> {
 fn composer(request: &Request) -> Result<Markup> {
     let chosen = request.query::<Subject>()?.challenge;
     let snapshot = request.contest.snapshot_for(request.viewer()).ok();
+    let is_interview = request.contest.snapshot().is_interview();
     let (route, title, label, done) = if is_organiser(request.viewer()) {
         ("POST /api/v1/organiser/announcements", "Announce to everyone", "Announce", "It is announced.")
     } else {
-        ("POST /api/v1/questions", "Ask the organiser", "Ask", "Your question was sent.")
+        (
+            "POST /api/v1/questions",
+            if is_interview { "Ask your interviewer" } else { "Ask the organiser" },
+            "Ask",
+            "Your question was sent.",
+        )
     };
     Ok(html! { form #composer .card.fields method="post" data-api=(route) data-done=(done) {
         h2 { (title) }
         label { "About" select name="challenge" {
-            option value="" { "The contest" }
+            option value="" { "Anything" }
             @for version in snapshot.iter().flat_map(|snapshot| snapshot.versions_for(request.viewer())) {
                 @let id = &version.challenge.id;
                 option id={ "about-" (id) } value=(id) selected[chosen.as_ref() == Some(id)] { (version.challenge.title) }
             }
         } }
         label { "Text" textarea name="text" rows="4" required maxlength=(MESSAGE_CHARS) {} }
-        @if !is_organiser(request.viewer()) { p.faint.small { "The organiser may answer for everyone, and then shows your question without your handle." } }
+        @if !is_organiser(request.viewer()) && !is_interview { p.faint.small { "The organiser may answer for everyone, and then shows your question without your handle." } }
         output role="alert" {}
         button.primary { (label) }
     } })
 }
 
-fn controls(message: &Message) -> Markup {
+fn controls(message: &Message, may_publish: bool) -> Markup {
     let form = html! { form.fields method="post" data-api={ "PUT /api/v1/organiser/questions/" (message.id) "/answer" } data-done="The answer was sent." {
         textarea name="text" rows="2" required maxlength=(MESSAGE_CHARS) aria-label="Answer" { @if let Some(post) = &message.post { (post.text) } }
         div.inline {
             button.primary { "Answer" }
-            label.check { input type="checkbox" name="public" checked[message.is_public]; "for everyone, with the question" }
+            @if may_publish { label.check { input type="checkbox" name="public" checked[message.is_public]; "for everyone, with the question" } }
         }
         output role="alert" {}
     } };

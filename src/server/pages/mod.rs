@@ -6,10 +6,12 @@
 pub mod account;
 mod arrival;
 pub mod board;
+pub mod candidates;
 pub mod challenge;
 mod editor;
 pub mod gallery;
 pub mod home;
+pub mod interview;
 pub mod messages;
 pub mod organiser;
 mod outcome;
@@ -24,6 +26,7 @@ use super::request::Request;
 use crate::contest::{Rejection, Result, is_organiser};
 use crate::course::contest::Phase;
 use crate::report::html::prose;
+use crate::store::Stage;
 use arrival::Arrival;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -43,9 +46,15 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
     let site = &snapshot.settings().title;
     let path = request.parts.uri.path();
     let arrival = Arrival::of(request);
-    let unread =
-        request.viewer().map(|user| request.contest.messages.waiting_for(user)).transpose()?.unwrap_or_default();
-    let only_contest = if snapshot.ensure_joined(request.viewer()).is_ok() { "" } else { "?only=contest" };
+    let invitation = request.viewer().and_then(|user| user.invitation.as_ref());
+    let has_joined = snapshot.ensure_joined(request.viewer()).is_ok();
+    let unread = request
+        .viewer()
+        .filter(|_| has_joined)
+        .map(|user| request.contest.messages.waiting_for(user))
+        .transpose()?
+        .unwrap_or_default();
+    let only_contest = if has_joined { "" } else { "?only=contest" };
     let link = |to: &str, name: &str, also: &[&str]| {
         let is_here = path == to || also.iter().any(|prefix| path.starts_with(prefix));
         let waiting = if to == messages::PATH { unread.len() } else { 0 };
@@ -76,25 +85,25 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                 a.skip href="#main" { "Skip to the content" }
                 header.top { div {
                     a.brand href=(arrival.link("/")) { img src="/assets/icon.svg" alt="" width="26" height="26"; span { (site) } }
-                    nav aria-label="Contest" {
-                        (link("/", "Challenges", &["/challenges/", "/boards/", "/gallery/"]))
-                        (link("/standings", "Standings", &["/players/"]))
-                        @if request.user.is_some() { (link("/submissions", "Submissions", &["/submissions/"])) }
-                        (link(messages::PATH, "Messages", &[]))
-                        @if is_organiser(request.viewer()) { (link("/organiser", "Organise", &["/organiser/"])) }
-                    }
+                    nav aria-label="Pages" { @for (to, name, also) in sections(request) { (link(to, name, also)) } }
                     span #clock { (clock(request)) }
-                    nav.me aria-label="Account" {
-                        @if let Some(user) = request.viewer() { (link("/account", &user.handle, &[])) }
-                        @else { (link("/sign-in", "Sign in", &[])) a.button.primary href=(arrival.link("/join")) { "Join" } }
-                    }
+                    nav.me aria-label="Account" { @match (request.viewer(), invitation) {
+                        (_, Some(invitation)) => span.name { (invitation.name) },
+                        (Some(user), None) => (link("/account", &user.handle, &[])),
+                        (None, None) if path.starts_with("/invitations/") => {},
+                        (None, None) => {
+                            (link("/sign-in", "Sign in", &[]))
+                            @if !snapshot.is_interview() { a.button.primary href=(arrival.link("/join")) { "Join" } }
+                        },
+                    } }
                 } }
                 main #main {
-                    noscript { p.notice { "Joining and submitting here need JavaScript. The boards work without it." } }
+                    noscript { p.notice { "Signing in and submitting here need JavaScript." } }
                     p #offline .notice data-keep hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
-                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " a href="/sign-in" { "Sign in again" } }
+                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " @if invitation.is_some() { "Your invitation's link brings you back, unless it has been withdrawn." } @else { a href="/sign-in" { "Sign in again" } } }
                     div #banners {
                         @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (prose(reason)) } }
+                        @if invitation.is_some_and(|own| own.stage() == Stage::Ended) { p.notice.good role="status" { "Your interview has ended, and your work has been handed in. Thank you." } }
                         (messages::unread(request, &unread))
                     }
                     div #content { (body) }
@@ -107,7 +116,32 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
     Ok(Html(page.into_string()).into_response())
 }
 
+/// Each one's address and name, and what the addresses of its other pages start with.
+fn sections(request: &Request) -> Vec<(&'static str, &'static str, &'static [&'static str])> {
+    let is_contest = !request.contest.snapshot().is_interview();
+    let is_in = request.user.is_some();
+    let is_organiser = is_organiser(request.viewer());
+    let all: [(bool, (_, _, &[_])); 6] = [
+        (is_organiser && !is_contest, ("/organiser/candidates", "Candidates", &["/organiser/candidates/"])),
+        (
+            is_contest || is_in,
+            ("/", if is_contest { "Challenges" } else { "Problems" }, &["/challenges/", "/boards/", "/gallery/"]),
+        ),
+        (is_contest, ("/standings", "Standings", &["/players/"])),
+        (is_in, ("/submissions", "Submissions", &["/submissions/"])),
+        (is_contest || is_in, (messages::PATH, "Messages", &[])),
+        (is_organiser, ("/organiser", "Organise", &["/organiser/players", "/organiser/rejudges/"])),
+    ];
+    all.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, section)| section).collect()
+}
+
 fn clock(request: &Request) -> Markup {
+    if let Some(invitation) = request.viewer().and_then(|user| user.invitation.as_ref()) {
+        return html! { @match invitation.ends.filter(|_| invitation.stage() == Stage::Running) {
+            Some(ends) => span.badge.good { "ends " (parts::countdown(ends)) },
+            None => span.badge.neutral { "ended" },
+        } };
+    }
     let snapshot = request.contest.snapshot();
     let settings = snapshot.settings();
     html! { @match (request.contest.phase(), settings.start, settings.end) {
@@ -126,6 +160,6 @@ pub fn refusal(request: &Request, status: StatusCode, rejection: &Rejection) -> 
         return Redirect::to(&Arrival::of(request).leading_to(here).link("/sign-in")).into_response();
     }
     let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "Not available" };
-    let body = html! { div.hero { h1 { (title) } p.sentence { (prose(&rejection.to_string())) "." } p { a.button href=(Arrival::of(request).link("/")) { "Back to the contest" } } } };
+    let body = html! { div.hero { h1 { (title) } p.sentence { (prose(&rejection.to_string())) "." } p { a.button href=(Arrival::of(request).link("/")) { "Back to the start" } } } };
     (status, frame(request, title, Follows::Nothing, body).ok().unwrap_or_default()).into_response()
 }

@@ -34,21 +34,22 @@ pub fn overview(request: &Request) -> Result<Response> {
         request.contest.views.history(user, Search { only_faults: true, ..Search::default() }, FAULTS_SHOWN)?;
     let users = request.contest.accounts.users()?;
     let players = users.iter().filter(|user| !user.is_organiser && user.disqualified.is_none()).count();
+    let is_contest = !snapshot.is_interview();
     let warnings = request.contest.warnings();
     let code =
         snapshot.settings().join_code.as_ref().map(|code| format!("/join?code={}", escaped(code))).unwrap_or_default();
     let body = html! {
         (heading(false))
         div #overview {
-            p { "Players join at " code { (request.site()) (code) } }
+            @if is_contest { p { "Players join at " code { (request.site()) (code) } } }
             dl.figures {
                 div { dt { "Open questions" } dd { a href=(messages::PATH) { (request.contest.messages.waiting_for(user)?.len()) } } }
                 div { dt { "Waiting" } dd { (health.waiting) } }
                 div { dt { "Longest wait" } dd { (seconds(health.longest_wait_ms)) } }
                 div { dt { "Running" } dd { (health.running) " of " (health.slots) } }
                 div { dt { "To confirm or time" } dd { (health.follow_ups) } }
-                div { dt { "Players" } dd { (players) } }
-                div { dt { "Their entries" } dd { (request.contest.views.count()?) } }
+                @if is_contest { div { dt { "Players" } dd { (players) } } }
+                div { dt { "Entries" } dd { (request.contest.views.count()?) } }
             }
             p.faint.small { "The counts leave out what is disqualified." }
             h2 { "Queue" }
@@ -61,11 +62,11 @@ pub fn overview(request: &Request) -> Result<Response> {
             }
             h2 { "Challenges" }
             div.scroll { table {
-                thead { tr { th { "challenge" } th.roomy { "digest" } th.number { "on the board" } th {} } }
+                thead { tr { th { "challenge" } th.roomy { "digest" } @if is_contest { th.number { "on the board" } } th {} } }
                 tbody { @for version in snapshot.versions_for(Some(user)) { @let id = &version.challenge.id; tr {
                     td.wrap { (parts::challenge_link(&snapshot, request.viewer(), id)) (parts::flags(false, request.contest.boards.has_stale_entries(id), None)) }
                     td.roomy { code { (version.digest[..12]) } }
-                    td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.iter().filter(|row| row.rank.is_some()).count()) }
+                    @if is_contest { td.number { (request.contest.boards.ranking(id, Some(user), (None, None))?.results.iter().filter(|row| row.rank.is_some()).count()) } }
                     td.number { a href={ "/organiser/rejudges/" (escaped(id)) } { "Rejudge" } }
                 } } }
             } }

@@ -23,7 +23,7 @@ pub fn of_entry(snapshot: &CourseSnapshot, viewer: Viewer, entry: &EntryView, is
         }
         @if let Some(wanted) = &entry.waits_for { p { "It waits for " (wanted) "." } }
         @if let Some(card) = &entry.result {
-            (figures(card))
+            (figures(snapshot, card))
             @if entry.flaky { p { "It passed every case once, and then failed a further pass, on new random cases or by chance." } }
             (hint(snapshot, viewer, &entry.challenge, card))
             (explanation(card, if is_beside_editor { OPEN_BESIDE_EDITOR } else { OPEN_ON_OWN_PAGE }))
@@ -48,7 +48,7 @@ pub fn of_trial(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card
                     dt { "used" } dd { (case.figures.cpu) ", " (show_size(case.figures.memory_kib * 1024)) }
                 }
             },
-            None => { (figures(card)) (hint(snapshot, viewer, challenge, card)) (explanation(card, OPEN_BESIDE_EDITOR)) },
+            None => { (figures(snapshot, card)) (hint(snapshot, viewer, challenge, card)) (explanation(card, OPEN_BESIDE_EDITOR)) },
         }
     } }
 }
@@ -64,14 +64,15 @@ fn hint(snapshot: &CourseSnapshot, viewer: Viewer, challenge: &str, card: &Redac
         .unwrap_or_default()
 }
 
-fn figures(card: &Redacted) -> Markup {
+fn figures(snapshot: &CourseSnapshot, card: &Redacted) -> Markup {
+    let is_golf = !snapshot.is_interview();
     html! { p.facts {
         span { strong { (card.run.passed) "/" (card.run.total) } " cases" }
         @for (name, figure) in columns::achievements(card) { span { (name) " " strong { (figure) } } }
-        span { strong { (card.submission.bytes) } " bytes" }
-        @if card.submission.chars != card.submission.bytes { span { strong { (card.submission.chars) } " chars" } }
+        @if is_golf { span { strong { (card.submission.bytes) } " bytes" } }
+        @if is_golf && card.submission.chars != card.submission.bytes { span { strong { (card.submission.chars) } " chars" } }
         @if card.timing.figures.memory_kib > 0 { span { strong { (card.timing.figures.cpu) } " CPU" } span { strong { (show_size(card.timing.figures.memory_kib * 1024)) } } }
-        @if card.is_accepted() && card.confirmed > 0 { span { "confirmed " (card.confirmed) "×" } }
+        @if is_golf && card.is_accepted() && card.confirmed > 0 { span { "confirmed " (card.confirmed) "×" } }
     } }
 }
 

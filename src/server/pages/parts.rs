@@ -73,18 +73,19 @@ pub fn status(entry: &EntryView) -> Markup {
 
 /// `is_whole` adds the columns that a list of one challenge's own entries does without.
 pub fn entries(snapshot: &CourseSnapshot, user: &User, entries: &[EntryView], is_whole: bool) -> Markup {
+    let shows_size = !snapshot.is_interview();
     let shows_authors = is_whole && user.is_organiser;
     html! { div.scroll { table {
         thead { tr {
             th { "entry" } @if shows_authors { th { "player" } } @if is_whole { th.roomy[shows_authors] { "challenge" } } th { "verdict" }
-            th.number { "bytes" } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } } @else { th {} }
+            @if shows_size { th.number { "bytes" } } th.number.roomy { "cases" } th.roomy { "language" } @if is_whole { th.roomy { "sent" } } @else { th {} }
         } }
         tbody { @for entry in entries { tr id={ "row-" (entry.id) } {
             td { a href={ "/submissions/" (entry.id) } { "#" (entry.id) } }
             @if shows_authors { td.wrap { span.name { (entry.author) } } }
             @if is_whole { td.wrap.roomy[shows_authors] { (challenge_link(snapshot, Some(user), &entry.challenge)) } }
             td.wrap { (status(entry)) }
-            td.number { (entry.bytes) }
+            @if shows_size { td.number { (entry.bytes) } }
             td.number.roomy { @if let Some(card) = &entry.result { (card.run.passed) "/" (card.run.total) } }
             td.roomy { (language(snapshot, &entry.language, entry.style)) }
             @if is_whole { td.roomy.faint { (moment(entry.submitted_at)) } }
@@ -100,6 +101,18 @@ pub fn edit_link(challenge: &str, id: SubmissionId, language: &str, style: Style
 
 pub fn player_link(handle: &str) -> Markup {
     html! { a.name href={ "/players/" (escaped(handle)) } { (handle) } }
+}
+
+/// In words, as in "1 hour 30 minutes".
+pub fn length(duration: std::time::Duration) -> String {
+    let units = [(86400, "day"), (3600, "hour"), (60, "minute"), (1, "second")];
+    let mut rest = duration.as_secs() as usize;
+    let part = |(seconds, name)| {
+        let whole = rest / seconds;
+        rest %= seconds;
+        (whole > 0).then(|| crate::units::count(whole, name))
+    };
+    units.into_iter().filter_map(part).collect::<Vec<_>>().join(" ")
 }
 
 pub fn challenge_link(snapshot: &CourseSnapshot, viewer: Option<&User>, id: &str) -> Markup {
@@ -170,6 +183,14 @@ pub enum Tab {
 
 pub fn heading(snapshot: &CourseSnapshot, version: &ChallengeVersion, viewer: Option<&User>, open: Tab) -> Markup {
     let challenge = &version.challenge;
+    if snapshot.is_interview() {
+        let others =
+            snapshot.versions_for(viewer).into_iter().filter(|_| viewer.is_some_and(|user| user.invitation.is_some()));
+        let others: Vec<_> = others.map(|version| &version.challenge).collect();
+        return html! { div.heading { h1 { (challenge.title) } @if others.len() > 1 { nav.tabs aria-label="Problems" { @for other in others {
+            a href={ "/challenges/" (escaped(&other.id)) } aria-current=[(other.id == challenge.id).then_some("page")] { (other.title) }
+        } } } } };
+    }
     let tab = |tab: Tab, folder: &str, name: &str| {
         html! { a href={ (folder) (escaped(&challenge.id)) } aria-current=[(tab == open).then_some("page")] { (name) } }
     };

@@ -10,7 +10,7 @@ use axum::response::Response;
 use maud::html;
 
 pub fn page(request: &Request) -> Result<Response> {
-    let snapshot = request.contest.snapshot_for(request.viewer())?;
+    let snapshot = request.contest.boards_for(request.viewer())?;
     let all = watch::chosen_standings(request)?;
     let standings: Vec<_> = all.standings.iter().filter(|standing| !standing.challenges.is_empty()).collect();
     let chosen = request.query::<BoardQuery>()?.language.filter(|id| !id.is_empty());

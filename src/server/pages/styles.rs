@@ -27,10 +27,25 @@ pub fn name(style: Style, challenge: &Challenge) -> &'static str {
     }
 }
 
-pub fn open_to<'a>(language: &'a Language, challenge: &'a Challenge) -> impl Iterator<Item = Style> + 'a {
+/// An interview leaves out the styles that are only there to save bytes, where it has another.
+pub fn offered(snapshot: &CourseSnapshot, challenge: &Challenge) -> Vec<Style> {
+    let is_plain = |style: &Style| *style == Style::Stdin || (*style == Style::Fn && challenge.signature.is_some());
+    let all = challenge.rules.styles.iter().copied();
+    if snapshot.is_interview() && all.clone().any(|style| is_plain(&style)) {
+        all.filter(is_plain).collect()
+    } else {
+        all.collect()
+    }
+}
+
+pub fn open_to<'a>(
+    snapshot: &CourseSnapshot,
+    language: &'a Language,
+    challenge: &'a Challenge,
+) -> impl Iterator<Item = Style> + use<'a> {
     let is_possible =
         |style: &Style| !style.is_function() || language.wrapper(*style, challenge.signature.is_some()).is_some();
-    challenge.rules.styles.iter().copied().filter(is_possible)
+    offered(snapshot, challenge).into_iter().filter(is_possible)
 }
 
 pub fn explanation(style: Style, challenge: &Challenge) -> Markup {
@@ -112,7 +127,7 @@ pub fn hint(snapshot: &CourseSnapshot, challenge: &Challenge, card: &Scorecard) 
         .languages
         .get(&card.submission.language)
         .filter(|_| seems_misplaced(card) && !challenge.is_output_only)?;
-    let open: Vec<Style> = open_to(language, challenge).filter(|style| *style != own).collect();
+    let open: Vec<Style> = open_to(snapshot, language, challenge).filter(|style| *style != own).collect();
     let reads_stdin = card.diagnosis.is_some() || own.is_function();
     let other = open.iter().find(|style| style.is_function() != reads_stdin);
     Some(html! { p.notice { @match other {

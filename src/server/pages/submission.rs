@@ -4,6 +4,7 @@ use super::parts::{self, escaped};
 use super::{Follows, frame, outcome};
 use crate::contest::{CourseSnapshot, Result, Source, is_organiser};
 use crate::grade::Listing;
+use crate::project::archive;
 use crate::report::html::{badge, listing, prose};
 use crate::server::api::play::{self, HistoryQuery, PAGE_OF_HISTORY};
 use crate::server::request::Request;
@@ -55,8 +56,8 @@ pub fn page(request: &Request) -> Result<Response> {
     let body = html! {
         h1 { (title) }
         p.faint.facts {
-            span { (parts::challenge_link(&snapshot, request.viewer(), &entry.challenge)) } span { (parts::player_link(&entry.handle)) }
-            span { (parts::language(&snapshot, &entry.language, entry.style)) } span { (count(entry.bytes as usize, "byte")) } span { (parts::moment(entry.submitted_at)) }
+            span { (parts::challenge_link(&snapshot, request.viewer(), &entry.challenge)) } @if !snapshot.is_interview() { span { (parts::player_link(&entry.handle)) } span { (count(entry.bytes as usize, "byte")) } } @else if is_organiser(request.viewer()) { bdi { (entry.handle) } }
+            span { (parts::language(&snapshot, &entry.language, entry.style)) } span { (parts::moment(entry.submitted_at)) }
         }
         @if let Some(view) = &view { div #outcome aria-live="polite" {
             (outcome::of_entry(&snapshot, request.viewer(), view, false))
@@ -92,7 +93,12 @@ pub fn page(request: &Request) -> Result<Response> {
 
 /// With a warning, where a copy of it would be another program.
 pub fn source(snapshot: &CourseSnapshot, language: &str, content: &[u8], most: usize) -> Markup {
-    let Some(language) = snapshot.course.languages.get(language).filter(|language| !language.is_binary()) else {
+    let Some(language) = snapshot
+        .course
+        .languages
+        .get(language)
+        .filter(|language| !language.is_binary() && !archive::is_packed(content))
+    else {
         return html! {};
     };
     let text = excerpt(content, most);

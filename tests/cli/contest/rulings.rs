@@ -78,5 +78,5 @@ fn the_overviews_counts_outlast_a_restart_and_leave_out_what_is_disqualified() {
     rule(&organiser, "PUT", "submissions/2", "a lookup table").is(200);
     site.restart();
     let page = organiser.with_token(&organiser.token).get("/organiser");
-    page.says("Players</dt><dd>2<").says("Their entries</dt><dd>1<").says("<td class=\"number\">1<");
+    page.says("Players</dt><dd>2<").says("Entries</dt><dd>1<").says("<td class=\"number\">1<");
 }

@@ -122,7 +122,14 @@ pub fn assemble(author: &str, files: &[File], terms: Terms) -> Result<Answer, St
         text: entry_point::listed_text(file),
         comments: Default::default(),
     });
-    let listings = listed.into_iter().map(Source::listing).chain(unknown).collect();
+    let headers = own.iter().filter(|file| [".h", ".hh", ".hpp"].iter().any(|end| file.name.ends_with(end)));
+    let comments = entry.map(|entry| entry.language.comments.clone()).unwrap_or_default();
+    let headers = headers.map(|file| Listing {
+        name: file.name.clone(),
+        text: entry_point::listed_text(file),
+        comments: comments.clone(),
+    });
+    let listings = listed.into_iter().map(Source::listing).chain(headers).chain(unknown).collect();
     let may_be_plain = terms.commands.run.is_none() && terms.signature.is_none();
     let is_plain_folder = may_be_plain
         && (submission.project.is_none() || has_rivals(&sources) || is_lone_file(&sources, files, &submission));

@@ -24,7 +24,7 @@ pub fn files(grades: &Grades) -> Vec<(String, Box<dyn Fn() -> String + '_>)> {
             Box::new(|| candidate::to_send(&own.name, &grades.of(own).collect::<Vec<_>>())),
         ));
     }
-    files.insert(1, (OVERVIEW.into(), Box::new(move || overview::render(grades, &pages))));
+    files.insert(1, (OVERVIEW.into(), Box::new(move || overview::render(grades, &pages, TABLE))));
     files
 }
 

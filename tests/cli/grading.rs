@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 
-const RIGHT: &str = "read n; echo $((2 * n))";
+pub const RIGHT: &str = "read n; echo $((2 * n))";
 
-type Row = HashMap<String, String>;
+pub type Row = HashMap<String, String>;
 
-fn doubling() -> Course {
+pub fn doubling() -> Course {
     Course::trial("", &[("1", "2"), ("2", "4"), ("3", "6")])
 }
 
-fn answer(course: &Course, name: &str, content: impl AsRef<[u8]>) {
+pub fn answer(course: &Course, name: &str, content: impl AsRef<[u8]>) {
     write(&course.outside("answers").join(name), content);
 }
 

@@ -19,6 +19,7 @@ mod golf_dialect;
 mod golf_rules;
 mod grading;
 mod import;
+mod interviews;
 mod isolation;
 mod kinds;
 mod languages;

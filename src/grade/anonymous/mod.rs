@@ -1,4 +1,4 @@
-//! Hides who wrote what, from the reviewer too. docs/interviews.md says what is found.
+//! Hides who wrote what, from the reviewer too. docs/grading.md says what is found.
 
 mod names;
 mod signatures;

@@ -12,8 +12,8 @@ use maud::{Markup, html};
 
 const PAIRS_SHOWN: usize = 40;
 
-/// `pages` are the candidates' file names, in their order.
-pub fn render(grades: &Grades, pages: &[String]) -> String {
+/// `pages` are the candidates' file names, in their order, and `table` is the spreadsheet's.
+pub fn render(grades: &Grades, pages: &[String], table: &str) -> String {
     let is_several = grades.problems.len() != 1;
     let title = if is_several { "Grades" } else { &grades.problems[0].title };
     let seeds: Vec<String> = grades.problems.iter().filter_map(|problem| Some(problem.seed?.to_string())).collect();
@@ -21,7 +21,7 @@ pub fn render(grades: &Grades, pages: &[String]) -> String {
         title,
         html! {
             h1 { (visible(title)) }
-            p.faint { "For the reviewer. A heading sorts its table, and = marks a tie on score. " a href=(crate::report::grades::TABLE) { "Spreadsheet" } }
+            p.faint { "For the reviewer. A heading sorts its table, and = marks a tie on score. " a href=(table) { "Spreadsheet" } }
             @if is_several { (totals(grades, pages)) }
             @for (number, problem) in grades.problems.iter().enumerate() {
                 @if is_several { h2 id={ "problem-" (number) } { (visible(&problem.title)) } }

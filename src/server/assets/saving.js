@@ -7,8 +7,8 @@ import { skew } from "./live.js";
 /** Between one save and the next, and after one that failed. */
 const PAUSE = 300;
 const RETRY_PAUSE = 2000;
-/** Browsers take 64 KiB in requests that outlast their page. */
-const MOST_TO_OUTLAST = 30000;
+/** In characters. Browsers take 64 KiB in requests that outlast their page. */
+const MOST_TO_OUTLAST = 15000;
 
 /** @param {number} millis */
 const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
@@ -27,12 +27,13 @@ export function setUpSaving(challenge, drafts, open) {
 
   /** @type {(text: string, mood: string) => void} */
   const say = (text, mood) => void Object.assign(status, { textContent: text, className: mood });
+  const isRunning = () => Date.parse(document.getElementById("editor")?.dataset.ends ?? "") > Date.now() + skew;
   const isDue = () => (saved ? !drafts.isOpen(saved) : !drafts.isBlank(drafts.current));
 
   async function saveNow() {
     const { language, style, text, file } = drafts.current;
     const body = { challenge, language, style, file_name: file, source_base64: toBase64(toBytes(text)) };
-    await send("PUT", "/api/v1/me/draft", body, { keepalive: text.length < MOST_TO_OUTLAST / 2, signal: AbortSignal.timeout(60000) });
+    await send("PUT", "/api/v1/me/draft", body, { keepalive: text.length < MOST_TO_OUTLAST, signal: AbortSignal.timeout(60000) });
     saved = { language, style, text };
   }
 
@@ -75,6 +76,6 @@ export function setUpSaving(challenge, drafts, open) {
   untilItWorks(load).then(() => ((isBusy = false), save()));
   addEventListener("pagehide", () => isDue() && saveNow().catch(() => {}));
   // Another tab may have saved since, and what is in front of them is what counts.
-  addEventListener("focus", () => saved && !isBusy && document.getElementById("editor")?.dataset.ends && saveNow().catch(() => {}));
+  addEventListener("focus", () => isRunning() && ((saved = undefined), save()));
   return save;
 }

@@ -34,7 +34,7 @@ async function submit(form) {
   if (then) return location.assign(then);
   release();
   const secret = show && (await response.json())[show];
-  if (done) notify(done.replace("{name}", () => body.name), secret);
+  if (done) notify(done.replace("{name}", () => String(body.name)), secret);
   else if (secret) say(form, secret, "secret good");
   form.reset();
   await refresh();

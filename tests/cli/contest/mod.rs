@@ -2,7 +2,7 @@
 
 mod accounts;
 mod boards;
-mod browser;
+pub mod browser;
 mod durability;
 mod editor;
 mod evaluating;
@@ -13,7 +13,7 @@ mod organising;
 mod phases;
 mod playing;
 mod proxy;
-mod routes;
+pub mod routes;
 mod rulings;
 pub mod site;
 pub mod webdriver;

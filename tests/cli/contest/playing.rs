@@ -186,7 +186,7 @@ fn a_failure_shows_what_was_printed_and_every_case_can_be_opened() {
 #[test]
 fn the_wrong_style_is_pointed_out_and_each_is_explained() {
     let course = crate::course::Course::trial("fields = ','", &[("3,a", "7")]);
-    super::write_settings(&course, "[language.bash.function]\nrun = ['bash', '{source}']");
+    super::write_settings(&course, "[language.bash.function]\nrun = ['{toolchain}', '{source}']");
     let site = Site::start(course, &[]);
     let ann = site.join("ann");
     let tried = |style, source| {

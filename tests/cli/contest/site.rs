@@ -39,7 +39,7 @@ impl Site {
         Self { server, course, url, args: args.iter().map(ToString::to_string).collect() }
     }
 
-    fn serve(starter: &[&str], course: &Course, address: &str, args: &[&str]) -> (Service, String) {
+    pub fn serve(starter: &[&str], course: &Course, address: &str, args: &[&str]) -> (Service, String) {
         let data = course.outside("data");
         let args = [&["serve", "--listen", address, "--data", data.to_str().unwrap()], args].concat();
         let mut server = Service::start(&mut course.command_under(starter, &args));

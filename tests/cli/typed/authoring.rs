@@ -105,10 +105,11 @@ fn interview_course() -> Course {
     course
 }
 
-/// The walk-through of docs/interviews.md.
+/// The take-home walk-through of docs/interviews.md.
 #[test]
 fn an_interview_goes_from_starter_code_to_a_grade() {
     let course = interview_course();
+    course.run(&["pack", "pair-count"]).exits(0).says("pair-count.zip");
     course.run(&["show", "pair-count"]).exits(0).says("countPairs(nums: int[], target: int) -> long");
     let starter = course.run(&["starter", "pair-count", "c"]).exits(0).stdout;
     let every_pair = "long n = 0; for (int i = 0; i < numsSize; i++) for (int j = 0; j < i; j++) n += nums[i] + nums[j] == target; return n;";

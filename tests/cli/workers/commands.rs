@@ -133,3 +133,48 @@ fn a_language_that_no_worker_has_is_waited_for_and_then_unavailable() {
     assert_verdict(entry(&board, "a.rare"), "unavailable");
     assert_verdict(entry(&board, "b.sh"), "accepted");
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn grades_and_interviews_have_their_growth_and_own_tests_from_workers() {
+    use crate::interviews::invitations::{MODE, await_review, invite, start};
+    let nats = Nats::start("");
+    let _worker = nats.worker("one", &[]);
+    let course =
+        Course::trial("reference = 'reference/a.sh'\ngrowth = { input = '{n}', sizes = [1, 2, 50] }", &[("1", "1")]);
+    course
+        .write("reference/a.sh", "cat")
+        .write("challenges/other.toml", "title = 'Other'\n[[case]]\ninput = 1\noutput = 1");
+    course.write("answers/Ann Lee/other.sh", "cat # Ann Lee");
+    course.write(
+        "answers/Ann Lee/trial/main.c",
+        "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) > 0) putchar(c); }",
+    );
+    course
+        .write("answers/Ann Lee/trial/Makefile", "main: main.c\n\tcc -o main main.c\ntest: main\n\techo 1 | ./main\n");
+    course.run(&["grade", "trial,other", "answers", "--out", "out", "--anonymous", "--nats", &nats.url()]).exits(0);
+    let review = course.read("out/candidates/candidate-1.html");
+    assert!(["n = 50", "Own tests", "<mark>"].iter().all(|text| review.contains(text)), "{review}");
+    assert!(
+        course.read("out/index.html").contains("<strong>200</strong> / 200")
+            && course.read("out/.underpar-grades.json").contains(r#""worker":"one""#)
+    );
+
+    crate::contest::write_settings(&course, MODE);
+    let mut site = crate::contest::site::Site::start(course, &["--jobs", "0", "--nats", &nats.url()]);
+    let interviewer = site.organiser();
+    let code = invite(&interviewer, "Bob", &["trial"], "1h");
+    let warm_up = serde_json::json!({"challenge": "warm-up", "language": "c", "source": "int add(int a, int b) { return a + b; }"});
+    crate::service::eventually("the warm-up", || {
+        site.stranger()
+            .send(&format!("POST /invitations/{code}/trials"), warm_up.clone())
+            .text()
+            .contains("accepted")
+            .then_some(())
+    });
+    let bob = start(&site, &code);
+    bob.scores("cat", "accepted");
+    bob.send("POST /api/v1/me/finish", serde_json::json!({})).is(200);
+    await_review(&interviewer, 1);
+    interviewer.get("/organiser/grades/candidates/bob.html").says("n = 50");
+}

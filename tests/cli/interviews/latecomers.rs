@@ -1,0 +1,75 @@
+//! Grading into a folder that has grades already.
+
+use crate::course::{Course, Outcome, write};
+use crate::grading::{RIGHT, answer, doubling, grade, page};
+use std::fs;
+
+fn grade_late(course: &Course, name: &str, source: &str, more: &[&str]) -> Outcome {
+    write(&course.outside("late").join(name), source);
+    course.run(&[&["grade", "trial", &format!("../late/{name}"), "--out", "../out"], more].concat())
+}
+
+fn with_class() -> Course {
+    let course = doubling();
+    for name in ["Ann Archer", "Bob Baker", "Cy Cole", "Di Dunn", "Ed Eames"] {
+        answer(&course, &format!("{name}.sh"), format!("{RIGHT} # thanks to Zed Zimmer"));
+    }
+    course
+}
+
+#[test]
+fn a_latecomer_is_added_with_the_same_random_cases() {
+    let course = with_class();
+    grade(&course, &[]);
+    let seed = |page: String| page.split("with seed").nth(1).unwrap().to_owned();
+    let before = seed(page(&course, "index.html"));
+    let bobs = page(&course, "send/bob-baker.html");
+    fs::remove_dir_all(course.outside("answers")).unwrap();
+    grade_late(&course, "Zed.sh", "echo 2", &[]).exits(0).says("5 grades from before").says("Bob Baker");
+    assert_eq!((seed(page(&course, "index.html")), page(&course, "send/bob-baker.html")), (before, bobs));
+    assert_eq!(page(&course, "grades.csv").lines().count(), 7);
+
+    course.write("challenges/trial.toml", course.read("challenges/trial.toml") + "\n[[case]]\ninput = 4\noutput = 8");
+    grade_late(&course, "Zed.sh", RIGHT, &[]).exits(0);
+    assert_eq!(page(&course, "index.html").matches("graded before the problem changed").count(), 5);
+    grade_late(&course, "Zed.sh", RIGHT, &["--replace"]).exits(0);
+    assert!(page(&course, "grades.csv").lines().count() == 2 && !course.outside("out/send/bob-baker.html").exists());
+}
+
+#[test]
+fn a_label_is_for_good() {
+    let course = with_class();
+    grade(&course, &["--anonymous"]);
+    let key = page(&course, "anonymous-key.csv");
+    grade(&course, &["--anonymous"]);
+    assert_eq!(page(&course, "anonymous-key.csv"), key);
+    grade_late(&course, "Aa.sh", RIGHT, &[]).exits(2).says("are anonymous");
+    grade_late(&course, "Zed Zimmer.sh", &format!("{RIGHT} # as Bob Baker did"), &["--anonymous"]).exits(0);
+    assert_eq!(page(&course, "anonymous-key.csv"), format!("{key}\"candidate 6\",\"Zed Zimmer\"\r\n"));
+    assert!(
+        !page(&course, "candidates/candidate-6.html").contains("Baker")
+            && !page(&course, "candidates/candidate-1.html").contains("Zimmer")
+    );
+
+    fs::remove_file(course.outside("out/anonymous-key.csv")).unwrap();
+    assert_eq!(grade(&course, &["--anonymous"]).len(), 6);
+    assert_eq!(page(&course, "anonymous-key.csv"), key);
+    grade(&course, &["--anonymous", "--replace"]);
+    assert_eq!(page(&course, "anonymous-key.csv"), key);
+}
+
+#[test]
+fn the_pages_of_the_first_release_are_not_deleted_unasked_and_their_key_holds() {
+    let course = with_class();
+    grade(&course, &["--anonymous"]);
+    fs::remove_file(course.outside("out/.underpar-grades.json")).unwrap();
+    let key = page(&course, "anonymous-key.csv")
+        .replace("Ann Archer", "?")
+        .replace("Bob Baker", "Ann Archer")
+        .replace('?', "Bob Baker");
+    write(&course.outside("out/anonymous-key.csv"), &key);
+    grade_late(&course, "Zed.sh", RIGHT, &["--anonymous"]).exits(2).says("--replace");
+    assert!(course.outside("out/candidates/candidate-5.html").exists());
+    grade(&course, &["--anonymous"]);
+    assert_eq!(page(&course, "anonymous-key.csv"), key);
+}

@@ -1,0 +1,11 @@
+//! From an invitation or a take-home archive to a decision.
+
+mod anonymous;
+#[cfg(feature = "server")]
+mod browser;
+#[cfg(feature = "server")]
+pub mod invitations;
+mod latecomers;
+mod pack;
+mod pages;
+mod several;

@@ -68,12 +68,11 @@ impl Accounts {
 
     /// Gives their first token.
     pub fn join(&self, request: &JoinRequest, settings: &ContestSettings) -> Result<String> {
-        let is_invited =
-            |invitation: &Option<blake3::Hash>| *invitation == request.organiser_code.as_deref().map(digest);
+        let has_organiser_code = |code: &Option<blake3::Hash>| *code == request.organiser_code.as_deref().map(digest);
         let is_organiser = request.organiser_code.is_some();
         let used_link =
             || Rejection::Forbidden("this organiser's link has been used, or is from an earlier start".into());
-        if is_organiser && !is_invited(&lock(&self.organiser_code)) {
+        if is_organiser && !has_organiser_code(&lock(&self.organiser_code)) {
             return Err(used_link());
         }
         if settings.is_interview && !is_organiser {
@@ -86,8 +85,8 @@ impl Accounts {
         }
         let handle = handle::checked(&request.handle)?;
         let hash = hash_password(&request.password)?;
-        let mut invitation = lock(&self.organiser_code);
-        if is_organiser && !is_invited(&invitation) {
+        let mut organiser_code = lock(&self.organiser_code);
+        if is_organiser && !has_organiser_code(&organiser_code) {
             return Err(used_link());
         }
         // The first release did not normalise them.
@@ -95,8 +94,8 @@ impl Accounts {
         let is_taken = !handle.is_ascii() && self.store.users()?.iter().any(looks_the_same);
         let user = if is_taken { None } else { self.store.add_user(&handle, &hash, is_organiser)? };
         let user = user.ok_or_else(|| Rejection::Conflict("that handle is taken".into()))?;
-        invitation.take_if(|_| is_organiser);
-        drop(invitation);
+        organiser_code.take_if(|_| is_organiser);
+        drop(organiser_code);
         self.events.announce(Event::Account { user: user.id });
         self.new_token(&user)
     }

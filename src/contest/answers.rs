@@ -1,14 +1,47 @@
 //! From the bytes that were sent to what is judged. In an interview they may be a project's archive.
 
-use super::export;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
+use crate::challenge::Challenge;
+use crate::course::Course;
 use crate::grade::{self, Prepared};
 use crate::project::{self, archive};
 use crate::store::Entry;
+use crate::style::Style;
 use crate::submission::{Defect, Submission};
 
+/// What its file's name ends in, if it is a project's archive.
+fn project_ending(course: &Course, challenge: Option<&Challenge>, source: &[u8]) -> Option<&'static str> {
+    let takes_projects =
+        course.settings.contest.is_interview && challenge.is_some_and(|challenge| !challenge.is_output_only);
+    archive::ending(source).filter(|_| takes_projects)
+}
+
 pub fn is_project(snapshot: &CourseSnapshot, version: &ChallengeVersion, source: &[u8]) -> bool {
-    snapshot.is_interview() && !version.challenge.is_output_only && archive::is_packed(source)
+    project_ending(&snapshot.course, Some(&version.challenge), source).is_some()
+}
+
+/// Where an entry lies in an export.
+pub fn path_of(course: &Course, challenge: &Challenge, entry: &Entry, source: &[u8]) -> String {
+    format!("submissions/{}/{}/{}", entry.challenge, entry.handle, file_name(course, Some(challenge), entry, source))
+}
+
+/// It gives the language and the style. The course may no longer have its challenge.
+pub fn file_name(course: &Course, challenge: Option<&Challenge>, entry: &Entry, source: &[u8]) -> String {
+    if let Some(ending) = project_ending(course, challenge, source) {
+        return format!("{:06}{ending}", entry.id);
+    }
+    let languages = &course.languages;
+    let has_signature = challenge.is_some_and(|challenge| challenge.signature.is_some());
+    let own = languages.get(&entry.language).into_iter().flat_map(|language| &language.extensions);
+    let extension = own
+        .into_iter()
+        .find(|extension| languages.by_extension(extension).is_some_and(|found| found.id == entry.language));
+    let parts = [
+        Some(format!("{:06}", entry.id)),
+        (entry.style != Style::Stdin || has_signature).then(|| entry.style.to_string()),
+        extension.cloned(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(".")
 }
 
 /// The error says why there is nothing to run.
@@ -31,7 +64,7 @@ pub fn submission(
     source: Vec<u8>,
 ) -> Option<Submission> {
     let languages = &snapshot.course.languages;
-    let path = export::path_of(entry, &source, &version.challenge, languages);
+    let path = path_of(&snapshot.course, &version.challenge, entry, &source);
     let unpacked = is_project(snapshot, version, &source).then(|| unpack(snapshot, version, &entry.handle, &source));
     let plain = Submission::new(path, entry.handle.clone(), languages.get(&entry.language)?.clone(), source.into());
     Some(match unpacked {

@@ -7,7 +7,8 @@ use super::submissions::{self, NewSubmission, Submissions};
 use crate::store::{AttemptKind, Draft, Invitation, Store, StoredAttempt, User};
 use crate::style::Style;
 use jiff::Timestamp;
-use std::{sync::Arc, time::Duration};
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
 
 /// The last keys that were typed in time are still on their way at the end.
 pub const GRACE: Duration = Duration::from_secs(2);
@@ -16,12 +17,15 @@ pub struct Drafts {
     pub(super) store: Arc<Store>,
     pub(super) boards: Arc<Boards>,
     pub(super) submissions: Arc<Submissions>,
+    /// Held from accepting a draft to storing it, so that one that came in time is not missed at the end.
+    pub(super) saving: RwLock<()>,
 }
 
 impl Drafts {
     pub fn save(&self, user: &User, sent: NewSubmission) -> Result<()> {
         let snapshot = self.boards.snapshot().shown_to(Some(user))?;
         let version = snapshot.version_for(&sent.challenge, Some(user))?;
+        let _saving = self.saving.read();
         let saved_at = Timestamp::now();
         user.invitation
             .as_ref()
@@ -55,6 +59,7 @@ impl Drafts {
 
     /// Doing it twice enters nothing more, so a crash halfway does no harm.
     pub(super) fn enter_all(&self, invitation: &Invitation) -> Result<()> {
+        drop(self.saving.write());
         let snapshot = self.boards.snapshot();
         let (Some(user), Some(at)) = (self.store.user(invitation.user)?, invitation.ends) else { return Ok(()) };
         for version in snapshot.versions_for(Some(&user)) {

@@ -1,15 +1,13 @@
 //! A contest as an ordinary course, in which `underpar judge` gives its verdicts again.
 
-use super::seed;
+use super::{answers, seed};
 use crate::author::scaffold;
-use crate::challenge::{Challenge, RankKey};
+use crate::challenge::RankKey;
 use crate::course::Course;
 use crate::course::settings::{self, Replay};
 use crate::diagnostic::Diagnostic;
-use crate::language::{Languages, TEXT};
-use crate::project::archive;
-use crate::store::{Entry, Store, unusable};
-use crate::{files, style::Style, toml_file::TomlFile};
+use crate::store::{Store, unusable};
+use crate::{files, toml_file::TomlFile};
 use serde_json::json;
 use std::path::{Component, Path};
 use std::{collections::BTreeSet, fs};
@@ -20,35 +18,6 @@ pub struct Summary {
     /// Judged against another version of their challenge than the exported one.
     pub stale: usize,
     pub unjudged: usize,
-}
-
-/// Where an entry lies in the export.
-pub fn path_of(entry: &Entry, source: &[u8], challenge: &Challenge, languages: &Languages) -> String {
-    format!(
-        "submissions/{}/{}/{}",
-        entry.challenge,
-        entry.handle,
-        file_name(entry, source, challenge.signature.is_some(), languages)
-    )
-}
-
-/// It gives the language and the style.
-pub fn file_name(entry: &Entry, source: &[u8], has_signature: bool, languages: &Languages) -> String {
-    if entry.language != TEXT
-        && let Some(ending) = archive::ending(source)
-    {
-        return format!("{:06}{ending}", entry.id);
-    }
-    let own = languages.get(&entry.language).into_iter().flat_map(|language| &language.extensions);
-    let extension = own
-        .into_iter()
-        .find(|extension| languages.by_extension(extension).is_some_and(|found| found.id == entry.language));
-    let parts = [
-        Some(format!("{:06}", entry.id)),
-        (entry.style != Style::Stdin || has_signature).then(|| entry.style.to_string()),
-        extension.cloned(),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(".")
 }
 
 /// Makes all of `out` or nothing.
@@ -75,7 +44,7 @@ pub fn export(course: &Course, store: &Store, out: &Path) -> Result<Summary, Dia
             for entry in store.entries(&id, user, false).map_err(unusable)?.iter().filter(|entry| !entry.is_organisers)
             {
                 let source = store.source(entry.id).map_err(unusable)?;
-                let path = path_of(entry, &source, &challenge, &course.languages);
+                let path = answers::path_of(course, &challenge, entry, &source);
                 let card = entry.result.as_ref().map(|judged| &judged.card);
                 let is_stale = entry.result.as_ref().is_some_and(|judged| judged.digest != digest);
                 write(path.as_ref(), &source)?;

@@ -11,18 +11,20 @@ use crate::verdict::Verdict;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+/// Each entry that led when it came, oldest first.
+type History = Arc<[Record]>;
+
 pub struct Galleries {
     store: Arc<Store>,
     boards: Arc<Boards>,
     /// A history reads every entry, so it is kept, with the boards' revision that it is of.
-    histories: Mutex<HashMap<String, (u64, Arc<[Record]>)>>,
+    histories: Mutex<HashMap<String, (u64, History)>>,
 }
 
 pub struct Gallery {
     /// The best of each language, and the best language first.
     pub solutions: Vec<Solution>,
-    /// Each entry that led when it came, oldest first.
-    pub history: Arc<[Record]>,
+    pub history: History,
 }
 
 pub struct Solution {
@@ -62,7 +64,7 @@ impl Galleries {
         Ok(Gallery { solutions, history: self.history(challenge)? })
     }
 
-    fn history(&self, challenge: &str) -> Result<Arc<[Record]>> {
+    fn history(&self, challenge: &str) -> Result<History> {
         let mut histories = lock(&self.histories);
         let revision = self.boards.revision();
         if let Some((_, history)) = histories.get(challenge).filter(|(then, _)| *then == revision) {
@@ -79,7 +81,7 @@ impl Galleries {
             );
         }
         entries.sort_by_key(|entry| entry.id);
-        let history: Arc<[Record]> = records::among(entries, &version.challenge).into();
+        let history: History = records::among(entries, &version.challenge).into();
         histories.insert(challenge.into(), (revision, history.clone()));
         Ok(history)
     }

@@ -1,7 +1,7 @@
 //! A live contest, in parts that each own their state. It knows nothing of HTTP.
 
 mod accounts;
-mod answers;
+pub mod answers;
 mod board;
 mod boards;
 mod capacity;
@@ -105,8 +105,12 @@ impl Contest {
             follow_ups::Planner { boards: boards.clone(), scheduler: scheduler.clone(), events: events.clone() };
         let submissions =
             Arc::new(submissions::Submissions::new(store.clone(), boards.clone(), scheduler.clone(), events.clone()));
-        let drafts =
-            Arc::new(drafts::Drafts { store: store.clone(), boards: boards.clone(), submissions: submissions.clone() });
+        let drafts = Arc::new(drafts::Drafts {
+            store: store.clone(),
+            boards: boards.clone(),
+            submissions: submissions.clone(),
+            saving: Default::default(),
+        });
         let reviews = Arc::new(reviews::Reviews { store: store.clone(), boards: boards.clone() });
         let deadlines = deadlines::Deadlines {
             store: store.clone(),

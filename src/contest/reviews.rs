@@ -4,7 +4,7 @@ use super::answers;
 use super::boards::Boards;
 use super::rejection::Result;
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
-use crate::grade::{self, Attempt, Grade, Grades, Problem, Work};
+use crate::grade::{self, Assessment, Attempt, Grade, Grades, Problem};
 use crate::result::Scorecard;
 use crate::store::{AttemptKind, Entry, Invitation, Store, StoredAttempt, SubmissionId};
 use jiff::Timestamp;
@@ -65,7 +65,8 @@ impl Reviews {
         for (invitation, name) in invitations.iter().zip(names(&invitations)).rev() {
             for version in invitation.challenges.iter().flat_map(|id| snapshot.version(id)) {
                 grades.add_problem(Problem::of(&version.challenge, version.digest.clone(), None));
-                grades.add_grade(&name, &version.challenge.id, self.grade(&snapshot, version, invitation)?);
+                let grade = self.grade(&snapshot, version, invitation)?;
+                grades.add_grade(&name, &version.challenge.id, grade).is_under_way = !invitation.is_closed;
             }
         }
         grades.arrange();
@@ -82,21 +83,21 @@ impl Reviews {
                 .attempts(invitation.user, &version.challenge.id)?
                 .into_iter()
                 .rfind(|attempt| attempt.kind == AttemptKind::LastDraft);
-            let work = match refused {
-                _ if !invitation.is_closed => Work::NotGraded("the interview is still under way".into()),
-                _ if !is_settled => Work::NotGraded("it is still being judged".into()),
-                Some(draft) => Work::NotGraded(draft.outcome),
-                None => Work::Missing,
+            let assessment = match refused {
+                _ if !invitation.is_closed => Assessment::NotGraded("the interview is still under way".into()),
+                _ if !is_settled => Assessment::NotGraded("it is still being judged".into()),
+                Some(draft) => Assessment::NotGraded(draft.outcome),
+                None => Assessment::Missing,
             };
-            return Ok(Grade { work, digest: version.digest.clone(), file_names: Vec::new(), timeline });
+            return Ok(Grade { assessment, digest: version.digest.clone(), file_names: Vec::new(), timeline });
         };
         snapshot.complete(version, &mut result.card);
         result.card.disqualified = entry.ruling().or(result.card.disqualified);
         let findings = self.store.findings(entry.id, &result.digest)?.unwrap_or_default();
         let answer = answers::prepared(snapshot, version, &entry, self.store.source(entry.id)?);
-        let work =
-            answer.map_or_else(Work::NotGraded, |answer| answer.conclude(&version.challenge, result.card, findings));
-        Ok(Grade { work, digest: result.digest, file_names: Vec::new(), timeline })
+        let assessment = answer
+            .map_or_else(Assessment::NotGraded, |answer| answer.conclude(&version.challenge, result.card, findings));
+        Ok(Grade { assessment, digest: result.digest, file_names: Vec::new(), timeline })
     }
 
     pub fn progress(&self, invitation: &Invitation, challenge: &str) -> Result<Progress> {

@@ -6,6 +6,7 @@ use super::similarity::{self, Pair};
 use crate::challenge::{Challenge, RankKey};
 use crate::project::Listing;
 use crate::result::Scorecard;
+use crate::score::round_sum;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -41,12 +42,14 @@ pub struct Candidate {
     /// It stays the same when the name is hidden.
     pub id: String,
     pub name: String,
+    /// Their interview has not ended, so their grades may still change.
+    pub is_under_way: bool,
     /// By the problem's id, for those that they were set.
     pub grades: BTreeMap<String, Grade>,
 }
 
 pub struct Grade {
-    pub work: Work,
+    pub assessment: Assessment,
     /// Of the challenge that it was graded against.
     pub digest: String,
     /// Those that came, until they are hidden.
@@ -55,7 +58,7 @@ pub struct Grade {
     pub timeline: Vec<Attempt>,
 }
 
-pub enum Work {
+pub enum Assessment {
     Graded(Box<GradedAnswer>),
     /// Why there was nothing to run. That is not a zero.
     NotGraded(String),
@@ -93,7 +96,7 @@ pub struct Attempt {
 }
 
 /// A line of an overview.
-pub struct Place {
+pub struct RankedCandidate {
     /// Its position among the candidates.
     pub candidate: usize,
     /// Equal scores share one.
@@ -123,7 +126,7 @@ impl Problem {
 
 impl Grade {
     pub fn answer(&self) -> Option<&GradedAnswer> {
-        if let Work::Graded(answer) = &self.work { Some(answer) } else { None }
+        if let Assessment::Graded(answer) = &self.assessment { Some(answer) } else { None }
     }
 
     /// The challenge has changed since.
@@ -137,12 +140,12 @@ impl Grade {
 
     /// Earned and possible. `None` where the answer could not be judged, which is not a zero, or is disqualified.
     pub fn score(&self, problem: &Problem) -> Option<(f64, f64)> {
-        match &self.work {
-            Work::Graded(answer) => {
+        match &self.assessment {
+            Assessment::Graded(answer) => {
                 answer.card.is_ranked().then_some((answer.card.score.earned, answer.card.score.possible))
             }
-            Work::NotGraded(_) => None,
-            Work::Missing => Some((0.0, problem.max_score)),
+            Assessment::NotGraded(_) => None,
+            Assessment::Missing => Some((0.0, problem.max_score)),
         }
     }
 }
@@ -165,16 +168,32 @@ impl Grades {
     }
 
     /// It takes the place of the same candidate's earlier grade for that problem.
-    pub fn add_grade(&mut self, name: &str, problem: &str, grade: Grade) {
+    pub fn add_grade(&mut self, name: &str, problem: &str, grade: Grade) -> &mut Candidate {
         let id = candidate_id(name);
         let at = self.candidates.iter().position(|candidate| candidate.id == id).unwrap_or_else(|| {
-            self.candidates.push(Candidate { id, name: String::new(), grades: BTreeMap::new() });
+            self.candidates.push(Candidate { id, name: String::new(), is_under_way: false, grades: BTreeMap::new() });
             self.candidates.len() - 1
         });
         self.candidates[at].name = name.into();
         // A later batch that lacks an answer does not take the earlier one back.
-        if !(matches!(grade.work, Work::Missing) && self.candidates[at].grades.contains_key(problem)) {
+        if !(matches!(grade.assessment, Assessment::Missing) && self.candidates[at].grades.contains_key(problem)) {
             self.candidates[at].grades.insert(problem.into(), grade);
+        }
+        &mut self.candidates[at]
+    }
+
+    /// For a folder of answers, where all were set the same problems.
+    pub fn add_missing_answers(&mut self) {
+        for (candidate, problem) in
+            (0..self.candidates.len()).flat_map(|at| self.problems.iter().map(move |problem| (at, problem)))
+        {
+            let missing = || Grade {
+                assessment: Assessment::Missing,
+                digest: problem.digest.clone(),
+                file_names: Vec::new(),
+                timeline: Vec::new(),
+            };
+            self.candidates[candidate].grades.entry(problem.id.clone()).or_insert_with(missing);
         }
     }
 
@@ -182,29 +201,34 @@ impl Grades {
         self.problems.iter().filter_map(|problem| Some((problem, candidate.grades.get(&problem.id)?)))
     }
 
-    /// Earned and possible, over all that they were set. `None` if nothing of theirs has a score.
+    /// Earned and possible, over those of their problems that have a score.
     pub fn total(&self, candidate: &Candidate) -> Option<(f64, f64)> {
-        let scores = self.of(candidate).map(|(problem, grade)| grade.score(problem).ok_or(problem.max_score));
-        let scores: Vec<_> = scores.collect();
-        let sum = |part: fn(&Result<(f64, f64), f64>) -> f64| crate::score::round_sum(scores.iter().map(part).sum());
-        let possible = sum(|score| score.map_or_else(|possible| possible, |(_, possible)| possible));
-        scores.iter().any(Result::is_ok).then(|| (sum(|score| score.map_or(0.0, |(earned, _)| earned)), possible))
+        let scores = self.of(candidate).filter_map(|(problem, grade)| grade.score(problem));
+        scores.reduce(|sum, score| (round_sum(sum.0 + score.0), round_sum(sum.1 + score.1)))
     }
 
-    /// By the share of their points that they earned, since they may have been set different problems.
-    pub fn places(&self) -> Vec<Place> {
+    /// By the share of their points that they earned, since they may have been set different problems, and then by the points.
+    pub fn places(&self) -> Vec<RankedCandidate> {
         if let [only] = &self.problems[..] {
             return self.places_in(only);
         }
-        let share = |at: usize| {
-            self.total(&self.candidates[at]).map(|(earned, possible)| earned / possible.max(f64::MIN_POSITIVE))
+        let totals: Vec<_> = self.candidates.iter().map(|candidate| self.total(candidate)).collect();
+        // What is not graded is no zero and no full score, so a total that lacks it has no rank.
+        let is_whole = |at: usize| {
+            let candidate = &self.candidates[at];
+            !candidate.is_under_way && self.of(candidate).all(|(problem, grade)| grade.score(problem).is_some())
         };
-        let by_share = |a, b| share(b).unwrap_or(-1.0).total_cmp(&share(a).unwrap_or(-1.0));
-        self.ordered((0..self.candidates.len()).collect(), |at| share(at).is_some(), by_share, |_, _| Ordering::Equal)
+        let merit = |at: usize| {
+            totals[at].map(|(earned, possible)| (is_whole(at), earned / possible.max(f64::MIN_POSITIVE), earned))
+        };
+        let by_share = |a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal);
+        let answers = |at: usize| self.candidates[at].grades.values().filter_map(Grade::answer);
+        let time = |at: usize| answers(at).map(|answer| answer.card.timing.figures.cpu.0).sum::<u64>();
+        self.ordered((0..totals.len()).collect(), is_whole, by_share, |a, b| time(a).cmp(&time(b)))
     }
 
     /// Among equal scores, whoever passed more, got further up the ladder, or was faster is listed first.
-    pub fn places_in(&self, problem: &Problem) -> Vec<Place> {
+    pub fn places_in(&self, problem: &Problem) -> Vec<RankedCandidate> {
         let grade = |at: usize| self.candidates[at].grades.get(&problem.id);
         let answer = |at: usize| grade(at)?.answer();
         let earned = |at: usize| Some(grade(at)?.score(problem)?.0);
@@ -232,13 +256,13 @@ impl Grades {
         has_score: impl Fn(usize) -> bool,
         by_score: impl Fn(usize, usize) -> Ordering,
         among_equals: impl Fn(usize, usize) -> Ordering,
-    ) -> Vec<Place> {
+    ) -> Vec<RankedCandidate> {
         let name = |at: usize| self.candidates[at].name.to_lowercase();
         all.sort_by(|&a, &b| by_score(a, b).then_with(|| among_equals(a, b)).then_with(|| name(a).cmp(&name(b))));
         let mut places = Vec::new();
         for equals in all.chunk_by(|&a, &b| by_score(a, b).is_eq()) {
             let rank = has_score(equals[0]).then_some(places.len() + 1);
-            places.extend(equals.iter().map(|&candidate| Place {
+            places.extend(equals.iter().map(|&candidate| RankedCandidate {
                 candidate,
                 rank,
                 is_tied: rank.is_some() && equals.len() > 1,

@@ -54,16 +54,19 @@ pub fn gather(
             },
             Err(reason) => vec![Err(reason); challenges.len()],
         };
-        all.iter_mut().zip(parts).for_each(|(hand_ins, files)| hand_ins.push(HandIn { name: name.clone(), files }));
+        for (hand_ins, files) in all.iter_mut().zip(parts) {
+            // Such as a CV, beside the folders that have their answers.
+            if hand_ins.iter().all(|other| other.name.to_lowercase() != name.to_lowercase()) {
+                hand_ins.push(HandIn { name: name.clone(), files });
+            } else if files.as_ref().is_ok_and(|files| !files.is_empty()) {
+                skipped.push(format!("a second answer of {name}: the one in the problem's own folder is graded"));
+            }
+        }
     }
-    let names: Vec<String> = all.iter().flatten().map(|hand_in| hand_in.name.clone()).collect();
     for (hand_ins, challenge) in all.iter_mut().zip(challenges) {
         for files in hand_ins.iter_mut().flat_map(|hand_in| &mut hand_in.files) {
             *files = problems::without_starters(std::mem::take(files), challenge, languages);
         }
-        let mut known: HashSet<String> = hand_ins.iter().map(|hand_in| hand_in.name.to_lowercase()).collect();
-        let absent = names.iter().filter(|name| known.insert(name.to_lowercase()));
-        hand_ins.extend(absent.map(|name| HandIn { name: name.clone(), files: Ok(Vec::new()) }));
     }
     Ok((all, skipped))
 }

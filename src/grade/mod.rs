@@ -86,24 +86,24 @@ pub fn grade(
             .map(|file| file.name.clone())
             .filter(|name| project::files::dependency_folder(name).is_none())
             .collect();
-        let mut work = Work::Missing;
+        let mut assessment = Assessment::Missing;
         if let Some(files) = files.map(|files| Some(files).filter(|files| !files.is_empty())).transpose() {
             match files.and_then(|files| prepare(&name, &files, course, &challenge, fetcher)) {
                 Ok(answer) => {
                     answers.push(answer);
                     positions.push(grades.len());
                 }
-                Err(reason) => work = Work::NotGraded(reason),
+                Err(reason) => assessment = Assessment::NotGraded(reason),
             }
         }
-        grades.push((name, Grade { work, digest: problem.digest.clone(), file_names, timeline: Vec::new() }));
+        grades.push((name, Grade { assessment, digest: problem.digest.clone(), file_names, timeline: Vec::new() }));
     }
     let entries =
         ChallengeEntries::new(challenge, answers.iter().map(|answer| answer.submission.clone()).collect(), Vec::new());
     let cards = evaluate::scorecards(executor, std::slice::from_ref(&entries), seed, policy)?.remove(0);
     let findings = examine(executor, &entries.challenge, &answers, &cards, seed.value)?;
     for (((answer, card), findings), at) in answers.into_iter().zip(cards).zip(findings).zip(positions) {
-        grades[at].1.work = answer.conclude(&entries.challenge, card, findings);
+        grades[at].1.assessment = answer.conclude(&entries.challenge, card, findings);
     }
     Ok((problem, grades))
 }
@@ -138,7 +138,7 @@ impl Prepared {
     }
 
     /// What failed for want of something that is not the answer's fault is not graded.
-    pub fn conclude(self, challenge: &Challenge, card: Scorecard, findings: Findings) -> Work {
+    pub fn conclude(self, challenge: &Challenge, card: Scorecard, findings: Findings) -> Assessment {
         let said = card.run.message.iter().flat_map(|message| message.lines()).find(|line| line.contains("error"));
         let unread = self.build_file.filter(|_| card.run.verdict == Verdict::CompileError);
         let unread = unread.map(|file| {
@@ -150,8 +150,8 @@ impl Prepared {
             .clone()
             .filter(|_| card.run.verdict == Verdict::Unavailable && self.submission.is_from_project());
         match incomplete.or_else(|| dependencies::missing(&self.submission, &card.run)).or(unread) {
-            Some(reason) => Work::NotGraded(reason),
-            None => Work::Graded(
+            Some(reason) => Assessment::NotGraded(reason),
+            None => Assessment::Graded(
                 GradedAnswer { losses: losses::of(challenge, &card), card, findings, listings: self.listings }.into(),
             ),
         }

@@ -1,9 +1,9 @@
 //! Tells which of a candidate's files answer which problem.
 
 use crate::challenge::Challenge;
-use crate::language::Languages;
+use crate::language::{Languages, tokens::without_comments};
 use crate::sandbox::File;
-use crate::signature::harness;
+use crate::{signature::harness, text};
 
 /// `pair-count`, `pair_count` and `PairCount` are the same.
 fn plain(name: &str) -> String {
@@ -11,7 +11,7 @@ fn plain(name: &str) -> String {
 }
 
 /// The position of the challenge whose id, or function, the name of a file or a folder holds.
-pub fn named_by(name: &str, challenges: &[Challenge]) -> Option<usize> {
+fn named_by(name: &str, challenges: &[Challenge]) -> Option<usize> {
     let spaced: String = name.chars().flat_map(|c| [' ', c].into_iter().skip(usize::from(!c.is_uppercase()))).collect();
     let words: Vec<String> = spaced.split(|c: char| !c.is_alphanumeric()).map(plain).collect();
     let holds = |wanted: &String| {
@@ -36,7 +36,22 @@ pub fn split(files: &[File], challenges: &[Challenge]) -> Vec<Vec<File>> {
             (_, by_name) => by_name.map(|own| (own, false)),
         }
     };
-    let owners: Vec<_> = files.iter().map(owner).collect();
+    let mut owners: Vec<_> = files.iter().map(owner).collect();
+    // A problem that nothing is named after may still have its function in a file.
+    for (at, signature) in
+        challenges.iter().enumerate().filter_map(|(at, challenge)| Some((at, challenge.signature.as_ref()?)))
+    {
+        if owners.iter().flatten().all(|(own, _)| *own != at) {
+            let holds_it = |file: &File| {
+                !file.name.ends_with(".md") && harness::is_named_in(signature, &String::from_utf8_lossy(&file.content))
+            };
+            owners
+                .iter_mut()
+                .zip(files)
+                .filter(|(owner, file)| owner.is_none() && holds_it(file))
+                .for_each(|(owner, _)| *owner = Some((at, false)));
+        }
+    }
     let of = |challenge: usize| {
         let takes_helpers = owners.contains(&Some((challenge, false))) && !owners.contains(&Some((challenge, true)));
         let is_its =
@@ -52,9 +67,10 @@ pub fn without_starters(mut files: Vec<File>, challenge: &Challenge, languages: 
     let Some(signature) = challenge.signature.as_ref().filter(|_| files.len() > 1) else { return files };
     let language_of = |file: &File| languages.by_extension(file.name.rsplit_once('.')?.1);
     let is_starter = |file: &File| {
-        let starter = language_of(file).and_then(|language| harness::starter(signature, language)?.ok());
-        starter.is_some_and(|starter| {
-            starter.trim_end().as_bytes() == crate::text::without_crlf(file.content.trim_ascii_end())
+        language_of(file).is_some_and(|language| {
+            let code = |text: &str| without_comments(text, &language.comments).split_whitespace().collect::<String>();
+            let starter = harness::starter(signature, language).and_then(Result::ok);
+            starter.zip(text::decode(&file.content).ok()).is_some_and(|(starter, own)| code(&starter) == code(&own))
         })
     };
     let before = files.len();

@@ -2,7 +2,7 @@
 
 use super::{Report, growth};
 use crate::challenge::RankKey;
-use crate::grade::{Grades, Problem, Work};
+use crate::grade::{Assessment, Grades, Problem};
 use crate::text::visible;
 use std::collections::HashMap;
 
@@ -73,7 +73,7 @@ pub fn boards(report: &Report) -> String {
 pub fn grades(grades: &Grades) -> String {
     let before = "candidate verdict score max_score passed total".split(' ').map(String::from);
     let after = "language file bytes cpu_ms memory_kib diagnosis largest_size growth similar_to note disqualified suspicion own_tests value \
-        challenge total_score total_max_score rank stale";
+        challenge total_score total_max_score rank stale under_way";
     let mut header: Vec<String> = before.collect();
     for column in grades.problems.iter().flat_map(|problem| &problem.groups).map(|group| group_column(group)) {
         if !header.contains(&column) {
@@ -111,17 +111,18 @@ fn of_grade(grades: &Grades, at: usize, problem: &Problem) -> HashMap<String, St
     let grade = &candidate.grades[&problem.id];
     let score = grade.score(problem);
     let mut words = vec![("candidate", Some(candidate.name.clone())), ("challenge", Some(problem.id.clone()))];
+    words.push(("under_way", candidate.is_under_way.then(|| "yes".into())));
     let mut figures = vec![("score", score.map(|(earned, _)| earned.to_string()))];
     let mut cells = HashMap::new();
-    match &grade.work {
-        Work::NotGraded(reason) => {
+    match &grade.assessment {
+        Assessment::NotGraded(reason) => {
             words.extend([("verdict", Some("not-graded".into())), ("note", Some(reason.clone()))])
         }
-        Work::Missing => {
+        Assessment::Missing => {
             words.push(("verdict", Some("no-answer".into())));
             figures.push(("max_score", Some(problem.max_score.to_string())));
         }
-        Work::Graded(answer) => {
+        Assessment::Graded(answer) => {
             let card = &answer.card;
             let climb = answer.findings.growth.as_ref();
             let alike: Vec<&str> =

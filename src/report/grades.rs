@@ -2,7 +2,7 @@
 
 use super::html::{candidate, overview};
 use super::{csv, terminal};
-use crate::grade::{Candidate, Grade, Grades, Problem, Work};
+use crate::grade::{Assessment, Candidate, Grade, Grades, Problem};
 use crate::text::{excerpt, visible};
 use std::collections::HashSet;
 
@@ -50,8 +50,8 @@ pub fn page_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
 pub fn summary(grades: &Grades) -> String {
     let is_several = grades.problems.len() > 1;
     let row = |candidate: &Candidate, problem: &Problem, grade: &Grade| {
-        let (verdict, remark) = match &grade.work {
-            Work::Graded(answer) => {
+        let (verdict, remark) = match &grade.assessment {
+            Assessment::Graded(answer) => {
                 let tests =
                     answer.findings.own_tests.as_ref().map(|tests| format!("own tests {}", tests.outcome.word()));
                 let remarks = tests
@@ -60,10 +60,10 @@ pub fn summary(grades: &Grades) -> String {
                     .filter(|remark| !remark.is_empty());
                 (terminal::verdict(answer.card.run.verdict), remarks.collect::<Vec<_>>().join("; "))
             }
-            Work::NotGraded(reason) => {
+            Assessment::NotGraded(reason) => {
                 (terminal::paint(terminal::CAUTION, "not graded"), reason.lines().next().unwrap_or_default().into())
             }
-            Work::Missing => (terminal::paint(terminal::CAUTION, "no answer"), String::new()),
+            Assessment::Missing => (terminal::paint(terminal::CAUTION, "no answer"), String::new()),
         };
         let score = grade.score(problem).map_or("-".into(), |(earned, possible)| format!("{earned}/{possible}"));
         let who = [visible(&candidate.name)].into_iter().chain(is_several.then(|| visible(&problem.id)));

@@ -24,7 +24,11 @@ pub fn shape(growth: &Growth) -> String {
 /// For a cell of a table.
 pub fn in_brief(growth: &Growth) -> String {
     let reach = growth.solved.last().map(|(size, time)| format!("n = {size} in {time}"));
-    let shape = (growth.fit.is_some() || growth.stopped.is_some()).then(|| shape(growth));
+    let shape = match growth.fit.map(|fit| fit.shape) {
+        Some(Shape::Polynomial { degree: ..1.4 }) => Some("about linear".into()),
+        Some(Shape::Polynomial { degree: 1.7..2.3 }) => Some("about quadratic".into()),
+        fit => (fit.is_some() || growth.stopped.is_some()).then(|| shape(growth)),
+    };
     reach.into_iter().chain(shape).collect::<Vec<_>>().join("; ")
 }
 

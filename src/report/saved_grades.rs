@@ -1,7 +1,7 @@
 //! Grades as their folder keeps them, so that a later grading can add to them. A new field must be optional.
 
 use super::json::EntryResult;
-use crate::grade::{Candidate, Findings, Grade, GradedAnswer, Grades, Listing, Problem, Work};
+use crate::grade::{Assessment, Candidate, Findings, Grade, GradedAnswer, Grades, Listing, Problem};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,12 +27,12 @@ struct SavedCandidate {
 struct SavedGrade {
     digest: String,
     file_names: Vec<String>,
-    work: SavedWork,
+    assessment: SavedAssessment,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum SavedWork {
+enum SavedAssessment {
     Graded(Box<SavedAnswer>),
     NotGraded(String),
     Missing,
@@ -48,17 +48,17 @@ struct SavedAnswer {
 
 pub fn write(grades: &Grades) -> String {
     let grade = |(id, grade): (&String, &Grade)| {
-        let work = match &grade.work {
-            Work::Graded(answer) => {
+        let assessment = match &grade.assessment {
+            Assessment::Graded(answer) => {
                 let GradedAnswer { card, findings, losses, listings } = GradedAnswer::clone(answer);
-                SavedWork::Graded(SavedAnswer { result: card.into(), findings, losses, listings }.into())
+                SavedAssessment::Graded(SavedAnswer { result: card.into(), findings, losses, listings }.into())
             }
-            Work::NotGraded(reason) => SavedWork::NotGraded(reason.clone()),
-            Work::Missing => SavedWork::Missing,
+            Assessment::NotGraded(reason) => SavedAssessment::NotGraded(reason.clone()),
+            Assessment::Missing => SavedAssessment::Missing,
         };
-        (id.clone(), SavedGrade { digest: grade.digest.clone(), file_names: grade.file_names.clone(), work })
+        (id.clone(), SavedGrade { digest: grade.digest.clone(), file_names: grade.file_names.clone(), assessment })
     };
-    let candidate = |Candidate { id, name, grades }: &Candidate| SavedCandidate {
+    let candidate = |Candidate { id, name, grades, .. }: &Candidate| SavedCandidate {
         id: id.clone(),
         name: name.clone(),
         grades: grades.iter().map(grade).collect(),
@@ -79,19 +79,23 @@ pub fn read(text: &str) -> Result<Grades, String> {
     if format > FORMAT {
         return Err(format!("its format is {format}, from a newer underpar"));
     }
-    let grade = |(id, SavedGrade { digest, file_names, work })| {
-        let work = match work {
-            SavedWork::Graded(answer) => {
+    let grade = |(id, SavedGrade { digest, file_names, assessment })| {
+        let assessment = match assessment {
+            SavedAssessment::Graded(answer) => {
                 let SavedAnswer { result, findings, losses, listings } = *answer;
-                Work::Graded(GradedAnswer { card: result.into(), findings, losses, listings }.into())
+                Assessment::Graded(GradedAnswer { card: result.into(), findings, losses, listings }.into())
             }
-            SavedWork::NotGraded(reason) => Work::NotGraded(reason),
-            SavedWork::Missing => Work::Missing,
+            SavedAssessment::NotGraded(reason) => Assessment::NotGraded(reason),
+            SavedAssessment::Missing => Assessment::Missing,
         };
-        (id, Grade { work, digest, file_names, timeline: Vec::new() })
+        (id, Grade { assessment, digest, file_names, timeline: Vec::new() })
     };
-    let candidate =
-        |SavedCandidate { id, name, grades }| Candidate { id, name, grades: grades.into_iter().map(grade).collect() };
+    let candidate = |SavedCandidate { id, name, grades }| Candidate {
+        id,
+        name,
+        is_under_way: false,
+        grades: grades.into_iter().map(grade).collect(),
+    };
     Ok(Grades {
         problems,
         candidates: candidates.into_iter().map(candidate).collect(),

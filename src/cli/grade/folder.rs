@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::grade::{Grades, candidate_id};
+use crate::grade::{Assessment, Grades, candidate_id};
 use crate::report::grades::{self, FOLDERS, OVERVIEW, TABLE};
 use crate::report::{csv, saved_grades};
 use anyhow::Context;
@@ -109,7 +109,7 @@ impl Folder {
             ))
             .help("grade everyone together once, or choose another --out; --replace deletes the earlier pages"));
         }
-        if self.grades.is_anonymous && !is_anonymous && self.kept(new) > 0 {
+        if self.grades.is_anonymous && !is_anonymous && self.kept_and_replaced(new)[0] > 0 {
             return Err(Diagnostic::new(format!(
                 "the grades in {} are anonymous, and these would not be",
                 self.path.display()
@@ -119,14 +119,14 @@ impl Folder {
         Ok(())
     }
 
-    /// How many earlier grades stay.
-    pub fn kept(&self, new: &BTreeSet<(String, String)>) -> usize {
-        let earlier = self
-            .grades
-            .candidates
-            .iter()
-            .flat_map(|candidate| candidate.grades.keys().map(|problem| (candidate.id.clone(), problem.clone())));
-        earlier.filter(|grade| !new.contains(grade)).count()
+    /// How many earlier grades stay, and how many do not.
+    pub fn kept_and_replaced(&self, new: &BTreeSet<(String, String)>) -> [usize; 2] {
+        let earlier = self.grades.candidates.iter().flat_map(|candidate| {
+            let answered =
+                candidate.grades.iter().filter(|(_, grade)| !matches!(grade.assessment, Assessment::Missing));
+            answered.map(|(problem, _)| (candidate.id.clone(), problem.clone()))
+        });
+        [false, true].map(|is_new| earlier.clone().filter(|grade| new.contains(grade) == is_new).count())
     }
 
     pub fn write(&self) -> anyhow::Result<()> {

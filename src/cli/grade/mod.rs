@@ -45,14 +45,17 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     let mut folder = Folder::open(&args.out, args.replace)?;
     let (hand_ins, skipped) = intake::gather(&args.paths, &args.out, &challenges, &course.languages)?;
     skipped.iter().for_each(|reason| console::say("skipped", reason));
-    anyhow::ensure!(!hand_ins[0].is_empty(), Diagnostic::new("there is no answer to grade in what was named"));
+    anyhow::ensure!(
+        hand_ins.iter().any(|all| !all.is_empty()),
+        Diagnostic::new("there is no answer to grade in what was named")
+    );
     let new = challenges
         .iter()
         .zip(&hand_ins)
         .flat_map(|(challenge, all)| all.iter().map(|hand_in| (candidate_id(&hand_in.name), challenge.id.clone())));
     let new = new.collect();
     folder.ensure_nothing_is_lost(&new, args.anonymous)?;
-    let kept = folder.kept(&new);
+    let [kept, replaced] = folder.kept_and_replaced(&new);
 
     let mut judge = args.running.sandboxing.judge(course)?;
     judge.hide(&[&args.paths[..], std::slice::from_ref(&args.out)].concat());
@@ -69,9 +72,10 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
             folder.grades.problems.iter().find(|problem| problem.id == challenge.id).and_then(|problem| problem.seed);
         let seed = Seed { value: args.running.seed.or(earlier).unwrap_or(fresh_seed.value), ..fresh_seed };
         let (problem, graded) = grade::grade(&*executor, challenge, hand_ins, seed, &policy, fetcher.as_ref())?;
-        graded.into_iter().for_each(|(name, grade)| folder.grades.add_grade(&name, &problem.id, grade));
+        graded.into_iter().for_each(|(name, grade)| _ = folder.grades.add_grade(&name, &problem.id, grade));
         folder.grades.add_problem(problem);
     }
+    folder.grades.add_missing_answers();
     if args.anonymous {
         grade::hide_names(&mut folder.grades, &mut folder.key);
         if folder.grades.candidates.iter().any(|candidate| !folder.key.contains_key(&candidate.name)) {
@@ -87,6 +91,12 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
     folder.grades.arrange();
     folder.write()?;
     if kept > 0 {
+        if replaced > 0 {
+            console::say(
+                "replaced",
+                &format!("{} from before, of candidates with the same names", count(replaced, "grade")),
+            );
+        }
         console::say("kept", &format!("{} from before; --replace deletes what is there", count(kept, "grade")));
     }
     console::print(&format!(

@@ -4,8 +4,8 @@ mod names;
 mod signatures;
 mod words;
 
-use super::{Grade, Grades, Listing, Work};
-use crate::language::tokens::{TokenKind, tokens};
+use super::{Assessment, Grade, Grades, Listing};
+use crate::language::tokens::{Comments, TokenKind, tokens};
 use names::{Context, Names};
 use regex::Regex;
 use std::collections::{BTreeMap, HashSet};
@@ -28,20 +28,20 @@ pub fn hide_names(grades: &mut Grades, key: &mut BTreeMap<String, String>) {
     let of_titles = word_set(grades.problems.iter().flat_map(|problem| [&problem.id, &problem.title]));
     let of_statements = word_set(grades.problems.iter().map(|problem| &problem.statement));
     let mut everyone = Names::default();
+    let mut likely = Names::default();
     key.values().for_each(|name| everyone.add(name, &of_titles));
     for listing in grades.candidates.iter().flat_map(|candidate| candidate.grades.values()).flat_map(Grade::listings) {
-        let signed = signatures::find(&listing.text, prose_of(listing));
-        signed
-            .into_iter()
-            .filter_map(|at| signatures::name_in(&listing.text[at]))
-            .for_each(|name| everyone.add(name, &of_titles));
+        for (name, is_certain) in signatures::names(&listing.text, prose_of(listing)) {
+            if is_certain { &mut everyone } else { &mut likely }.add(name, &of_titles);
+        }
     }
     for candidate in &mut grades.candidates {
         let mut own = Names::default();
         key.get(&candidate.name).into_iter().for_each(|name| own.add(name, &of_titles));
         for grade in candidate.grades.values_mut() {
             let ordinary = &of_titles | &of_statements;
-            let mut context = Context { everyone: &everyone, own: &own, ordinary, declared: HashSet::new() };
+            let mut context =
+                Context { everyone: &everyone, likely: &likely, own: &own, ordinary, declared: HashSet::new() };
             learn_code(&mut context, grade.listings());
             hide_in(grade, &candidate.name, &mut context);
         }
@@ -73,6 +73,11 @@ fn word_set<'a>(texts: impl Iterator<Item = &'a String>) -> HashSet<String> {
 /// Tells whether an offset is in a comment or a string.
 fn prose_of(listing: &Listing) -> impl Fn(usize) -> bool + use<> {
     let mut comments = listing.comments.clone();
+    // A language that is not known is listed too.
+    if comments.line.is_empty() && comments.block.is_empty() {
+        comments =
+            Comments { line: ["//", "#", "--"].map(String::from).into(), block: vec![["/*", "*/"].map(String::from)] };
+    }
     if comments.block.iter().any(|[open, _]| open == r#"""""#) {
         comments.block.push(["'''", "'''"].map(String::from));
     }
@@ -88,7 +93,7 @@ fn prose_of(listing: &Listing) -> impl Fn(usize) -> bool + use<> {
 
 /// A word that the code uses is ordinary in its comments and its error messages too.
 fn learn_code(context: &mut Context, listings: &[Listing]) {
-    context.declared = listings.iter().flat_map(|listing| context.everyone.declared_in(&listing.text)).collect();
+    context.declared = listings.iter().flat_map(|listing| context.declared_in(&listing.text)).collect();
     let mut used = Vec::new();
     for listing in listings {
         let is_prose = prose_of(listing);
@@ -100,17 +105,18 @@ fn learn_code(context: &mut Context, listings: &[Listing]) {
 }
 
 fn hide_in(grade: &mut Grade, label: &str, context: &mut Context) {
-    let paths = std::mem::take(&mut grade.file_names);
-    let answer = match &mut grade.work {
-        Work::Missing => return,
-        Work::NotGraded(reason) => {
+    // Their number stays, which tells a later grading that the files could be read.
+    let paths: Vec<String> = grade.file_names.iter_mut().map(std::mem::take).collect();
+    let answer = match &mut grade.assessment {
+        Assessment::Missing => return,
+        Assessment::NotGraded(reason) => {
             let unread = UNREAD_FILE.captures_iter(reason).filter(|_| paths.is_empty());
             let unread: Vec<_> =
                 unread.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range())).collect();
             *reason = replaced(reason, unread);
             return hide_in_prose(reason, &paths, context);
         }
-        Work::Graded(answer) => answer,
+        Assessment::Graded(answer) => answer,
     };
     for (at, listing) in answer.listings.iter_mut().enumerate() {
         let is_prose = prose_of(listing);

@@ -9,10 +9,16 @@ use std::sync::LazyLock;
 const MOST_WORDS: usize = 4;
 /// A name of one word that is any shorter is too likely a variable's too.
 const LEAST_IN_CODE: usize = 6;
+/// Likewise of a part of a name, where there is another sign that it is one.
+const LEAST_PART: usize = 5;
 
 /// Scripts that are written without spaces, so that a name is no word of its own.
 static UNSPACED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー]{2,}$").expect("the pattern is valid")
+});
+/// What may stand before a name on a line of its own.
+static SIGN_OFF: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i)^[^\w"]*(?:(?:cheers|thanks|regards|best|by|from)\W+)*$"#).expect("the pattern is valid")
 });
 static DECLARED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b(?:class|namespace|package|module|object)\s+(\w+)").expect("the pattern is valid"));
@@ -27,12 +33,16 @@ pub struct Names {
     /// A name that is one word, which may be a short or a full one without its spaces.
     lone: HashSet<String>,
     parts: HashSet<String>,
+    /// Parts that had accents, and so are no words of a program's.
+    accented: HashSet<String>,
     unspaced: HashSet<String>,
 }
 
 /// What is known of one answer.
 pub struct Context<'a> {
     pub everyone: &'a Names,
+    /// From what only looks like a signature, and may be the name of a method. These never count in code.
+    pub likely: &'a Names,
     pub own: &'a Names,
     /// Words of the problem, and of the answer's own code.
     pub ordinary: HashSet<String>,
@@ -49,6 +59,8 @@ impl Names {
         let spelt: Vec<&str> = own.iter().map(|word| &name[word.at.clone()]).collect();
         let spellings = spelt.iter().map(|word| word.to_string()).chain([spelt.concat(), spelt.join(" ")]);
         self.unspaced.extend(spellings.filter(|word| UNSPACED.is_match(&word.replace(' ', ""))));
+        self.accented
+            .extend(own.iter().filter(|word| !name[word.at.clone()].is_ascii()).map(|word| word.folded.clone()));
         let own: Vec<&str> = own.iter().map(|word| &*word.folded).collect();
         if own.iter().all(|word| is_no_name(word)) {
             return;
@@ -65,11 +77,6 @@ impl Names {
         }
         self.short.insert(initial(first) + last);
     }
-
-    pub fn declared_in(&self, code: &str) -> impl Iterator<Item = String> {
-        let names = DECLARED.captures_iter(code).map(|found| fold(&found[1]));
-        names.filter(|name| self.lone.contains(name) && !is_common(name))
-    }
 }
 
 fn initial(word: &str) -> String {
@@ -77,6 +84,17 @@ fn initial(word: &str) -> String {
 }
 
 impl Context<'_> {
+    /// The words of names that its classes and packages are called after: a whole name, or a long part of its author's.
+    pub fn declared_in(&self, code: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        for declared in DECLARED.captures_iter(code) {
+            found.extend(Some(fold(&declared[1])).filter(|name| self.everyone.lone.contains(name)));
+            let parts = words(&declared[1]).into_iter().map(|word| word.folded);
+            found.extend(parts.filter(|part| part.chars().count() >= LEAST_PART && self.own.parts.contains(part)));
+        }
+        found
+    }
+
     /// `is_prose` tells whether an offset is in a comment, a string or printed text.
     pub fn find(&self, text: &str, is_prose: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
         let all = words(text);
@@ -90,9 +108,12 @@ impl Context<'_> {
                 is_joined(*at) || is_spaced || (is_prose && [" ", ", ", ". ", ".", "-", "'", "’"].contains(&gap(*at)))
             };
             let most = 1 + (start..all.len() - 1).take(MOST_WORDS - 1).take_while(goes_on).count();
-            if let Some(length) =
-                (2..=most).rev().find(|length| self.is_full_name(&all[start..start + length], is_prose))
-            {
+            // "This will page through it" is not Will Page's signature.
+            let is_sentence = |run: &[Word]| {
+                gap(start) == " " && run.iter().all(|word| !word.is_capitalised && is_common(&word.folded))
+            };
+            let is_name = |run: &[Word]| !is_sentence(run) && self.is_full_name(run, is_prose);
+            if let Some(length) = (2..=most).rev().find(|length| is_name(&all[start..start + length])) {
                 // A second surname, or a middle name, that the file's name left out.
                 let is_more = |at: &usize| {
                     is_prose && gap(*at) == " " && all[at + 1].is_capitalised && !is_common(&all[at + 1].folded)
@@ -131,6 +152,7 @@ impl Context<'_> {
             first.clone() + last,
         ];
         full.contains(&joined)
+            || (is_prose && looks_like_one && self.likely.full.contains(&joined))
             || (is_lone(&joined) && (looks_like_one || is_prose || self.own.lone.contains(&joined)))
             || (looks_like_one
                 && is_prose
@@ -142,16 +164,15 @@ impl Context<'_> {
         let length = name.chars().count();
         if is_common(name) || self.ordinary.contains(name) {
             let line_start = text[..word.at.start].rfind('\n').map_or(0, |at| at + 1);
-            let mut rest_of_line =
-                text[line_start..word.at.start].chars().chain(text[word.at.end..].chars().take_while(|c| *c != '\n'));
-            let is_alone = !rest_of_line.any(|c| c.is_alphanumeric() || c == '"');
+            let is_alone = SIGN_OFF.is_match(&text[line_start..word.at.start])
+                && !text[word.at.end..].chars().take_while(|c| *c != '\n').any(|c| c.is_alphanumeric() || c == '"');
             return word.is_capitalised && self.own.parts.contains(name) && !is_no_name(name) && is_alone;
         }
         let Names { full, short, lone, parts, .. } = self.everyone;
         full.contains(name)
             || (length >= 5 && (short.contains(name) || lone.contains(name)))
             || (length >= 3 && self.own.parts.contains(name))
-            || (length >= 2 && word.is_capitalised && parts.contains(name))
+            || (length >= 2 && word.is_capitalised && (parts.contains(name) || self.likely.parts.contains(name)))
     }
 
     /// `beside` are the other words of its identifier.
@@ -169,6 +190,8 @@ impl Context<'_> {
         let is_long = name.chars().count() >= LEAST_IN_CODE;
         is_their_solution
             || (self.everyone.full.contains(name) && is_long)
-            || (beside.is_empty() && (self.declared.contains(name) || (is_long && self.own.lone.contains(name))))
+            || (self.declared.contains(name) && (beside.is_empty() || name.chars().count() >= LEAST_PART))
+            || (self.own.accented.contains(name) && name.chars().count() >= LEAST_PART)
+            || (beside.is_empty() && is_long && self.own.lone.contains(name))
     }
 }

@@ -1,6 +1,6 @@
 //! Finds where people sign their work, whatever they are called.
 
-use super::words::{is_no_name, words};
+use super::words::{is_common, is_no_name, words};
 use regex::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -15,7 +15,7 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// Whatever stands in their first group is someone's.
-static CERTAIN: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+static CERTAIN: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let label = r"(?i:(?:authors?|author\(s\)|maintainer|autor|auteur|作者|姓名|автор)[ \t]*[:：]|[@\\]author\b:?|submitted by\b:?)";
     [
         pattern(&format!(r"{label}[ \t]*{REST}")),
@@ -23,6 +23,9 @@ static CERTAIN: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         pattern(
             r"(?i:github\.com/|gitlab\.com/|linkedin\.com/in/|leetcode\.com/u/|/home/|/Users/|\\+Users\\+)([\w.-]+)",
         ),
+        pattern(r"(?i:\b(?:phone|tel|mobile)\b)[.: \t]*(\+?[\d(][\d ().-]{6,}\d)"),
+        // A name in a file that is not UTF-8, whose accents are shown as escapes.
+        pattern(r"\b(\p{Lu}\p{Ll}+(?:\\x[ef][0-9a-f]\p{Ll}*)+)(?:\s|$)"),
     ]
 });
 /// These hold in code too.
@@ -35,9 +38,12 @@ static ANYWHERE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 });
 /// After these it is a name only if it looks like one: "Created by Dynamic Programming" is none.
 static LIKELY: LazyLock<Regex> = LazyLock::new(|| {
-    let label = r"(?i:\b(?:name|candidate|student|applicant|author|signed)[ \t]*[:：]|\bby\b:?|(?:copyright|©|\(c\))(?:[ \t]*(?:©|\(c\)|[\d,-]+))*|\b(?:regards|thanks|cheers),|(?:^|[ \t])(?:--|—|–|~))";
+    let label = r"(?i:\b(?:name|candidate|student|applicant|author|signed)[ \t]*[:：]|(?:^\W*|\b(?:written|created|coded|made|prepared|developed|implemented|solution|answer|code|modified|reviewed)[ \t])by\b:?|(?:copyright|©|\(c\))(?:[ \t]*(?:©|\(c\)|[\d,-]+))*|\b(?:regards|thanks|cheers),|(?:^|[ \t])(?:--|—|–|~))";
     pattern(&format!(r"{label}[ \t]*({NAME})"))
 });
+/// A line at the top that starts with a name and nothing else.
+static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^[^\w\n]*({NAME})[ \t]*(?:$|[-–—,|(<*])")));
+const TOP_LINES: usize = 4;
 static A_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{NAME}")));
 
 /// `is_prose` tells whether an offset is in a comment, a string or printed text.
@@ -45,7 +51,10 @@ pub fn find(text: &str, is_prose: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let in_group = |pattern: &Regex| {
         pattern.captures_iter(text).filter_map(|found| Some(found.get(1)?.range())).collect::<Vec<_>>()
     };
-    let is_name = |at: &Range<usize>| !words(&text[at.clone()]).iter().all(|word| is_no_name(&word.folded));
+    let is_name = |at: &Range<usize>| {
+        let words = words(&text[at.clone()]);
+        words.is_empty() || !words.iter().all(|word| is_no_name(&word.folded))
+    };
     let starts_well = |at: &Range<usize>| {
         words(&text[at.clone()]).iter().take(2).all(|word| !is_no_name(&word.folded) || word.at.len() <= 2)
     };
@@ -55,7 +64,18 @@ pub fn find(text: &str, is_prose: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     certain.chain(likely).chain(ANYWHERE.iter().flat_map(in_group).filter(is_address)).collect()
 }
 
-/// The person's name at the start of a signature, if it has one.
-pub fn name_in(signature: &str) -> Option<&str> {
-    Some(A_NAME.find(signature)?.as_str())
+/// The names in its signatures, each with whether its label leaves no doubt that it is one.
+pub fn names(text: &str, is_prose: impl Fn(usize) -> bool) -> Vec<(&str, bool)> {
+    let is_labelled = |at: &Range<usize>| {
+        CERTAIN[0].captures_iter(text).any(|found| found.get(1).is_some_and(|name| name.start() == at.start))
+    };
+    let top = text.match_indices('\n').nth(TOP_LINES).map_or(text, |(at, _)| &text[..at]);
+    let is_name = |at: &Range<usize>| {
+        let words = words(&text[at.clone()]);
+        is_prose(at.start) && !is_common(&words[0].folded) && !words.iter().any(|word| is_no_name(&word.folded))
+    };
+    let bare = HEADING.captures_iter(top).filter_map(|found| Some(found.get(1)?.range())).filter(is_name);
+    bare.chain(find(text, &is_prose))
+        .filter_map(|at| Some((A_NAME.find(&text[at.clone()])?.as_str(), is_labelled(&at))))
+        .collect()
 }

@@ -15,15 +15,16 @@ const TECHNICAL: &str = "a an the this that and or of to in on at for with from 
     error fast file first force function graph greedy hash hashmap heap index input iterative key last left line linear linked \
     list loop map memo method naive next node null number optimal optimised optimized original other output pointer pointers \
     prefix programming queue read recursion recursive result return right search second set simple size sliding slow sort sorted \
-    sorting stack start string sum table time total tree true false two unknown value version window wrong inc ltd llc rights \
+    sorting stack start string sum table time total tree true false two union unknown value version window wrong inc ltd llc rights \
     reserved hidden candidate python java javascript typescript rust ruby go c cpp csharp perl bash";
 /// People are called so, and programs and comments use them too.
 const ALSO_WORDS: &str = "max min mark will may can do he so long short low high best little small young white black brown green gray \
     grey red blue price page park king rook bishop knight bill chase grant rich ray rose hope love day week march april june august \
     summer winter north south east west hall hill field wood stone rock bell ball bond cook cross head case block bridge chance \
-    close cross curry drew early free french frank gates good house hunt lane law lock love major marker mask miles moon more \
+    close curry drew early free french frank gates good house hunt lane law lock major marker mask miles moon more \
     pace peak port post power ring river root row sales sharp snow speed square star steel strong swift wall ward water way wise \
-    abs add arg bin buf char cur del dev div dot len lin log lo hi mat mod pat pos pre ran res ret sin tan cos val var vec";
+    abs add arg bin buf char cur del dev div dot len lin log lo hi mat mod pat pos pre ran res ret sin tan cos val var vec \
+    walker fisher hunter turner porter miller bellman ford floyd dijkstra kruskal moore morris fenwick tarjan newton pascal euler";
 
 static LETTERS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\p{L}\p{M}]+").expect("the pattern is valid"));
 static MARKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{Mn}").expect("the pattern is valid"));
@@ -51,6 +52,7 @@ pub fn fold(word: &str) -> String {
         ("ı", "i"),
         ("æ", "a"),
         ("ae", "a"),
+        ("aa", "a"),
         ("oe", "o"),
         ("ue", "u"),
     ];

@@ -5,7 +5,7 @@ use super::{badge, failure, listing, meter, page, prose, statement};
 use crate::grade::fit::Shape;
 use crate::grade::growth::Growth;
 use crate::grade::own_tests::{Outcome, OwnTests};
-use crate::grade::{Attempt, Grade, GradedAnswer, Grades, Problem, Work};
+use crate::grade::{Assessment, Attempt, Grade, GradedAnswer, Grades, Problem};
 use crate::report::growth;
 use crate::result::{CaseResult, Redacted};
 use crate::text::{visible, visible_lines};
@@ -33,6 +33,7 @@ pub fn for_reviewer(grades: &Grades, at: usize, pages: &[String]) -> String {
         html! {
             nav { a href="../index.html" { "← All candidates" } }
             (heading(&candidate.name, &own))
+        @if candidate.is_under_way { p { span.badge.neutral { "the interview is still under way" } } }
             @for (number, &(problem, grade)) in own.iter().enumerate() { section id={ "problem-" (number) } {
                 (title(problem, own.len()))
                 @if grade.is_stale(problem) { p { span.badge.neutral { (STALE) } } }
@@ -65,17 +66,17 @@ pub fn to_send(name: &str, own: &[(&Problem, &Grade)]) -> String {
 }
 
 pub fn status(grade: &Grade) -> Markup {
-    html! { @match &grade.work {
-        Work::Graded(answer) => (badge(answer.card.run.verdict)),
-        Work::NotGraded(_) => span.badge.neutral { "not graded" },
-        Work::Missing => span.badge.neutral { "no answer" },
+    html! { @match &grade.assessment {
+        Assessment::Graded(answer) => (badge(answer.card.run.verdict)),
+        Assessment::NotGraded(_) => span.badge.neutral { "not graded" },
+        Assessment::Missing => span.badge.neutral { "no answer" },
     } }
 }
 
 fn heading(name: &str, own: &[(&Problem, &Grade)]) -> Markup {
     html! {
         h1 { (visible(name)) }
-        @if own.len() > 1 { table.narrow { tbody { @for (number, (problem, grade)) in own.iter().enumerate() { tr {
+        @if own.len() > 1 { table.narrow.stacked { tbody { @for (number, (problem, grade)) in own.iter().enumerate() { tr {
             td.words { a href={ "#problem-" (number) } { (visible(&problem.title)) } }
             td.number { @if let Some((earned, possible)) = grade.score(problem) { (earned) " / " (possible) } }
             td { (status(grade)) }
@@ -101,12 +102,12 @@ fn work(grade: &Grade, reader: Reader) -> Markup {
     } else {
         html! {}
     };
-    match &grade.work {
-        Work::Graded(answer) => result(answer, reader, timeline),
-        Work::Missing => {
+    match &grade.assessment {
+        Assessment::Graded(answer) => result(answer, reader, timeline),
+        Assessment::Missing => {
             html! { (callout("No answer", html! { p { "Nothing was handed in for this problem." } })) (timeline) }
         }
-        Work::NotGraded(reason) => {
+        Assessment::NotGraded(reason) => {
             let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
             // What follows a semicolon is what the reviewer can do about it.
             let cause = first.split("; ").next().unwrap_or_default();

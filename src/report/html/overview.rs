@@ -5,7 +5,7 @@ use super::{candidate, listing, meter, page, prose};
 use crate::challenge::RankKey;
 use crate::grade::growth::Growth;
 use crate::grade::similarity::Pair;
-use crate::grade::{Grade, Grades, Place, Problem, Work};
+use crate::grade::{Assessment, Grade, Grades, Problem, RankedCandidate};
 use crate::report::{columns, growth};
 use crate::text::visible;
 use maud::{Markup, html};
@@ -16,7 +16,8 @@ const PAIRS_SHOWN: usize = 40;
 pub fn render(grades: &Grades, pages: &[String], table: &str) -> String {
     let is_several = grades.problems.len() != 1;
     let title = if is_several { "Grades" } else { &grades.problems[0].title };
-    let seeds: Vec<String> = grades.problems.iter().filter_map(|problem| Some(problem.seed?.to_string())).collect();
+    let mut seeds: Vec<String> = grades.problems.iter().filter_map(|problem| Some(problem.seed?.to_string())).collect();
+    seeds.dedup();
     page(
         title,
         html! {
@@ -32,12 +33,12 @@ pub fn render(grades: &Grades, pages: &[String], table: &str) -> String {
     )
 }
 
-fn rank(place: &Place) -> Markup {
+fn rank(place: &RankedCandidate) -> Markup {
     html! { @match place.rank { Some(rank) => { @if place.is_tied { "=" } (rank) }, None => "-" } }
 }
 
-fn name(grades: &Grades, place: &Place, pages: &[String]) -> Markup {
-    html! { a href={ "candidates/" (pages[place.candidate]) } { (visible(&grades.candidates[place.candidate].name)) } }
+fn name(grades: &Grades, place: &RankedCandidate, pages: &[String]) -> Markup {
+    html! { a href={ "candidates/" (pages[place.candidate]) } { (visible(&grades.candidates[place.candidate].name)) } @if grades.candidates[place.candidate].is_under_way { " " span.badge.neutral { "under way" } } }
 }
 
 fn score(score: Option<(f64, f64)>) -> Markup {
@@ -45,7 +46,7 @@ fn score(score: Option<(f64, f64)>) -> Markup {
 }
 
 /// The rank and the name.
-fn first_columns(grades: &Grades, places: &[Place]) -> Vec<Column> {
+fn first_columns(grades: &Grades, places: &[RankedCandidate]) -> Vec<Column> {
     let names = places.iter().map(|place| Some(grades.candidates[place.candidate].name.to_lowercase()));
     vec![
         Column::new("rank", "rank").sorted_by((0..places.len()).map(Some)),
@@ -55,7 +56,8 @@ fn first_columns(grades: &Grades, places: &[Place]) -> Vec<Column> {
 
 fn totals(grades: &Grades, pages: &[String]) -> Markup {
     let places = grades.places();
-    let in_problem = |place: &Place, problem: &Problem| grades.candidates[place.candidate].grades.get(&problem.id);
+    let in_problem =
+        |place: &RankedCandidate, problem: &Problem| grades.candidates[place.candidate].grades.get(&problem.id);
     let mut columns = first_columns(grades, &places);
     columns.push(Column::new("total", "number").sorted_by((0..places.len()).map(Some)));
     columns.extend(grades.problems.iter().map(|problem| {
@@ -63,14 +65,14 @@ fn totals(grades: &Grades, pages: &[String]) -> Markup {
             .sorted_by(places.iter().map(|place| Some(-in_problem(place, problem)?.score(problem)?.0)))
     }));
     columns.push(Column::new("", ""));
-    let row = |place: &Place| {
+    let row = |place: &RankedCandidate| {
         let scores = grades.problems.iter().map(|problem| {
             html! { @if let Some(grade) = in_problem(place, problem) {
                 @match grade.score(problem).filter(|_| grade.answer().is_some()) {
                     Some((earned, possible)) => { (earned) " / " (possible) },
                     None => (candidate::status(grade)),
                 }
-            } }
+            } @else { span.faint { "not set" } } }
         });
         let first = [rank(place), name(grades, place, pages), score(grades.total(&grades.candidates[place.candidate]))];
         first
@@ -110,7 +112,7 @@ fn of_problem(grades: &Grades, number: usize, pages: &[String]) -> Markup {
     }
 }
 
-fn answers(grades: &Grades, number: usize, places: &[Place], all: &[&Grade], pages: &[String]) -> Markup {
+fn answers(grades: &Grades, number: usize, places: &[RankedCandidate], all: &[&Grade], pages: &[String]) -> Markup {
     let problem = &grades.problems[number];
     fn climb(grade: &Grade) -> Option<&Growth> {
         grade.answer()?.findings.growth.as_ref()
@@ -142,7 +144,7 @@ fn answers(grades: &Grades, number: usize, places: &[Place], all: &[&Grade], pag
         (Column::new("language", ""), each(&|grade| html! { @if let Some(answer) = grade.answer() { (visible(&answer.card.submission.language)) } })),
         (Column::new("CPU time", "number").sorted_by(cost(RankKey::Time)), figure(RankKey::Time)),
         (Column::new("memory", "number").sorted_by(cost(RankKey::Memory)), figure(RankKey::Memory)),
-        (Column::new("growth", "words").sorted_by(all.iter().map(steepness)), each(&|grade| html! { (climb(grade).map(growth::in_brief).unwrap_or_default()) })),
+        (Column::new("growth", "brief").sorted_by(all.iter().map(steepness)), each(&|grade| html! { (climb(grade).map(growth::in_brief).unwrap_or_default()) })),
         (Column::new("what went wrong", "words"), each(&|grade| remark(problem, grade))),
     ]);
     if grades.problems.len() == 1 {
@@ -166,10 +168,10 @@ fn answers(grades: &Grades, number: usize, places: &[Place], all: &[&Grade], pag
 
 fn remark(problem: &Problem, grade: &Grade) -> Markup {
     html! {
-        @match &grade.work {
-            Work::Graded(answer) => (prose(&visible(columns::remarks(&answer.card)))),
-            Work::NotGraded(reason) => (prose(&visible(reason.lines().next().unwrap_or_default()))),
-            Work::Missing => {},
+        @match &grade.assessment {
+            Assessment::Graded(answer) => (prose(&visible(columns::remarks(&answer.card)))),
+            Assessment::NotGraded(reason) => (prose(&visible(reason.lines().next().unwrap_or_default()))),
+            Assessment::Missing => {},
         }
         @if grade.is_stale(problem) { " " span.badge.neutral { (candidate::STALE) } }
     }

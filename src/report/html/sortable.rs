@@ -36,8 +36,14 @@ pub fn table(name: &str, columns: &[Column], rows: &[Vec<Markup>]) -> Markup {
         let orders = sortable.iter().flat_map(|&at| &columns[at].order).enumerate();
         orders.map(|(number, order)| format!("--by{number}:{};", order[row])).collect::<String>()
     };
-    let widths: Vec<_> =
-        columns.iter().map(|column| if column.class == "words" { "minmax(9rem,1fr)" } else { "auto" }).collect();
+    let widths: Vec<_> = columns
+        .iter()
+        .map(|column| match column.class {
+            "words" => "minmax(13rem,1fr)",
+            "brief" => "minmax(7rem,10rem)",
+            _ => "auto",
+        })
+        .collect();
     html! { div.scroll { table.sortable.stacked style={ "--columns:" (widths.join(" ")) } {
         thead { tr { @for (at, column) in columns.iter().enumerate() { th class=(column.class) scope="col" {
             @match sortable.iter().position(|sortable| *sortable == at) {

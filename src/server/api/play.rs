@@ -93,10 +93,8 @@ pub fn history(request: &Request) -> Result<Response> {
 pub fn source(request: &Request) -> Result<Response> {
     let Source { entry, content, .. } = request.contest.views.source(request.viewer(), request.submission_id()?)?;
     let snapshot = request.contest.snapshot();
-    let has_signature = snapshot
-        .version_for(&entry.challenge, request.viewer())
-        .is_ok_and(|version| version.challenge.signature.is_some());
-    let name = crate::contest::export::file_name(&entry, &content, has_signature, &snapshot.course.languages);
+    let challenge = snapshot.version_for(&entry.challenge, request.viewer()).ok().map(|version| &*version.challenge);
+    let name = crate::contest::answers::file_name(&snapshot.course, challenge, &entry, &content);
     let disposition =
         format!("attachment; filename=\"{}\"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
     Ok(([(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)], content)

@@ -13,7 +13,7 @@ import { localKeys, read, write } from "./storage.js";
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** @type {(one: Program, other: Program) => boolean} */
-const areSame = (one, other) => one.language === other.language && one.style === other.style && one.text === other.text;
+export const areSame = (one, other) => one.language === other.language && one.style === other.style && one.text === other.text;
 
 export class Drafts {
   /** Whether the last change reached the storage. */
@@ -73,12 +73,11 @@ export class Drafts {
 
   /**
    * Takes one in from elsewhere, unless it is here already, and opens nothing.
-   * @param {Program & {file?: string}} program
-   * @param {number} at
+   * @param {Program & {file?: string, at: number}} program
    */
-  keep(program, at) {
+  keep(program) {
     const known = [this.current, ...this.others()].find((draft) => areSame(draft, program));
-    const draft = known ?? { ...program, id: newId(), at };
+    const draft = known ?? { ...program, id: newId() };
     if (!known && !this.#store(draft)) this.#closed.push(draft);
     return draft;
   }

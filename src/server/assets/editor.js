@@ -63,7 +63,7 @@ class Editor {
 
   /** The end can be put off, even after it has come. */
   watchClock() {
-    const isOver = Date.parse(this.form.dataset.ends ?? "") <= Date.now() + skew;
+    const isOver = Date.parse(this.form.dataset.ends ?? "") <= Date.now() + skew || !find("#signed-out").hidden;
     if (isOver === this.isLocked) return;
     this.isLocked = isOver;
     for (const control of [this.languages, this.styles, ...["#choose", "#upload", "#drafts", "#draft-note"].map(find)]) control.inert = isOver;

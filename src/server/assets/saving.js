@@ -2,11 +2,15 @@
 
 import { send } from "./api.js";
 import { fromBase64, toBase64, toBytes, toText } from "./bytes.js";
+import { areSame } from "./drafts.js";
 import { skew } from "./live.js";
+
+/** @typedef {import("./drafts.js").Program} Program */
 
 /** Between one save and the next, and after one that failed. */
 const PAUSE = 300;
 const RETRY_PAUSE = 2000;
+const PATIENCE = 60000;
 /** In characters. Browsers take 64 KiB in requests that outlast their page. */
 const MOST_TO_OUTLAST = 15000;
 
@@ -21,61 +25,61 @@ const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
  */
 export function setUpSaving(challenge, drafts, open) {
   const status = /** @type {HTMLElement} */ (document.getElementById("saved"));
-  /** @type {import("./drafts.js").Program | undefined} What the server has last. */
+  /** @type {Program | undefined} What the server has last, as far as this page knows. */
   let saved;
-  let isBusy = true;
+  /** @type {Program | undefined} What this page sent last, which may have arrived without an answer. */
+  let sent;
+  /** They may have gone on elsewhere while this page was away, and that must not be written over. */
+  let mayBeBehind = true;
+  let isBusy = false;
 
   /** @type {(text: string, mood: string) => void} */
   const say = (text, mood) => void Object.assign(status, { textContent: text, className: mood });
-  const isRunning = () => Date.parse(document.getElementById("editor")?.dataset.ends ?? "") > Date.now() + skew;
   const isDue = () => (saved ? !drafts.isOpen(saved) : !drafts.isBlank(drafts.current));
 
   async function saveNow() {
     const { language, style, text, file } = drafts.current;
     const body = { challenge, language, style, file_name: file, source_base64: toBase64(toBytes(text)) };
-    await send("PUT", "/api/v1/me/draft", body, { keepalive: text.length < MOST_TO_OUTLAST, signal: AbortSignal.timeout(60000) });
+    sent = { language, style, text };
+    await send("PUT", "/api/v1/me/draft", body, { keepalive: text.length < MOST_TO_OUTLAST, signal: AbortSignal.timeout(PATIENCE) });
     saved = { language, style, text };
   }
 
-  /** @param {() => Promise<void>} request */
-  async function untilItWorks(request) {
-    for (;;) {
-      try {
-        return await request();
-      } catch (error) {
-        say(`Not saved: ${/** @type {Error} */ (error).message}`, "over");
-        await sleep(RETRY_PAUSE);
-      }
-    }
+  /** The newest draft opens, whichever computer has it. */
+  async function catchUp() {
+    const response = await send("GET", `/api/v1/me/drafts/${encodeURIComponent(challenge)}`, undefined, { signal: AbortSignal.timeout(PATIENCE) });
+    /** @type {Record<string, string>[]} */
+    const stored = (await response.json()).drafts;
+    const all = stored.map(({ language, style, file_name, saved_at, source_base64 }) => {
+      return { language, style, text: toText(fromBase64(source_base64)), file: file_name ?? undefined, at: Date.parse(saved_at) - skew };
+    });
+    const isKnown = (/** @type {Program} */ draft) => [saved, sent].some((own) => own && areSame(own, draft));
+    const isNewer = all.length > 0 && !isKnown(all[0]) && !drafts.isOpen(all[0]) && all[0].at > drafts.current.at;
+    const [newest] = all.filter((draft) => !isKnown(draft)).map((draft) => drafts.keep(draft));
+    saved = all[0];
+    mayBeBehind = false;
+    if (isNewer) open(newest);
   }
 
   async function save() {
     if (isBusy) return;
     isBusy = true;
-    while (isDue()) {
-      say("Saving…", "faint");
-      await untilItWorks(saveNow);
-      await sleep(PAUSE);
+    while (mayBeBehind || isDue()) {
+      try {
+        if (!mayBeBehind) say("Saving…", "faint");
+        await (mayBeBehind ? catchUp() : saveNow().then(() => sleep(PAUSE)));
+      } catch (error) {
+        say(`Not saved: ${/** @type {Error} */ (error).message}`, "over");
+        mayBeBehind = true;
+        await sleep(RETRY_PAUSE);
+      }
     }
     say(saved ? "Saved" : "", "faint");
     isBusy = false;
   }
 
-  /** They may have gone on at another computer, so the newest draft opens, whichever has it. */
-  async function load() {
-    /** @type {{drafts: Record<string, string>[]}} */
-    const answer = await (await send("GET", `/api/v1/me/drafts/${encodeURIComponent(challenge)}`)).json();
-    const all = answer.drafts.map(({ language, style, file_name, saved_at, source_base64 }) => {
-      return drafts.keep({ language, style, text: toText(fromBase64(source_base64)), file: file_name ?? undefined }, Date.parse(saved_at) - skew);
-    });
-    if (!all.length) return;
-    saved = { ...all[0] };
-    if (!drafts.isOpen(saved) && Date.parse(answer.drafts[0].saved_at) - skew > drafts.current.at) open(all[0]);
-  }
-
-  untilItWorks(load).then(() => ((isBusy = false), save()));
-  addEventListener("pagehide", () => isDue() && saveNow().catch(() => {}));
-  // Another tab may have saved since, and what is in front of them is what counts.
-  addEventListener("focus", () => isRunning() && ((saved = undefined), save()));
+  addEventListener("pagehide", () => !mayBeBehind && isDue() && saveNow().catch(() => {}));
+  addEventListener("focus", () => ((mayBeBehind = true), save()));
+  save();
   return save;
 }

@@ -83,7 +83,9 @@ fn controls(snapshot: &CourseSnapshot, version: &ChallengeVersion) -> Markup {
     let is_golf = !snapshot.is_interview();
     let offered = styles::offered(snapshot, challenge);
     let mut languages: Vec<_> = snapshot.languages(challenge).collect();
-    languages.sort_by_key(|language| (language.extensions.is_empty(), language.name.to_lowercase()));
+    languages.sort_by_key(|language| {
+        (!version.starters.contains_key(&language.id), language.extensions.is_empty(), language.name.to_lowercase())
+    });
     html! {
         div.toolbar {
             select name="language" aria-label="Language" { @for language in languages {

@@ -23,7 +23,7 @@ pub fn invitation(request: &Request) -> Result<Response> {
     };
     let body = html! {
         h1 { "Welcome, " bdi { (invitation.name) } }
-        div.statement { (rules(&snapshot, &invitation)) }
+        @if invitation.stage() != Stage::Ended { div.statement { (rules(&snapshot, &invitation)) } }
         div.card.begin { @match (invitation.stage(), invitation.ends) {
             _ if is_organiser(request.viewer()) => p { "You are signed in as an interviewer, so this is only a look at what the candidate sees." },
             (Stage::Running, Some(ends)) => { p { "Your clock is running, and ends " (parts::countdown(ends)) "." } (start("Continue")) },
@@ -47,7 +47,7 @@ pub fn invitation(request: &Request) -> Result<Response> {
 fn rules(snapshot: &CourseSnapshot, invitation: &Invitation) -> Markup {
     html! {
         ul {
-            li { "You have " strong { (parts::length(invitation.duration)) } " for " strong { (count(invitation.challenges.len(), "problem")) } ", which you see once you start." }
+            li { "You have " strong { (parts::length(invitation.duration)) } " for " strong { (count(invitation.challenges.len(), "problem")) } @if invitation.started.is_none() { ", which you see once you start" } "." }
             li { "Write in the editor, or upload a file, or a project as a .zip or a .tar.gz." }
             li { "Try your code on the examples, and submit as often as you like. A submission also runs on hidden cases, and your best one counts." }
             li { "Your work is saved as you type. What is in the editor when the time is up is submitted for you." }

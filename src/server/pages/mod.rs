@@ -100,7 +100,7 @@ fn frame(request: &Request, title: &str, follows: Follows, body: Markup) -> Resu
                 main #main {
                     noscript { p.notice { "Signing in and submitting here need JavaScript." } }
                     p #offline .notice data-keep hidden role="status" { "The server cannot be reached. This page will catch up when it is back." }
-                    p #signed-out .notice.caution data-keep hidden role="status" { "Your sign-in has ended. " @if invitation.is_some() { "Your invitation's link brings you back, unless it has been withdrawn." } @else { a href="/sign-in" { "Sign in again" } } }
+                    p #signed-out .notice.caution data-keep hidden role="status" { @if invitation.is_some() { "This page is closed: your invitation was withdrawn, or has a new link." } @else { "Your sign-in has ended. " a href="/sign-in" { "Sign in again" } } }
                     div #banners {
                         @if let Some(reason) = request.viewer().and_then(|user| user.disqualified.as_ref()) { p.notice.bad role="status" { "You are disqualified: " (prose(reason)) } }
                         @if invitation.is_some_and(|own| own.stage() == Stage::Ended) { p.notice.good role="status" { "Your interview has ended, and your work has been handed in. Thank you." } }

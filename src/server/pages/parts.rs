@@ -45,7 +45,7 @@ pub fn figure(card: &Scorecard, key: RankKey, is_in_column: bool) -> String {
 }
 
 pub fn language(snapshot: &CourseSnapshot, id: &str, style: Style) -> Markup {
-    html! { (snapshot.language_name(id)) @if style != Style::Stdin { " " span.faint { (style) } } }
+    html! { (snapshot.language_name(id)) @if style != Style::Stdin && !snapshot.is_interview() { " " span.faint { (style) } } }
 }
 
 pub fn rank(place: Option<usize>) -> Markup {

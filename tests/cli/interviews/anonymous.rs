@@ -59,6 +59,12 @@ fn names_are_hidden_however_short_or_differently_spelt() {
             ),
             ("jsmith.py", "\"\"\"\nAuthor: John Smith\n\"\"\"\n# John thinks that it is slow\n__author__ = 'js1987'"),
             ("kmueller_final.py", "'''\nKarl Müller\nkarl@example.org, github.com/km-dev, /home/kalle/work\n'''"),
+            ("solution.py", "# Olga Berg - my answer\n# Phone: +1 415 555 0134\nprint(4)"),
+            ("Łukasz Wójcik.py", "def wojcik_helper(): pass"),
+            ("Raj Patel.py", "class PatelPairs: pass"),
+            ("Will Page.py", "# This will page through it\n# Cheers, Will"),
+            ("app/main.py", "print(3)"),
+            ("app/view.jsx", "// someone@mail.com"),
             ("copier.py", "# Priya Sharma, and thanks to Li Wu\nprint(2)"),
             (
                 "x1.c",
@@ -82,6 +88,12 @@ fn names_are_hidden_however_short_or_differently_spelt() {
             "Müller",
             "karl@",
             "km-dev",
+            "someone@",
+            "Olga",
+            "555 0134",
+            "wojcik",
+            "Patel",
+            "Will",
             "kalle",
             "Olu",
             "deyemi",
@@ -94,6 +106,7 @@ fn names_are_hidden_however_short_or_differently_spelt() {
             "int li = 1, wu = 2; return li - wu + 1;",
             "Author: ‹hidden›",
             "thinks that it is slow",
+            "This will page through it",
             "class ‹hidden›Solver",
             "这是‹hidden›的解法",
         ],
@@ -103,13 +116,13 @@ fn names_are_hidden_however_short_or_differently_spelt() {
 #[test]
 fn code_that_is_not_a_name_is_never_altered() {
     let code = "# the max of each line\nn = max(rows, cols) + len(readline())\nmax_line, lin, maxL = a@b.io, Max(1), MAX\n\
-        candidate = None  # candidate: the best so far\n# Created by Dynamic Programming\nwalker = TreeWalker(price, mark)\nauthor: str = f(name)";
+        candidate = None  # candidate: the best so far\n# Created by Dynamic Programming\nwalker = TreeWalker(price, mark)\nauthor: str = f(name)\n# solved by Floyd Warshall\nclass FloydWarshall(MonteCarlo): pass";
     let signed = format!("# Max Lin\n{code}\n# maxlin");
     assert_hidden(
         &[
             ("Max Lin.py", &signed),
             ("Mark Walker.py", code),
-            ("Grace Price.py", "print(1)"),
+            ("Grace Price.py", "# Written by Monte Carlo"),
             ("readline.py", "print(1)"),
         ],
         &["Max Lin", "maxlin", "anon("],

@@ -92,12 +92,14 @@ fn a_restart_and_another_computer_lose_nothing_and_the_end_locks_the_editor() {
     laptop.await_text("#saved", "Not saved");
     site.restart();
     laptop.await_text("#saved", "Saved");
-    drop(laptop);
 
     let desktop = at_the_editor(&site.url);
     desktop.await_true("document.querySelector('[name=source]').value == 'ca'");
     desktop.type_in(SOURCE, "t");
     desktop.await_true("document.querySelector('#saved').innerText == 'Saved'");
+    laptop.evaluate("dispatchEvent(new Event('focus'))");
+    laptop.await_true("document.querySelector('[name=source]').value == 'cat'");
+    drop(laptop);
     site.database().execute("UPDATE invitations SET ends_at = ?", [jiff::Timestamp::now().as_millisecond()]).unwrap();
     desktop.await_text("#latest", "accepted");
     desktop
@@ -113,4 +115,10 @@ fn a_restart_and_another_computer_lose_nothing_and_the_end_locks_the_editor() {
     desktop.await_text("#upload", "work.zip");
     desktop.click("#submit");
     desktop.await_text("#entry-2", "accepted");
+    interviewer
+        .with_token(&interviewer.token)
+        .send("PUT /api/v1/organiser/invitations/1/revocation", json!({}))
+        .is(200);
+    desktop.await_text("#signed-out", "withdrawn");
+    assert_eq!([desktop.text("#clock"), desktop.text("#submit")], [None, None]);
 }

@@ -30,7 +30,7 @@ fn a_latecomer_is_added_with_the_same_random_cases() {
     assert_eq!(page(&course, "grades.csv").lines().count(), 7);
 
     course.write("challenges/trial.toml", course.read("challenges/trial.toml") + "\n[[case]]\ninput = 4\noutput = 8");
-    grade_late(&course, "Zed.sh", RIGHT, &[]).exits(0);
+    grade_late(&course, "Zed.sh", RIGHT, &[]).exits(0).says("replaced 1 grade");
     assert_eq!(page(&course, "index.html").matches("graded before the problem changed").count(), 5);
     grade_late(&course, "Zed.sh", RIGHT, &["--replace"]).exits(0);
     assert!(page(&course, "grades.csv").lines().count() == 2 && !course.outside("out/send/bob-baker.html").exists());

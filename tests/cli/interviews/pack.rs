@@ -43,6 +43,7 @@ fn it_holds_nothing_hidden_and_is_graded_as_it_comes_back() {
     send_back("untouched.zip", &files);
     files.values_mut().for_each(|text| *text = text.replace('\n', "\r\n"));
     files.insert("trial/solution.c".into(), "int twice(int n) { return 2 * n; }".into());
+    files.entry("trial/solution.js".into()).and_modify(|code| *code += "// not this one");
     send_back("ann.zip", &files);
     let rows = grade(&course, &[]);
     assert_eq!(

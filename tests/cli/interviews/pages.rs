@@ -101,7 +101,7 @@ fn the_overview_sorts_and_the_pages_fit_a_phone() {
 
     let crowd = doubling();
     (0..12).for_each(|at| {
-        _ = crowd.submit(&format!("WWW-a-long-name-{at}.sh"), &format!("{RIGHT} #{}", "x".repeat(at * 9)))
+        _ = crowd.submit(&format!("WWW-a-long-name-{at}.sh"), format!("{RIGHT} #{}", "x".repeat(at * 9)))
     });
     crowd
         .run(&["judge", "--runs", "1", "--format", "html", "--output", course.outside("board.html").to_str().unwrap()])

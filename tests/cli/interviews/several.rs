@@ -61,15 +61,36 @@ fn a_candidates_files_are_told_apart_by_their_names() {
 #[test]
 fn a_folder_for_each_problem_works_at_once_or_one_after_another() {
     let course = two_problems();
-    for (name, source) in
-        [("trial/ann.sh", RIGHT), ("trial/Bob.sh", RIGHT), ("minus-one/ann.sh", "echo 0"), ("minus-one/Bob.sh", NEGATE)]
-    {
+    for (name, source) in [
+        ("trial/ann.sh", RIGHT),
+        ("trial/Bob.sh", RIGHT),
+        ("minus-one/ann.sh", "echo 0"),
+        ("minus-one/Bob.sh", NEGATE),
+        ("trial/cy.sh", RIGHT),
+        ("ann.pdf", "CV"),
+        ("trial/di.sh", RIGHT),
+        ("minus-one/di.pdf", ""),
+    ] {
         answer(&course, name, source);
     }
     course.run(&["grade", "trial,minus-one", "../answers", "--out", "../out"]).exits(0);
     let at_once = table(&course);
     assert_eq!(at_once[1..3], ["Bob minus-one accepted 200 200 1", "ann trial accepted 150 200 2"]);
+    assert_eq!(at_once[5], "cy minus-one no-answer 100 200 3");
+    assert_eq!(at_once[6..], ["di trial accepted 100 100 ", "di minus-one not-graded 100 100 "]);
     course.run(&["grade", "trial", "../answers/trial", "--out", "../out", "--replace"]).exits(0);
     course.run(&["grade", "minus-one", "../answers/minus-one", "--out", "../out"]).exits(0);
     assert_eq!(table(&course), at_once);
+}
+
+#[test]
+fn a_file_of_any_name_is_known_by_its_function() {
+    let course = two_problems();
+    course.write(
+        "challenges/trial.toml",
+        "title = 'Twice'\nsignature = 'twice(n: int) -> int'\n[[case]]\ninput = 1\noutput = 2",
+    );
+    answer(&course, "ann.c", "int twice(int n) { return 2 * n; }");
+    course.run(&["grade", "trial,minus-one", "../answers", "--out", "../out"]).exits(0);
+    assert_eq!(table(&course), ["ann trial accepted 100 200 1", "ann minus-one no-answer 100 200 1"]);
 }

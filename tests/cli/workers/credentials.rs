@@ -58,7 +58,7 @@ fn a_credentials_file_lets_a_judge_a_contest_and_a_worker_in() {
     });
     let url = nats.url();
     let worker = Worker::start(Course::empty(), &["--nats", &url, "--nats-creds", &own]);
-    course.submit("ann.sh", &format!("cat; cat {own} 2>/dev/null; true"));
+    course.submit("ann.sh", format!("cat; cat {own} 2>/dev/null; true"));
     let judge =
         |more: &[&str]| course.run(&[&["judge", "--format", "json", "--nats", &url], more].concat()).never_says(&seed);
     assert_verdict(&judge(&["--nats-creds", &windows]).results()[0], "accepted");

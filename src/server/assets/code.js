@@ -44,6 +44,7 @@ export class Code {
     area.addEventListener("copy", (event) => this.#copy(event));
     area.addEventListener("cut", (event) => this.#copy(event) && this.insert(""));
     area.addEventListener("paste", (event) => this.#paste(event));
+    area.addEventListener("focus", () => this.#show());
     area.addEventListener("blur", () => ((this.#tabLeaves = true), this.#show()));
     document.addEventListener("selectionchange", () => document.activeElement === area && this.#show());
   }

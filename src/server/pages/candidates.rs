@@ -122,7 +122,7 @@ fn draft(request: &Request, invitation: &Invitation, version: &ChallengeVersion)
 fn controls(invitation: &Invitation) -> Markup {
     let route = format!("/api/v1/organiser/invitations/{}", invitation.id);
     let name = &invitation.name;
-    html! { div #controls .toolbar {
+    html! { div.toolbar {
         @if !invitation.is_revoked { form #extend .inline method="post" data-api={ "POST " (route) "/extension" } data-done="The time is extended." {
             input name="duration" required value="15m" size="5" aria-label="More time";
             button { @if invitation.stage() == Stage::Ended { "Reopen for this long" } @else { "Add this time" } } output role="alert" {}

@@ -57,7 +57,7 @@ pub type FollowUp = (Arc<BoardEntry>, Step);
 
 impl Standings {
     pub fn is_provisional(&self, author: &str) -> bool {
-        self.provisional.iter().any(|(other, _)| other == author)
+        self.provisional.range((author.to_owned(), String::new())..).next().is_some_and(|(next, _)| next == author)
     }
 }
 

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const KEY: &str = "anonymous-key.csv";
+const KEY_HEADER: [&str; 2] = ["candidate", "name"];
 /// Lists what a grading wrote, so that the next replaces those files and no others.
 const MANIFEST: &str = ".underpar-grades";
 const SAVED: &str = ".underpar-grades.json";
@@ -85,8 +86,10 @@ impl Folder {
         let text =
             crate::text::decode(&std::fs::read(&file).map_err(|error| cannot(error.to_string()))?).map_err(cannot)?;
         let mut reader = ::csv::Reader::from_reader(text.as_bytes());
-        if reader.headers().is_ok_and(|header| header.len() < 2) {
-            return Err(cannot("it is no longer separated by commas".into()));
+        // The key is written again, which would lose whatever has been added to it.
+        if name == KEY && !reader.headers().is_ok_and(|header| *header == KEY_HEADER[..]) {
+            return Err(cannot("its first line is no longer `candidate,name`".into())
+                .help("restore it, or move it out of the folder; the labels stay"));
         }
         reader.records().collect::<Result<_, _>>().map_err(|error| cannot(error.to_string()))
     }
@@ -139,8 +142,7 @@ impl Folder {
         // At every moment the manifest lists all that is there, and the names are in the key or the saved grades.
         write(MANIFEST, &names().chain(&self.pages).map(|name| format!("{name}\n")).collect::<String>())?;
         if self.grades.is_anonymous {
-            let rows =
-                [("candidate", "name")].into_iter().chain(self.key.iter().map(|(label, name)| (&**label, &**name)));
+            let rows = [KEY_HEADER.into()].into_iter().chain(self.key.iter().map(|(label, name)| (&**label, &**name)));
             write(KEY, &csv::table(rows.map(|(label, name)| vec![csv::text(label), csv::text(name)])))?;
         }
         write(SAVED, &saved_grades::write(&self.grades))?;

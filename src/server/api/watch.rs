@@ -10,7 +10,7 @@ use crate::server::request::Request;
 use axum::response::{IntoResponse, Response};
 use axum::{body::Bytes, http::header};
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 #[derive(Clone, serde::Deserialize)]
 pub struct BoardQuery {
@@ -108,17 +108,27 @@ pub fn chosen_standings(request: &Request) -> Result<Standings> {
 }
 
 pub fn standings(request: &Request) -> Result<Response> {
+    #[derive(serde::Serialize)]
+    struct Row<'a> {
+        #[serde(flatten)]
+        standing: &'a Standing,
+        provisional: bool,
+    }
+    #[derive(serde::Serialize)]
+    struct Table<'a> {
+        frozen: bool,
+        standings: Vec<Row<'a>>,
+        languages: &'a BTreeSet<String>,
+    }
     let snapshot = request.contest.boards_for(request.viewer())?;
     let all = chosen_standings(request)?;
-    let row = |standing: &Standing| {
-        let mut row = json!(standing);
-        row["provisional"] = all.is_provisional(&standing.author).into();
-        row
-    };
-    let standings: Vec<_> = all.standings.iter().map(row).collect();
-    answer(
-        json!({"frozen": snapshot.is_frozen_for(request.viewer()), "standings": standings, "languages": all.languages}),
-    )
+    let standings =
+        all.standings.iter().map(|standing| Row { standing, provisional: all.is_provisional(&standing.author) });
+    answer(Table {
+        frozen: snapshot.is_frozen_for(request.viewer()),
+        standings: standings.collect(),
+        languages: &all.languages,
+    })
 }
 
 pub fn gallery(request: &Request) -> Result<Response> {

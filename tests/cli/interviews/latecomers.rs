@@ -51,6 +51,8 @@ fn a_label_is_for_good() {
             && !page(&course, "candidates/candidate-1.html").contains("Zimmer")
     );
 
+    write(&course.outside("out/anonymous-key.csv"), key.replace("\r\n", ",hire\r\n"));
+    grade_late(&course, "Aa.sh", RIGHT, &["--anonymous"]).exits(2).says("no longer `candidate,name`");
     fs::remove_file(course.outside("out/anonymous-key.csv")).unwrap();
     assert_eq!(grade(&course, &["--anonymous"]).len(), 6);
     assert_eq!(page(&course, "anonymous-key.csv"), key);

@@ -146,7 +146,7 @@ impl Plot<'_> {
         let x = Axis::over(self.dots.iter().map(|dot| dot.x), self.x.1, (LEFT, right));
         let y = Axis::over(self.dots.iter().map(|dot| dot.y), self.y.1, (bottom, TOP));
         let line: Vec<String> = self.line.iter().map(|point| format!("{},{}", x.at(point.0), y.at(point.1))).collect();
-        html! { svg class=(class) viewBox=(format!("0 0 {width} {height}")) role="img" aria-label=(self.description) {
+        html! { svg viewBox=(format!("0 0 {width} {height}")) class=(class) role="img" aria-label=(self.description) {
             @for (at, text) in y.ticks(|_| LINE_HEIGHT) {
                 line x1=(LEFT) x2=(right) y1=(at) y2=(at) {}
                 text x=(LEFT - 6.0) y=(at + 4.0) text-anchor="end" { (text) }

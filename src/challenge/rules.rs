@@ -133,7 +133,7 @@ impl Rules {
                 list(&self.styles)
             ));
         }
-        if let Some(allowed) = self.languages.as_ref().filter(|allowed| !allowed.contains(language)) {
+        if let Some(allowed) = self.languages.as_ref().filter(|_| !self.allow_language(language)) {
             return Some(format!("this challenge does not take {language}, only {}", list(allowed)));
         }
         if let Some(most) = self.max_bytes.filter(|&most| submission.bytes > most) {
@@ -181,6 +181,10 @@ impl Rules {
             }
         }
         None
+    }
+
+    pub fn allow_language(&self, id: &str) -> bool {
+        self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|own| own == id))
     }
 
     /// A phrase for each rule about the source, as an entrant should be told.

@@ -37,7 +37,7 @@ pub fn run(course: &Course, args: &Args) -> anyhow::Result<Status> {
         challenge.ensure_blessed()?;
         let languages = course.languages.all().filter(|language| {
             (chosen.is_empty() || chosen.iter().any(|own| own.id == language.id))
-                && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
+                && challenge.rules.allow_language(&language.id)
         });
         packed.extend(take_home::files(
             challenge,

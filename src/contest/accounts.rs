@@ -66,6 +66,13 @@ impl Accounts {
         limited.map_err(|wait| Rejection::TooFast("too many attempts from your address", wait))
     }
 
+    pub fn ensure_may_join(settings: &ContestSettings, as_organiser: bool) -> Result<()> {
+        if settings.is_interview && !as_organiser {
+            return Err(Rejection::Forbidden("interviews here are by invitation, so there is no joining".into()));
+        }
+        Ok(())
+    }
+
     /// Gives their first token.
     pub fn join(&self, request: &JoinRequest, settings: &ContestSettings) -> Result<String> {
         let has_organiser_code = |code: &Option<blake3::Hash>| *code == request.organiser_code.as_deref().map(digest);
@@ -75,9 +82,7 @@ impl Accounts {
         if is_organiser && !has_organiser_code(&lock(&self.organiser_code)) {
             return Err(used_link());
         }
-        if settings.is_interview && !is_organiser {
-            return Err(Rejection::Forbidden("interviews here are by invitation, so there is no joining".into()));
-        }
+        Self::ensure_may_join(settings, is_organiser)?;
         if let Some(code) = settings.join_code.as_ref().filter(|_| !is_organiser)
             && request.join_code.as_ref().map(|given| digest(given.trim())) != Some(digest(code))
         {

@@ -8,7 +8,7 @@ use super::shortlist::{BoardEntry, without_repeats};
 use crate::store::Store;
 use crate::sync::lock;
 use crate::verdict::Verdict;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 /// Each entry that led when it came, oldest first.
@@ -47,12 +47,11 @@ impl Galleries {
         }
         let may_read = is_organiser(viewer) || snapshot.are_solutions_revealed(challenge);
         let overall = self.boards.ranking(challenge, viewer, (None, None))?;
-        let mut solutions = Vec::<Solution>::new();
+        let mut solutions = Vec::new();
+        let mut seen = HashSet::new();
         for placing in &overall.placings {
             let language = &placing.card.submission.language;
-            if solutions.iter().any(|solution| solution.row.language == *language)
-                || snapshot.course.languages.get(language).is_none()
-            {
+            if !seen.insert(language) || snapshot.course.languages.get(language).is_none() {
                 continue;
             }
             let ranking = self.boards.ranking(challenge, viewer, (Some(language.clone()), None))?;

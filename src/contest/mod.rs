@@ -42,6 +42,7 @@ use std::path::Path;
 use std::{fs, sync::Arc, thread};
 use {boards::Boards, rejudge::Rejudges, scheduler::Scheduler};
 
+pub use accounts::Accounts;
 pub use board::{BoardRow, Ranking};
 pub use boards::Standings;
 pub use capacity::Machines;
@@ -60,7 +61,7 @@ pub use submissions::{NewSubmission, OWN_INPUT};
 pub use views::{EntryView, Source, Status};
 
 pub struct Contest {
-    pub accounts: accounts::Accounts,
+    pub accounts: Accounts,
     pub submissions: Arc<submissions::Submissions>,
     pub invitations: invitations::Invitations,
     pub drafts: Arc<drafts::Drafts>,
@@ -126,7 +127,7 @@ impl Contest {
                 thread::spawn(move || planner.run()),
                 thread::spawn(move || deadlines.run()),
             ],
-            accounts: accounts::Accounts::new(store.clone(), events.clone()),
+            accounts: Accounts::new(store.clone(), events.clone()),
             invitations: invitations::Invitations {
                 store: store.clone(),
                 boards: boards.clone(),

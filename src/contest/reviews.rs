@@ -25,7 +25,7 @@ pub struct Progress {
 }
 
 /// The best, and of equals the last. `entries` are oldest first.
-pub(super) fn that_counts(entries: &[Entry]) -> Option<&Entry> {
+fn that_counts(entries: &[Entry]) -> Option<&Entry> {
     let judged = entries.iter().rev().filter_map(|entry| Some((entry, &entry.result.as_ref()?.card)));
     let by_merit = |(a, own): &(&Entry, &Scorecard), (b, other): &(&Entry, &Scorecard)| {
         a.ruling()
@@ -64,7 +64,9 @@ impl Reviews {
         let mut grades = Grades::default();
         for (invitation, name) in invitations.iter().zip(names(&invitations)).rev() {
             for version in invitation.challenges.iter().flat_map(|id| snapshot.version(id)) {
-                grades.add_problem(Problem::of(&version.challenge, version.digest.clone(), None));
+                if grades.problems.iter().all(|known| known.id != version.challenge.id) {
+                    grades.add_problem(Problem::of(&version.challenge, version.digest.clone(), None));
+                }
                 let grade = self.grade(&snapshot, version, invitation)?;
                 grades.add_grade(&name, &version.challenge.id, grade).is_under_way = !invitation.is_closed;
             }

@@ -298,8 +298,7 @@ impl CourseSnapshot {
     /// What a challenge takes and can be judged. With workers that is every language, since one may yet come.
     pub fn languages<'a>(&'a self, challenge: &'a Challenge) -> impl Iterator<Item = &'a Arc<Language>> {
         self.course.languages.all().chain(challenge.is_output_only.then(Languages::text)).filter(|language| {
-            (self.has_workers || self.has_locally(&language.id))
-                && challenge.rules.languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
+            (self.has_workers || self.has_locally(&language.id)) && challenge.rules.allow_language(&language.id)
         })
     }
 

@@ -32,7 +32,7 @@ pub fn wrong_answers(run: &RunResult) -> impl Iterator<Item = (usize, &CaseResul
 fn common_mistake(run: &RunResult) -> Option<Mistake> {
     let mut failures: Vec<&CaseResult> = wrong_answers(run).map(|(_, case)| case).collect();
     if failures.is_empty() {
-        failures.extend(run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)));
+        failures.extend(run.failing_cases());
     }
     let lists: Vec<_> = failures.iter().map(|case| Some(&case.mistakes.as_ref()?.mistakes)).collect::<Option<_>>()?;
     lists.first()?.iter().copied().find(|mistake| lists.iter().all(|list| list.contains(mistake)))

@@ -184,16 +184,15 @@ impl Grades {
 
     /// For a folder of answers, where all were set the same problems.
     pub fn add_missing_answers(&mut self) {
-        for (candidate, problem) in
-            (0..self.candidates.len()).flat_map(|at| self.problems.iter().map(move |problem| (at, problem)))
-        {
-            let missing = || Grade {
-                assessment: Assessment::Missing,
-                digest: problem.digest.clone(),
-                file_names: Vec::new(),
-                timeline: Vec::new(),
-            };
-            self.candidates[candidate].grades.entry(problem.id.clone()).or_insert_with(missing);
+        for candidate in &mut self.candidates {
+            for problem in &self.problems {
+                candidate.grades.entry(problem.id.clone()).or_insert_with(|| Grade {
+                    assessment: Assessment::Missing,
+                    digest: problem.digest.clone(),
+                    file_names: Vec::new(),
+                    timeline: Vec::new(),
+                });
+            }
         }
     }
 

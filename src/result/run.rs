@@ -116,6 +116,11 @@ impl RunResult {
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| !case.is_accepted())
     }
+
+    /// A skipped case is not one.
+    pub fn failing_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped))
+    }
 }
 
 impl Machine {

@@ -1,6 +1,6 @@
 //! Invitations to an interview, and their clocks.
 
-use super::{InvitationId, Result, Store, UserId, from_json, millis, moment, to_json};
+use super::{InvitationId, Result, Store, UserId, from_json, millis, moment, now, to_json};
 use crate::sync::lock;
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, ToSql, params};
@@ -42,7 +42,8 @@ pub struct NewInvitation {
 }
 
 impl Invitation {
-    pub fn stage_at(&self, now: Timestamp) -> Stage {
+    pub fn stage(&self) -> Stage {
+        let now = Timestamp::now();
         match self.ends {
             _ if self.is_revoked => Stage::Revoked,
             Some(ends) if ends <= now => Stage::Ended,
@@ -50,10 +51,6 @@ impl Invitation {
             None if self.expires <= now => Stage::Expired,
             None => Stage::Invited,
         }
-    }
-
-    pub fn stage(&self) -> Stage {
-        self.stage_at(Timestamp::now())
     }
 }
 
@@ -70,10 +67,6 @@ fn invitation(row: &Row) -> Result<Invitation> {
         is_revoked: row.get(8)?,
         is_closed: row.get(9)?,
     })
-}
-
-fn now() -> i64 {
-    Timestamp::now().as_millisecond()
 }
 
 impl Store {

@@ -1,6 +1,6 @@
 //! Announcements, and questions with their answers.
 
-use super::{MessageId, Result, Store, UserId, moment};
+use super::{MessageId, Result, Store, UserId, moment, now};
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
@@ -54,10 +54,6 @@ fn message(row: &Row) -> Result<Message> {
         post: row.get::<_, Option<String>>(6)?.map(post).transpose()?,
         is_public: row.get(8)?,
     })
-}
-
-fn now() -> i64 {
-    Timestamp::now().as_millisecond()
 }
 
 impl Store {

@@ -150,6 +150,10 @@ fn from_word<T: serde::de::DeserializeOwned>(word: &str) -> Result<T> {
     from_json(&format!("\"{word}\""))
 }
 
+fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
 fn moment(millis: i64) -> jiff::Timestamp {
     jiff::Timestamp::from_millisecond(millis).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Accounts and their tokens. Only hashes of secrets get this far.
 
-use super::{Invitation, Result, Store, UserId};
+use super::{Invitation, Result, Store, UserId, now};
 use rusqlite::{OptionalExtension, Row, params};
 
 /// Signing in again and again must not fill the disk.
@@ -74,7 +74,7 @@ impl Store {
     pub fn user_with_token(&self, digest: &[u8]) -> Result<Option<User>> {
         let sql =
             format!("SELECT {COLUMNS} FROM tokens JOIN users ON users.id = user WHERE digest = ? AND created_at > ?");
-        let oldest = jiff::Timestamp::now().as_millisecond() - i64::from(TOKEN_SECONDS) * 1000;
+        let oldest = now() - i64::from(TOKEN_SECONDS) * 1000;
         let found = self.read(|db| db.prepare_cached(&sql)?.query_row(params![digest, oldest], user).optional())?;
         let is_revoked = |user: &User| user.invitation.as_ref().is_some_and(|invitation| invitation.is_revoked);
         Ok(found.map(|user| self.with_invitation(user)).transpose()?.filter(|user| !is_revoked(user)))
@@ -84,8 +84,7 @@ impl Store {
     pub fn add_token(&self, user: &User, digest: &[u8]) -> Result<bool> {
         self.write(|db| {
             let sql = "INSERT INTO tokens SELECT ?, id, ? FROM users WHERE id = ? AND password_hash = ?";
-            let now = jiff::Timestamp::now().as_millisecond();
-            let added = db.execute(sql, params![digest, now, user.id, user.password_hash])?;
+            let added = db.execute(sql, params![digest, now(), user.id, user.password_hash])?;
             let oldest = "SELECT rowid FROM tokens WHERE user = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
             db.execute(&format!("DELETE FROM tokens WHERE rowid IN ({oldest})"), params![user.id, TOKENS_PER_USER])?;
             Ok(added > 0)

@@ -163,10 +163,12 @@ impl Context<'_> {
         let name = &word.folded;
         let length = name.chars().count();
         if is_common(name) || self.ordinary.contains(name) {
-            let line_start = text[..word.at.start].rfind('\n').map_or(0, |at| at + 1);
-            let is_alone = SIGN_OFF.is_match(&text[line_start..word.at.start])
-                && !text[word.at.end..].chars().take_while(|c| *c != '\n').any(|c| c.is_alphanumeric() || c == '"');
-            return word.is_capitalised && self.own.parts.contains(name) && !is_no_name(name) && is_alone;
+            let is_alone = || {
+                let line_start = text[..word.at.start].rfind('\n').map_or(0, |at| at + 1);
+                SIGN_OFF.is_match(&text[line_start..word.at.start])
+                    && !text[word.at.end..].chars().take_while(|c| *c != '\n').any(|c| c.is_alphanumeric() || c == '"')
+            };
+            return word.is_capitalised && self.own.parts.contains(name) && !is_no_name(name) && is_alone();
         }
         let Names { full, short, lone, parts, .. } = self.everyone;
         full.contains(name)

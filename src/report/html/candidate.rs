@@ -10,7 +10,6 @@ use crate::report::growth;
 use crate::result::{CaseResult, Redacted};
 use crate::text::{visible, visible_lines};
 use crate::units::{count, show_clock, show_size};
-use crate::verdict::Verdict;
 use maud::{Markup, html};
 
 pub const STALE: &str = "graded before the problem changed";
@@ -184,8 +183,7 @@ fn groups(GradedAnswer { card, losses, .. }: &GradedAnswer) -> Markup {
 }
 
 fn failures(card: &Redacted, reader: Reader) -> Markup {
-    let failing: Vec<&CaseResult> =
-        card.run.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)).collect();
+    let failing: Vec<&CaseResult> = card.run.failing_cases().collect();
     let (first, rest) = failing.split_at(failing.len().min(FAILURES_SHOWN));
     let unshown = card.run.total - card.run.passed - failing.len();
     let names = || {

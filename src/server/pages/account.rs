@@ -2,7 +2,7 @@
 
 use super::arrival::Arrival;
 use super::{Follows, frame};
-use crate::contest::{HANDLE_CHARS, Rejection, Result};
+use crate::contest::{Accounts, HANDLE_CHARS, Result};
 use crate::server::request::Request;
 use axum::response::Response;
 use maud::{Markup, html};
@@ -22,9 +22,7 @@ fn password_field(label: &str) -> Markup {
 
 pub fn join(request: &Request) -> Result<Response> {
     let arrival = Arrival::of(request);
-    if request.contest.snapshot().is_interview() && arrival.organiser.is_none() {
-        return Err(Rejection::Forbidden("interviews here are by invitation, so there is no joining".into()));
-    }
+    Accounts::ensure_may_join(request.contest.snapshot().settings(), arrival.organiser.is_some())?;
     let title = if arrival.organiser.is_some() { "Become the organiser" } else { "Join the contest" };
     let body = html! { form.card.sheet method="post" data-api="POST /api/v1/users" data-then=(arrival.next()) {
         h1 { (title) }

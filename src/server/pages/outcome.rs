@@ -77,8 +77,7 @@ fn figures(snapshot: &CourseSnapshot, card: &Redacted) -> Markup {
 }
 
 fn explanation(card: &Redacted, open: usize) -> Markup {
-    let is_failure = |case: &&CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
-    let failing: Vec<&CaseResult> = card.run.cases.iter().filter(is_failure).collect();
+    let failing: Vec<&CaseResult> = card.run.failing_cases().collect();
     let unpassed = card.run.cases.iter().filter(|case| case.verdict != Verdict::Accepted).count();
     let hidden = (card.run.total - card.run.passed).saturating_sub(unpassed);
     html! {

@@ -69,10 +69,19 @@ fn a_corrected_statement_reaches_an_open_page_and_keeps_the_draft() {
     player.await_text("#count", "3 bytes");
 }
 
+pub fn same_account(site: &Site, player: &Browser) -> Client {
+    site.stranger().with_token(player.cookies()[0]["value"].as_str().unwrap())
+}
+
+pub fn replace_all(player: &Browser, text: &str) {
+    player.type_in(SOURCE, &format!("{CONTROL}a"));
+    player.type_in(SOURCE, text);
+}
+
 /// With a client of the same account.
 fn organiser(site: &mut Site) -> (Browser, Client) {
     let browser = join(&site.server.await_line("which works once: "), "boss");
-    let client = site.stranger().with_token(browser.cookies()[0]["value"].as_str().unwrap());
+    let client = same_account(site, &browser);
     (browser, client)
 }
 

@@ -1,7 +1,7 @@
 //! The editor in a real Chromium.
 
-use super::browser::{SOURCE, at_the_editor};
-use super::site::{Client, Site};
+use super::browser::{SOURCE, at_the_editor, replace_all, same_account};
+use super::site::Site;
 use super::webdriver::{BACKSPACE, Browser, CONTROL, ENTER, ESCAPE, SHIFT, TAB};
 use super::{echo_course, write_challenge, write_settings};
 use crate::course::Course;
@@ -11,15 +11,6 @@ use serde_json::{Value, json};
 /// Its language, style and text.
 fn draft(player: &Browser) -> Value {
     player.evaluate("['language', 'style', 'source'].map(name => document.querySelector(`[name=${name}]`).value)")
-}
-
-fn same_account(site: &Site, player: &Browser) -> Client {
-    site.stranger().with_token(player.cookies()[0]["value"].as_str().unwrap())
-}
-
-fn replace_all(player: &Browser, text: &str) {
-    player.type_in(SOURCE, &format!("{CONTROL}a"));
-    player.type_in(SOURCE, text);
 }
 
 fn upload(site: &Site, player: &Browser, name: &str, content: &[u8]) {

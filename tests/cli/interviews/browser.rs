@@ -1,17 +1,12 @@
 //! The whole path in Chromium. The first test is the walk-through of docs/interviews.md.
 
 use super::invitations::{MODE, invite};
-use crate::contest::browser::{SOURCE, join};
+use crate::contest::browser::{SOURCE, join, replace_all};
 use crate::contest::echo_course;
 use crate::contest::site::Site;
 use crate::contest::webdriver::{Browser, CONTROL, ENTER, TAB};
 use crate::course::Course;
 use serde_json::json;
-
-fn write(browser: &Browser, text: &str) {
-    browser.type_in(SOURCE, &format!("{CONTROL}a"));
-    browser.type_in(SOURCE, text);
-}
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
@@ -29,7 +24,7 @@ fn from_an_invitation_to_the_review() {
     let ann = Browser::open(&interviewer.text("#notices .secret").unwrap());
     ann.await_text("main", "Work on your own.");
     ann.click("option[value=c]");
-    write(&ann, &format!("int add(int a, int b) {{\n{TAB}int c = a + b;\nreturn c; }}{CONTROL}{ENTER}"));
+    replace_all(&ann, &format!("int add(int a, int b) {{\n{TAB}int c = a + b;\nreturn c; }}{CONTROL}{ENTER}"));
     ann.await_text("#trial", "accepted");
     assert_eq!(
         ann.evaluate("document.querySelector('[name=source]').value"),
@@ -44,9 +39,9 @@ fn from_an_invitation_to_the_review() {
     ann.await_text("h1", "Pairs that add up");
     ann.click("option[value=c]");
     ann.await_true("document.querySelector('[name=source]').value.includes('countPairs')");
-    write(&ann, &format!("long countPairs(int *a, int n, int t) {{ return 2; }}{CONTROL}{ENTER}"));
+    replace_all(&ann, &format!("long countPairs(int *a, int n, int t) {{ return 2; }}{CONTROL}{ENTER}"));
     ann.await_text("#latest", "wrong-answer");
-    write(
+    replace_all(
         &ann,
         "long countPairs(int *a, int n, int t) { long c = 0; while (n--) for (int j = 0; j < n; j++) c += a[n] + a[j] == t; return c; }",
     );

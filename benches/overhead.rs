@@ -3,15 +3,16 @@
 //! `cargo bench --bench overhead [-- CASES...]`. The contenders take turns, and each round's ratio is
 //! to that round's floor.
 
+#[path = "support/floor.rs"]
+mod floor;
 #[path = "support/median.rs"]
 mod median;
 mod support;
 
+use floor::{bare, judge};
 use median::median;
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 use support::Course;
 
 const COPY: &str = "#include <unistd.h>\nint main(void) { char b[64]; return write(1, b, read(0, b, sizeof b)) < 0; }";
@@ -21,7 +22,7 @@ const BUBBLEWRAP_CASES: usize = 200;
 fn main() {
     let mut sizes: Vec<usize> = std::env::args().filter_map(|word| word.parse().ok()).collect();
     if sizes.is_empty() {
-        sizes = vec![1000, 10_000];
+        sizes = vec![300, 10_000];
     }
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     println!("{:>7} {:>4}  {:12} {:>9} {:>7}", "cases", "jobs", "", "µs a case", "ratio");
@@ -68,32 +69,6 @@ fn compare(cases: usize, jobs: usize) {
         let ratio = median(times.iter().map(|round| round[index] / round[0]).collect());
         println!("{cases:7} {jobs:4}  {name:12} {:9.0} {ratio:7.2}", each * 1e6);
     }
-}
-
-/// Seconds from start to exit.
-fn judge(course: &Course, arguments: &[&str]) -> f64 {
-    let started = Instant::now();
-    let report = course.judge(arguments).output().unwrap().stdout;
-    let seconds = started.elapsed().as_secs_f64();
-    assert_eq!(support::results(&report)[0]["verdict"], "accepted");
-    seconds
-}
-
-/// Seconds a case.
-fn bare(cases: usize, jobs: usize, command: impl Fn() -> Command + Sync) -> f64 {
-    let run = |case: usize| {
-        let input = format!("{case}\n");
-        let mut child = command().env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        assert_eq!(child.wait_with_output().unwrap().stdout, input.as_bytes());
-    };
-    let started = Instant::now();
-    std::thread::scope(|scope| {
-        for first in 0..jobs {
-            scope.spawn(move || (first..cases).step_by(jobs).for_each(run));
-        }
-    });
-    started.elapsed().as_secs_f64() / cases as f64
 }
 
 fn bubblewrap(program: &Path) -> Command {

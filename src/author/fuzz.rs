@@ -75,8 +75,13 @@ impl Fuzzer<'_> {
     }
 
     fn judge_on(&self, cases: &[Case], tick: &(dyn Fn() + Sync)) -> RunResult {
-        run_jobs(self.judge, &[Job::new(self.challenge, cases, self.submission).until_failure()], self.threads, tick)
-            .remove(0)
+        run_jobs(
+            self.judge,
+            &[Job::new(self.challenge, cases, self.submission).until_failure().with_fast_path(self.judge)],
+            self.threads,
+            tick,
+        )
+        .remove(0)
     }
 
     /// A smaller input counts if it is valid, the reference answers it, and the program fails it in the same way.

@@ -61,6 +61,8 @@ pub struct Challenge {
     pub run_with: BTreeMap<String, String>,
     pub exit_status: ExitStatus,
     pub is_golf_dialect: bool,
+    /// Whether a function answer may get many cases in one process.
+    pub batch: bool,
     /// In bytes.
     pub par: Option<u64>,
     pub category: Option<String>,

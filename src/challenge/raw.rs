@@ -97,6 +97,8 @@ pub struct Challenge {
     pub exit_status: Option<ExitStatus>,
     /// With "golf", each language is as golfers expect it.
     pub dialect: Option<Dialect>,
+    /// Whether a function answer gets many cases in one process. By default, only with a signature.
+    pub batch: Option<bool>,
     /// The bytes of a good entry.
     #[schemars(with = "Option<u32>")]
     pub par: Option<Spanned<u32>>,
@@ -460,8 +462,8 @@ fn point_home(mistake: Diagnostic) -> Diagnostic {
     let key = mistake.message().strip_prefix("unknown key `").and_then(|rest| rest.strip_suffix('`'));
     let home = match key.unwrap_or_default() {
         "title" | "statement" | "signature" | "rank" | "compare" | "exit_status" | "styles" | "fields"
-        | "reference" | "limits" | "objective" | "validator" | "output_only" | "dialect" | "par" | "category"
-        | "start" | "end" | "cases" | "hidden_cases" => "above the first [table]",
+        | "reference" | "limits" | "objective" | "validator" | "output_only" | "dialect" | "batch" | "par"
+        | "category" | "start" | "end" | "cases" | "hidden_cases" => "above the first [table]",
         "time" | "wall" | "memory" | "processes" => "under [limits]",
         "input" | "input_file" | "no_input" | "output_file" => "under a [[case]]",
         "languages" | "max_bytes" | "other_programs" => "under [rules]",

@@ -117,6 +117,7 @@ pub fn load(file: &TomlFile, id: &str, origin: Origin, languages: &Languages) ->
         checker,
         exit_status: raw.exit_status.unwrap_or(if is_golf_dialect { ExitStatus::Any } else { ExitStatus::Zero }),
         is_golf_dialect,
+        batch: raw.batch.unwrap_or(raw.signature.is_some()),
         par: raw.par.map(|par| par.into_inner().into()),
         category: raw.category,
         start,

@@ -22,6 +22,8 @@ pub struct Settings {
     pub isolation: Option<Isolation>,
     /// Whether `check` passes over what has no toolchain here.
     pub allow_unavailable: bool,
+    /// Whether every case gets a process that was started for it.
+    pub fresh_starts: bool,
     /// For each leader of a board.
     #[serde(deserialize_with = "duration")]
     confirm_budget: Option<Duration>,

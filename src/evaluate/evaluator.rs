@@ -93,7 +93,8 @@ impl Evaluator {
 
     /// Runs and diagnoses a program that is not entered.
     pub fn try_out(&self, executor: &dyn Executor, submission: &Submission, cases: &[Case]) -> Scorecard {
-        let run = executor.run("trying", &[Job::new(&self.challenge, cases, submission)], false).remove(0);
+        let job = Job::new(&self.challenge, cases, submission).with_fast_path(executor.judge());
+        let run = executor.run("trying", &[job], false).remove(0);
         let mut card = Scorecard::new(SubmissionInfo::of(submission, None), run);
         card.score = score::by_groups(&[], &card.run.cases);
         self.diagnose(executor, cases, &mut [&mut card]);
@@ -159,8 +160,10 @@ impl Evaluator {
                 unknown.push((at, program, new_cases));
             }
         }
-        let jobs: Vec<Job> =
-            unknown.iter().map(|(_, program, cases)| Job::new(&self.challenge, cases, program)).collect();
+        let jobs: Vec<Job> = unknown
+            .iter()
+            .map(|(_, program, cases)| Job::new(&self.challenge, cases, program).with_fast_path(executor.judge()))
+            .collect();
         for ((pitfall, _, cases), run) in unknown.iter().zip(executor.run("diagnosing", &jobs, false)) {
             let results = cases.iter().zip(&run.cases).filter(|_| run.verdict.is_earned() && !run.maybe_starved);
             lock(&self.pitfall_outputs)
@@ -220,7 +223,9 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
     let mut jobs = Vec::new();
     for (&Task { evaluator, submission, step, .. }, cases) in tasks.iter().zip(&lists) {
         let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
-        jobs.push(Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) });
+        let job = Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) };
+        let is_for_verdicts = matches!(step, Step::Judge | Step::Confirm { .. });
+        jobs.push(if is_for_verdicts { job.with_fast_path(executor.judge()) } else { job });
     }
     let stage = match tasks.first().map(|task| task.step) {
         Some(Step::Confirm { .. }) => "confirming the leaders",

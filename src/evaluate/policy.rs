@@ -138,8 +138,8 @@ impl Policy {
             (None, _) => 0,
             (_, None) if self.runs.is_some() => most,
             (_, None) => FIXED_CASE_RUNS.div_ceil(card.run.total),
-            (Some(Lead::Overall), Some(budget)) => fitting(budget, pass_time(card)),
-            (Some(Lead::Minor), Some(budget)) => fitting(budget / MINOR_LEAD_SHARE, pass_time(card)),
+            (Some(Lead::Overall), Some(budget)) => fitting(budget, confirming_time(card)),
+            (Some(Lead::Minor), Some(budget)) => fitting(budget / MINOR_LEAD_SHARE, confirming_time(card)),
         };
         wanted.min(most).min(most_passes)
     }
@@ -164,7 +164,8 @@ impl Policy {
     /// As much of a step as is run in one go.
     pub fn first_part(&self, step: Step, card: &Scorecard) -> Step {
         let Step::Confirm { passes, is_leader } = step else { return step };
-        let most = if self.is_live { card.confirmed + fitting(LIVE_CONFIRM_PART, pass_time(card)) } else { passes };
+        let most =
+            if self.is_live { card.confirmed + fitting(LIVE_CONFIRM_PART, confirming_time(card)) } else { passes };
         Step::Confirm { passes: passes.min(most), is_leader }
     }
 
@@ -194,6 +195,13 @@ pub fn neighbours<'a, Id: Ord>(
     below.into_iter().max().into_iter().chain(above.into_iter().min()).map(|(_, id)| id).collect()
 }
 
+/// Of a pass that may take a fast path.
+fn confirming_time(card: &Scorecard) -> Duration {
+    let saved = Duration::from_micros(card.run.saved.0.min(card.timing.figures.wall.0));
+    pass_time(card) - saved
+}
+
+/// Of a pass in which every case starts afresh.
 fn pass_time(card: &Scorecard) -> Duration {
     Duration::from_micros(card.timing.figures.wall.0) + CASE_OVERHEAD * card.run.total as u32
 }

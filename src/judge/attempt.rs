@@ -1,7 +1,8 @@
 //! One job under way. Any number of threads can work on it, and the result is the one that a single
 //! thread, going in order, would have got.
 
-use super::kind::{self, CaseOutcome};
+use super::fast_path::{FastPath, Place, Way};
+use super::kind::{self, CaseOutcome, RunKind};
 use super::runner::Program;
 use super::{Job, Judge, Refusal};
 use crate::challenge::{Case, Challenge, ExitStatus, Expectation};
@@ -11,6 +12,7 @@ use crate::verdict::Verdict;
 use crate::{score, sync::lock};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 
@@ -18,9 +20,15 @@ const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 /// each kind (visible, hidden) keep their evidence, and this many passing ones their stderr.
 const CASES_WITH_EVIDENCE: usize = 50;
 
+/// A failure on a fast path is overturned only if so many fresh starts all pass. Only one ever is, since the rest of
+/// the job then starts afresh. Together, that adds at most 15% to a guesser's chance of passing a job.
+const RECHECKS: usize = 3;
+
 pub struct Attempt<'a> {
     judge: &'a Judge,
     job: Job<'a>,
+    /// Where each pass over the cases begins, and the last one ends.
+    pass_starts: Vec<usize>,
     program: OnceLock<Result<Program, Refusal>>,
     log: Mutex<CaseLog<'a>>,
 }
@@ -30,6 +38,9 @@ struct CaseLog<'a> {
     /// One for each case that a thread has taken.
     results: Vec<CaseResult>,
     failures: usize,
+    /// A fast path has failed a case that fresh starts pass.
+    needs_fresh_starts: bool,
+    saved: Duration,
     /// Of those failures.
     starved: usize,
     timeouts: HashMap<Option<&'a str>, usize>,
@@ -39,7 +50,9 @@ struct CaseLog<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(judge: &'a Judge, job: Job<'a>) -> Self {
-        Self { judge, job, program: OnceLock::new(), log: Mutex::default() }
+        let is_first_again = |at: &usize| job.cases.get(*at).is_none_or(|case| case.name == job.cases[0].name);
+        let pass_starts = (0..=job.cases.len()).filter(is_first_again).collect();
+        Self { judge, job, pass_starts, program: OnceLock::new(), log: Mutex::default() }
     }
 
     /// How many cases nobody has taken yet.
@@ -53,21 +66,51 @@ impl<'a> Attempt<'a> {
 
     /// Runs cases until none is left, and calls `tick` for each.
     pub fn work(&self, tick: &(dyn Fn() + Sync)) {
-        let mut kind = self.program().as_ref().ok().map(|program| kind::start(self.judge, self.job, program));
+        let program = self.program().as_ref().ok();
+        let mut kind = program.map(|program| kind::start(self.judge, self.job, program));
+        let mut fast_path = program.and_then(|program| {
+            FastPath::new(self.judge, &self.job, program, kind::sandbox_limits(&self.job, program))
+        });
         while let Some((index, is_skipped)) = self.take_case() {
             if let Some(kind) = kind.as_mut().filter(|_| !is_skipped) {
-                let case = &self.job.cases[index];
-                let outcome = kind.run(case).unwrap_or_else(|error| CaseOutcome {
-                    result: CaseResult {
-                        message: Some(error.to_string()),
-                        ..CaseResult::not_run(case, Verdict::JudgeError)
-                    },
-                    maybe_starved: false,
-                });
-                lock(&self.log).record(index, case, outcome);
+                let outcome = self.run_checked(&mut **kind, fast_path.as_mut(), index);
+                lock(&self.log).record(index, &self.job.cases[index], outcome);
             }
             tick();
         }
+        lock(&self.log).saved += fast_path.map(|fast_path| fast_path.saved()).unwrap_or_default();
+    }
+
+    /// Runs a case on the fast path if it can, and leaves a failure there to fresh starts.
+    fn run_checked(&self, kind: &mut dyn RunKind, fast_path: Option<&mut FastPath>, index: usize) -> CaseOutcome {
+        let case = &self.job.cases[index];
+        let Some(fast_path) = fast_path.filter(|_| !lock(&self.log).needs_fresh_starts) else {
+            return run(kind, case, None);
+        };
+        let pass = self.pass_starts.partition_point(|&start| start <= index);
+        let place = Place { pass, cases_left: self.pass_starts[pass] - index };
+        let mut outcome = run(kind, case, Some(fast_path.for_case(case, place)));
+        // A figure from a checker may rest on how long the program thought that it had.
+        let has_credit = outcome.result.credit.is_some();
+        lock(&self.log).needs_fresh_starts |= has_credit;
+        let has_failed_already = || lock(&self.log).failures > 0;
+        match fast_path.taken {
+            Way::Fresh => return outcome,
+            _ if has_credit => return run(kind, case, None),
+            _ if outcome.result.is_accepted() => return outcome,
+            // Nothing of another case is in a copy, so a fresh start would only print the same.
+            Way::Copy if outcome.has_exited_normally && has_failed_already() => return outcome,
+            Way::Copy | Way::Batch => {}
+        }
+        for _ in 0..RECHECKS {
+            outcome = run(kind, case, None);
+            if !outcome.result.is_accepted() {
+                return outcome;
+            }
+        }
+        tracing::debug!("{}: only a fresh start passes \"{}\"", self.job.submission.path, case.name);
+        lock(&self.log).needs_fresh_starts = true;
+        outcome
     }
 
     /// Cases are taken in order, so the time-outs recorded so far are all earlier ones.
@@ -89,6 +132,7 @@ impl<'a> Attempt<'a> {
             self.program().as_ref().map(|program| program.toolchain.clone()).or_else(|_| judge.toolchain(language));
         let version = toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty());
         let mut run = RunResult::of(log.results, Machine { toolchain: version, ..Machine::new(judge.isolation) });
+        run.saved = log.saved.into();
         run.maybe_starved = log.starved > 0 && (log.starved == log.failures || !job.stops_at_failure);
         if let Some(refusal) = self.program().as_ref().err().cloned().or_else(|| fault_in(&run, job.challenge)) {
             run.verdict = refusal.verdict;
@@ -117,6 +161,14 @@ impl<'a> Attempt<'a> {
     }
 }
 
+fn run(kind: &mut dyn RunKind, case: &Case, fast_path: Option<&mut FastPath>) -> CaseOutcome {
+    kind.run(case, fast_path).unwrap_or_else(|error| CaseOutcome {
+        result: CaseResult { message: Some(error.to_string()), ..CaseResult::not_run(case, Verdict::JudgeError) },
+        maybe_starved: false,
+        has_exited_normally: false,
+    })
+}
+
 /// A case that could not be judged decides the verdict, wherever it stands.
 fn fault_in(run: &RunResult, challenge: &Challenge) -> Option<Refusal> {
     let case = run.cases.iter().find(|case| case.verdict == Verdict::JudgeError)?;
@@ -130,7 +182,7 @@ fn fault_in(run: &RunResult, challenge: &Challenge) -> Option<Refusal> {
 }
 
 impl<'a> CaseLog<'a> {
-    fn record(&mut self, index: usize, case: &'a Case, CaseOutcome { result, maybe_starved }: CaseOutcome) {
+    fn record(&mut self, index: usize, case: &'a Case, CaseOutcome { result, maybe_starved, .. }: CaseOutcome) {
         self.failures += usize::from(!result.is_accepted());
         self.starved += usize::from(maybe_starved);
         if result.verdict == Verdict::TimeLimit {

@@ -83,7 +83,9 @@ impl Judge {
             None => add_files(&mut files, [&source].into_iter().chain(support)),
         }
         add_files(&mut files, &submission.companions);
-        let mut program = Program { source_name, ..self.program(runs_as, files, with_lists(&command, submission))? };
+        let can_batch = wrapper.is_some_and(|wrapper| wrapper.batch);
+        let mut program =
+            Program { source_name, can_batch, ..self.program(runs_as, files, with_lists(&command, submission))? };
         surroundings::add(&mut program, submission);
         if !compile.is_empty() {
             let built =
@@ -149,6 +151,7 @@ impl Judge {
             env: Vec::new(),
             piped_source: None,
             data: Vec::new(),
+            can_batch: false,
         })
     }
 

@@ -5,6 +5,7 @@ mod attempt;
 mod build;
 mod checker;
 mod decide;
+mod fast_path;
 mod generator;
 mod kind;
 mod parallel;
@@ -47,15 +48,29 @@ pub struct Job<'a> {
     pub cases: &'a [Case],
     pub submission: &'a Submission,
     pub stops_at_failure: bool,
+    /// Not where its times are the point.
+    pub may_take_fast_path: bool,
 }
 
 impl<'a> Job<'a> {
     pub fn new(challenge: &'a Challenge, cases: &'a [Case], submission: &'a Submission) -> Self {
-        Self { challenge, limits: challenge.limits, cases, submission, stops_at_failure: false }
+        Self {
+            challenge,
+            limits: challenge.limits,
+            cases,
+            submission,
+            stops_at_failure: false,
+            may_take_fast_path: false,
+        }
     }
 
     pub fn until_failure(self) -> Self {
         Self { stops_at_failure: true, ..self }
+    }
+
+    /// For a job that is run for its verdicts.
+    pub fn with_fast_path(self, judge: &Judge) -> Self {
+        Self { may_take_fast_path: !judge.course.settings.fresh_starts, ..self }
     }
 
     pub fn with_times_multiplied(self, factor: u32) -> Self {

@@ -28,6 +28,8 @@ pub struct Program {
     pub piped_source: Option<Arc<[u8]>>,
     /// Placed in its scratch folder for each case.
     pub data: Vec<File>,
+    /// Its wrapper can take case after case.
+    pub can_batch: bool,
 }
 
 pub struct Runner {

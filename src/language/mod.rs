@@ -77,6 +77,9 @@ pub struct Wrapper {
     #[serde(default)]
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// It can take case after case in one process.
+    #[serde(default)]
+    pub batch: bool,
     #[serde(skip)]
     pub support_files: Vec<File>,
 }

@@ -23,6 +23,7 @@ pub struct JobSpec {
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
     pub cases: Payload,
     pub stops_at_failure: bool,
+    pub may_take_fast_path: bool,
     /// With its language's id.
     submission: Submission<String>,
 }
@@ -36,6 +37,7 @@ impl JobSpec {
             limits: job.limits,
             cases,
             stops_at_failure: job.stops_at_failure,
+            may_take_fast_path: job.may_take_fast_path,
             submission: job.submission.clone().with_language(job.submission.language.id.clone()),
         }
     }
@@ -63,6 +65,7 @@ struct JobResult {
     verdict: Verdict,
     message: Option<String>,
     maybe_starved: bool,
+    saved: Time,
     cases: Vec<CaseReply>,
     isolation: Isolation,
     toolchain: Option<String>,
@@ -100,7 +103,7 @@ impl From<EvidenceReply> for Box<Evidence> {
     }
 }
 
-pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine, .. }: RunResult) -> Vec<u8> {
+pub fn write_result(RunResult { verdict, message, maybe_starved, saved, cases, machine, .. }: RunResult) -> Vec<u8> {
     let Machine { isolation, toolchain, worker, class, startup, was_shared } = machine;
     let reply = |case: CaseResult| {
         CaseReply(case.verdict, case.figures, case.credit, case.message, case.evidence.map(Into::into), case.mistakes)
@@ -110,6 +113,7 @@ pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine,
         verdict,
         message,
         maybe_starved,
+        saved,
         cases,
         isolation,
         toolchain,
@@ -121,8 +125,19 @@ pub fn write_result(RunResult { verdict, message, maybe_starved, cases, machine,
 }
 
 pub fn read_result(bytes: &[u8], job: &Job) -> Result<RunResult> {
-    let JobResult { verdict, message, maybe_starved, cases, isolation, toolchain, worker, class, startup, was_shared } =
-        postcard::from_bytes(bytes)?;
+    let JobResult {
+        verdict,
+        message,
+        maybe_starved,
+        saved,
+        cases,
+        isolation,
+        toolchain,
+        worker,
+        class,
+        startup,
+        was_shared,
+    } = postcard::from_bytes(bytes)?;
     let result = |(case, CaseReply(verdict, figures, credit, message, evidence, mistakes))| CaseResult {
         figures,
         credit,
@@ -136,6 +151,7 @@ pub fn read_result(bytes: &[u8], job: &Job) -> Result<RunResult> {
         verdict,
         message,
         maybe_starved,
+        saved,
         ..RunResult::of(job.cases.iter().zip(cases).map(result).collect(), machine)
     })
 }

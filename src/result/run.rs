@@ -21,6 +21,8 @@ pub struct RunResult {
     pub machine: Machine,
     /// A busy machine may have cost it a case, by wall time.
     pub maybe_starved: bool,
+    /// How much of its wall time is start-up that a fast path did not have to spend.
+    pub saved: Time,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +103,7 @@ impl RunResult {
             cases,
             machine,
             maybe_starved: false,
+            saved: Time::default(),
         }
     }
 

@@ -76,6 +76,27 @@ pub struct Invocation<'a> {
     pub files: &'a [File],
     /// The files and folders of the scratch folder to bring back.
     pub products: &'a [&'a str],
+    pub start: Start,
+}
+
+/// Where a run's process comes from. A session keeps to one way, and isolation `none` has only the first.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum Start {
+    #[default]
+    Fresh,
+    /// It is forked from an original, which is held at its first step that a run could tell from another.
+    Copy(Reuse),
+    /// One process takes run after run. docs/languages.md has its side of that.
+    Batch(Reuse),
+}
+
+/// The figures of such a run leave the start-up out. It is [`Ending::NotStarted`] if the program cannot be run this way.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Reuse {
+    /// The process that has served so far is not to be used.
+    pub needs_new_process: bool,
+    /// In place of the session's time and memory, for the start-up and for the run alike.
+    pub limits: Limits,
 }
 
 /// What a program's stdin and stdout are.
@@ -121,6 +142,14 @@ pub struct Usage {
     pub was_idle: bool,
     /// It was refused a process or a thread.
     pub met_process_limit: bool,
+    /// Of an original or a batch's process, if this run started one.
+    pub startup: Option<Times>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Times {
+    pub cpu: Duration,
+    pub wall: Duration,
 }
 
 /// The facts of one run. `stdout` is whole unless the ending is `Stopped`; a long `stderr` loses its middle.

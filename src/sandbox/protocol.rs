@@ -2,7 +2,7 @@
 //!
 //! Bulk bytes follow their message raw, so that the helper can stream them and stay small.
 
-use super::{Ending, Isolation, Limits, Links, Usage, View};
+use super::{Ending, Isolation, Limits, Links, Start, Usage, View};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -27,6 +27,7 @@ pub struct Request {
     pub streams: StreamKind,
     pub files: Vec<(String, u64)>,
     pub products: Vec<String>,
+    pub start: Start,
 }
 
 /// [`super::Streams`], whose descriptors go by the control socket.

@@ -77,6 +77,7 @@ impl Session {
             },
             files: names_and_sizes(invocation.files),
             products: invocation.products.iter().map(ToString::to_string).collect(),
+            start: invocation.start,
         };
         let mut helper = self.take_helper()?;
         if let Streams::Given(ends) = invocation.streams {

@@ -163,6 +163,9 @@ mod linux {
         }
     }
 
+    /// What a task stops with after [`resume_until_call`].
+    pub const CALL_ENTERED_OR_LEFT: c_int = libc::SIGTRAP | 0x80;
+
     pub enum WaitEvent {
         Ended,
         /// The signal, with any ptrace event in the second byte.
@@ -216,6 +219,10 @@ mod linux {
 
     pub fn resume(task: i32, signal: c_int) -> io::Result<()> {
         ptrace(libc::PTRACE_CONT as _, task, 0, signal as usize)
+    }
+
+    pub fn write_word(task: i32, address: u64, word: [u8; 8]) -> io::Result<()> {
+        ptrace(libc::PTRACE_POKEDATA as _, task, address as usize, usize::from_ne_bytes(word))
     }
 
     /// Like [`resume`], but the task stops again when it next enters or leaves a system call.
@@ -275,6 +282,21 @@ mod linux {
         pub fn argument(mut self, index: usize) -> u64 {
             *self.argument_mut(index)
         }
+
+        /// Of a task that is leaving the call.
+        pub fn result(&self) -> io::Result<u64> {
+            match self.result_register() as i64 {
+                error @ -4095..0 => Err(io::Error::from_raw_os_error(-error as i32)),
+                value => Ok(value as u64),
+            }
+        }
+
+        /// The registers with which a task that has left a call goes back, and makes this one.
+        pub fn again(mut self, number: c_long, arguments: &[u64]) -> Self {
+            self.rewind(number);
+            arguments.iter().enumerate().for_each(|(index, &value)| *self.argument_mut(index) = value);
+            self
+        }
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -285,6 +307,16 @@ mod linux {
 
         pub fn stack_pointer(&self) -> u64 {
             self.registers.rsp
+        }
+
+        fn result_register(&self) -> u64 {
+            self.registers.rax
+        }
+
+        fn rewind(&mut self, number: c_long) {
+            self.registers.rip -= 2;
+            self.registers.rax = number as u64;
+            self.registers.orig_rax = u64::MAX;
         }
 
         pub fn argument_mut(&mut self, index: usize) -> &mut u64 {
@@ -310,6 +342,15 @@ mod linux {
 
         pub fn stack_pointer(&self) -> u64 {
             self.registers.sp
+        }
+
+        fn result_register(&self) -> u64 {
+            self.registers.regs[0]
+        }
+
+        fn rewind(&mut self, number: c_long) {
+            self.registers.pc -= 4;
+            self.registers.regs[8] = number as u64;
         }
 
         pub fn argument_mut(&mut self, index: usize) -> &mut u64 {

@@ -25,6 +25,8 @@ struct StoredCard {
     visible: Option<Figures>,
     #[serde(default)]
     maybe_starved: bool,
+    #[serde(default)]
+    saved_ms: Time,
     isolation: Isolation,
     toolchain: Option<String>,
     worker: Option<String>,
@@ -66,7 +68,7 @@ struct StoredCase {
 pub fn to_columns(card: Scorecard) -> [String; 2] {
     let Scorecard { submission, run, score, reach, timing, confirmed, flaky, diagnosis, .. } = card;
     let SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, .. } = submission;
-    let RunResult { verdict, message, passed, total, visible_figures, cases, machine, maybe_starved, .. } = run;
+    let RunResult { verdict, message, passed, total, visible_figures, cases, machine, maybe_starved, saved: saved_ms, .. } = run;
     let Machine { isolation, toolchain, worker, .. } = machine;
     let Score { earned: score, possible: max_score, groups, objective, value } = score;
     let Timing { figures: Figures { cpu: cpu_ms, wall: wall_ms, memory_kib }, samples, startup: startup_ms, class, .. } = timing;
@@ -75,7 +77,7 @@ pub fn to_columns(card: Scorecard) -> [String; 2] {
     });
     let card = StoredCard {
         author, path, language, style, bytes, chars, bytes_note, suspicion, verdict, message, passed, total,
-        visible: Some(visible_figures), maybe_starved, isolation, toolchain, worker, score, max_score, groups,
+        visible: Some(visible_figures), maybe_starved, saved_ms, isolation, toolchain, worker, score, max_score, groups,
         objective, value, reach, cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
     };
     [to_json(&card), to_json(&cases.collect::<Vec<_>>())]
@@ -85,7 +87,7 @@ pub fn to_columns(card: Scorecard) -> [String; 2] {
 pub fn from_columns(card: &str, cases: Option<&str>) -> Result<Scorecard> {
     let StoredCard {
         author, path, language, style, bytes, chars, bytes_note, suspicion, verdict, message, passed, total,
-        visible, maybe_starved, isolation, toolchain, worker, score, max_score, groups,
+        visible, maybe_starved, saved_ms, isolation, toolchain, worker, score, max_score, groups,
         objective, value, reach, cpu_ms, wall_ms, memory_kib, samples, startup_ms, class, confirmed, flaky, diagnosis, cases: [],
     } = from_json(card)?;
     let cases = from_json::<Vec<_>>(cases.unwrap_or("[]"))?.into_iter();
@@ -97,7 +99,7 @@ pub fn from_columns(card: &str, cases: Option<&str>) -> Result<Scorecard> {
     let figures = Figures { cpu: cpu_ms, wall: wall_ms, memory_kib };
     Ok(Scorecard {
         submission: SubmissionInfo { author, path, language, style, bytes, chars, bytes_note, suspicion, submitted_at: None },
-        run: RunResult { verdict, message, passed, total, visible_figures, maybe_starved, ..run },
+        run: RunResult { verdict, message, passed, total, visible_figures, maybe_starved, saved: saved_ms, ..run },
         score: Score { earned: score, possible: max_score, groups, objective, value },
         timing: Timing { figures, samples, startup: startup_ms, class, untimed: false },
         reach, confirmed, flaky, diagnosis, is_cached: false, disqualified: None, award: None,

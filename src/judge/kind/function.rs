@@ -1,17 +1,18 @@
 //! A function answer, called by its language's wrapper. docs/languages.md has what the two say to each other.
 
-use super::batch::{Batch, fields, without_final_newline};
+use super::standard::{Standard, fields, without_final_newline};
 use super::{CaseOutcome, RunKind};
+use crate::judge::fast_path::FastPath;
 use crate::signature::wire::RETURNED;
 use crate::{challenge::Case, judge::Error, sandbox::Invocation, style::Style};
 
-pub struct FunctionCall<'a>(pub Batch<'a>);
+pub struct FunctionCall<'a>(pub Standard<'a>);
 
 impl RunKind for FunctionCall<'_> {
-    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error> {
+    fn run(&mut self, case: &Case, fast_path: Option<&mut FastPath>) -> Result<CaseOutcome, Error> {
         let input = case.input.read()?;
         let lines = argument_lines(self.0.job.submission.style, &input, &self.0.job.challenge.fields);
-        let mut run = self.0.execute(Invocation { stdin: lines.as_bytes(), ..Invocation::default() })?;
+        let mut run = self.0.execute(Invocation { stdin: lines.as_bytes(), ..Invocation::default() }, fast_path)?;
         run.stdout = answer(run.stdout);
         self.0.assess(case, &input, &run, None)
     }

@@ -4,11 +4,12 @@
 //! to the pipes: nobody gets a broken pipe, and the interactor sees the end of its input only once the
 //! submission's end has been noted.
 
-use super::batch::Batch;
+use super::standard::Standard;
 use super::transcript::Transcript;
 use super::{CaseOutcome, Pass};
 use crate::challenge::{Case, Checker, ExitStatus};
 use crate::judge::checker::Review;
+use crate::judge::fast_path::FastPath;
 use crate::judge::protocol::{Call, NextPass, Reply};
 use crate::judge::runner::Runner;
 use crate::judge::{Error, decide};
@@ -22,7 +23,7 @@ use std::{fs, io, thread};
 const FLUSH_HINT: &str = "; it was waiting, and so was the interactor: flush the output after each line";
 
 pub struct Interactive<'a> {
-    pub batch: Batch<'a>,
+    pub standard: Standard<'a>,
     pub checker: &'a Checker,
 }
 
@@ -49,9 +50,10 @@ impl Pass for Interactive<'_> {
         case: &Case,
         input: &[u8],
         feedback: &[File],
+        _: Option<&mut FastPath>,
     ) -> Result<(CaseOutcome, Option<NextPass>), Error> {
-        let Self { batch, checker } = self;
-        let answer = batch.expected(case)?;
+        let Self { standard, checker } = self;
+        let answer = standard.expected(case)?;
         let call = Call {
             checker,
             args: case.compare_args.as_deref().unwrap_or(&checker.args),
@@ -60,17 +62,17 @@ impl Pass for Interactive<'_> {
             output: &[],
             feedback,
         };
-        let limits = batch.job.limits;
+        let limits = standard.job.limits;
         let mut sides = Sides {
-            submission: &mut batch.runner,
-            interactor: batch.checker.runner(checker)?,
-            data: &batch.program.data,
+            submission: &mut standard.runner,
+            interactor: standard.checker.runner(checker)?,
+            data: &standard.program.data,
             call,
             limits,
-            exit_status: batch.job.challenge.exit_status,
+            exit_status: standard.job.challenge.exit_status,
         };
         let mut last = None;
-        let mut run = batch.judge.run_case(|| {
+        let mut run = standard.judge.run_case(|| {
             let transcript = (!case.hidden || case.has_full_feedback).then(Transcript::default);
             let mut heard = sides.converse(transcript.as_ref())?;
             if transcript.as_ref().is_some_and(Transcript::is_full) {
@@ -80,7 +82,7 @@ impl Pass for Interactive<'_> {
             Ok(heard.submission)
         })?;
         let (interactor, was_interactor_first, transcript) = last.expect("it has run");
-        let reply = batch.checker.read(&call, &interactor);
+        let reply = standard.checker.read(&call, &interactor);
         if is_for_the_interactor(&run, &interactor, &reply, was_interactor_first) {
             let usage = Usage {
                 cpu: run.usage.cpu.min(limits.cpu),
@@ -90,12 +92,13 @@ impl Pass for Interactive<'_> {
             };
             run = Execution { ending: Ending::Exited(0), usage, ..run };
         }
-        let (mut outcome, next) = batch.conclude(case, input, &answer, &run, |output_checker| match output_checker
-            .weigh(case, checker, reply)
-        {
-            Err(_) if case.is_only_run => Ok(Review::wrong("the interactor does not take this input".into())),
-            review => review,
-        })?;
+        let (mut outcome, next) =
+            standard.conclude(case, input, &answer, &run, |output_checker| {
+                match output_checker.weigh(case, checker, reply) {
+                    Err(_) if case.is_only_run => Ok(Review::wrong("the interactor does not take this input".into())),
+                    review => review,
+                }
+            })?;
         let result = &mut outcome.result;
         // There is no one output to find a mistake in.
         result.mistakes = None;

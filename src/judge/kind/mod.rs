@@ -1,33 +1,36 @@
 //! The ways to run a case, a file for each.
 
-mod batch;
 mod function;
 mod interactive;
 mod multi_pass;
 mod output_only;
+mod standard;
 mod transcript;
 mod typed;
 
+use super::fast_path::FastPath;
 use super::protocol::NextPass;
 use super::runner::Program;
 use super::{Error, Job, Judge};
 use crate::challenge::Case;
 use crate::result::CaseResult;
-use crate::{language::TEXT, sandbox::File, style::Style};
+use crate::{language::TEXT, sandbox::File, sandbox::Limits, style::Style};
 use multi_pass::MultiPass;
 
 #[cfg(feature = "server")]
-pub use {batch::fields, batch::without_final_newline, function::integer};
+pub use {function::integer, standard::fields, standard::without_final_newline};
 
 pub struct CaseOutcome {
     pub result: CaseResult,
     /// It met the wall limit, and may have been waiting for a core.
     pub maybe_starved: bool,
+    pub has_exited_normally: bool,
 }
 
 /// One thread's way through a job's cases. It keeps its sandboxes from one case to the next.
 pub trait RunKind {
-    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error>;
+    /// Without a fast path, the program is started afresh.
+    fn run(&mut self, case: &Case, fast_path: Option<&mut FastPath>) -> Result<CaseOutcome, Error>;
 }
 
 /// A kind of run that a checker can ask to have again, on another input.
@@ -38,21 +41,29 @@ trait Pass {
         case: &Case,
         input: &[u8],
         feedback: &[File],
+        fast_path: Option<&mut FastPath>,
     ) -> Result<(CaseOutcome, Option<NextPass>), Error>;
 }
 
+pub fn sandbox_limits(job: &Job, program: &Program) -> Limits {
+    let limits = program.language.limits(job.limits);
+    let is_typed = job.submission.style == Style::Fn && job.challenge.signature.is_some();
+    if is_typed { typed::sandbox_limits(limits) } else { limits }
+}
+
 pub fn start<'a>(judge: &'a Judge, job: Job<'a>, program: &'a Program) -> Box<dyn RunKind + 'a> {
+    let limits = sandbox_limits(&job, program);
     let job = Job { limits: program.language.limits(job.limits), ..job };
-    let batch = || batch::Batch::new(judge, job, program, job.limits);
+    let standard = || standard::Standard::new(judge, job, program, job.limits);
     let checker = job.challenge.checker.as_ref();
     let most = checker.map_or(1, |checker| checker.passes);
     if let Some(checker) = checker.filter(|checker| checker.is_interactor && !job.submission.runs_its_tests()) {
-        return Box::new(MultiPass { pass: interactive::Interactive { batch: batch(), checker }, most });
+        return Box::new(MultiPass { pass: interactive::Interactive { standard: standard(), checker }, most });
     }
     match (job.submission.style, &job.challenge.signature) {
-        _ if job.submission.language.id == TEXT => Box::new(output_only::OutputOnly(batch())),
-        (Style::Stdin | Style::Args, _) => Box::new(MultiPass { pass: batch(), most }),
-        (Style::Fn, Some(signature)) => Box::new(typed::TypedCall::new(judge, job, program, signature)),
-        (Style::Fn | Style::Fnstr, _) => Box::new(function::FunctionCall(batch())),
+        _ if job.submission.language.id == TEXT => Box::new(output_only::OutputOnly(standard())),
+        (Style::Stdin | Style::Args, _) => Box::new(MultiPass { pass: standard(), most }),
+        (Style::Fn, Some(signature)) => Box::new(typed::TypedCall::new(judge, job, program, signature, limits)),
+        (Style::Fn | Style::Fnstr, _) => Box::new(function::FunctionCall(standard())),
     }
 }

@@ -4,6 +4,7 @@
 use super::{CaseOutcome, Pass, RunKind};
 use crate::challenge::Case;
 use crate::judge::Error;
+use crate::judge::fast_path::FastPath;
 use crate::judge::protocol::NextPass;
 use crate::sandbox::Fault;
 
@@ -13,8 +14,8 @@ pub struct MultiPass<P> {
 }
 
 impl<P: Pass> RunKind for MultiPass<P> {
-    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error> {
-        let (mut outcome, mut next) = self.pass.run_pass(case, &case.input.read()?, &[])?;
+    fn run(&mut self, case: &Case, fast_path: Option<&mut FastPath>) -> Result<CaseOutcome, Error> {
+        let (mut outcome, mut next) = self.pass.run_pass(case, &case.input.read()?, &[], fast_path)?;
         let mut number = 1;
         while let Some(NextPass { input, feedback }) = next {
             number += 1;
@@ -22,7 +23,7 @@ impl<P: Pass> RunKind for MultiPass<P> {
                 return Err(Fault(format!("the checker asks for pass {number}, and `passes` is {}", self.most)).into());
             }
             let before = outcome.result.figures;
-            (outcome, next) = self.pass.run_pass(case, &input, &feedback)?;
+            (outcome, next) = self.pass.run_pass(case, &input, &feedback, None)?;
             outcome.result.figures = outcome.result.figures.max(before);
         }
         if let Some(message) = outcome.result.message.as_mut().filter(|_| self.most > 1 && !case.is_only_run) {

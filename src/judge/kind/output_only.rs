@@ -1,14 +1,15 @@
 //! Nothing is run: the submission holds each case's output.
 
-use super::batch::Batch;
+use super::standard::Standard;
 use super::{CaseOutcome, RunKind};
+use crate::judge::fast_path::FastPath;
 use crate::sandbox::{Breach, Ending, Execution, Usage};
 use crate::{challenge::Case, judge::Error, text};
 
-pub struct OutputOnly<'a>(pub Batch<'a>);
+pub struct OutputOnly<'a>(pub Standard<'a>);
 
 impl RunKind for OutputOnly<'_> {
-    fn run(&mut self, case: &Case) -> Result<CaseOutcome, Error> {
+    fn run(&mut self, case: &Case, _: Option<&mut FastPath>) -> Result<CaseOutcome, Error> {
         let file = self.0.program.files.iter().find(|file| file.name == case.name);
         let saved = file.map_or(&[][..], |file| &file.content);
         let stdout = text::decode(saved).map_or_else(|_| saved.into(), String::into_bytes);

@@ -6,7 +6,7 @@ const { createRequire } = require("module");
 const { dirname } = require("path");
 const { Script } = require("vm");
 // The answer shares the global object, and may assign to any of these.
-const { BigInt, Buffer, Map, Math, Number, Promise, RegExp, Set, String, Symbol, process } = globalThis;
+const { BigInt, Buffer, Map, Math, Number, Promise, RegExp, Set, String, Symbol, process, setImmediate } = globalThis;
 
 const MARKER = "\0returned\0";
 const GUESSED = "underpar: cannot tell which function is the answer, so the last of these is called";
@@ -18,6 +18,19 @@ const LEADING_BLANK = new RegExp(`^${BLANK}`);
 const FUNCTION = new RegExp(String.raw`^(?:async\s+)?function\b[\s*]*(${NAME})?`, "u");
 const DECLARATION = /^(?:var|let|const)\b/;
 const ASSIGNMENT = new RegExp(String.raw`^(?:(?:var|let|const)\s+)?(${NAME})\s*=(?![=>])`, "u");
+
+/** How the answer is run and gets its input: here for one case, and in a batch for many. */
+const driver = process.env.UNDERPAR_BATCH
+  ? require(require.resolve("./underpar-batch.js"))
+  : {
+      compile: (/** @type {string} */ code, /** @type {string} */ filename) => {
+        const script = new Script(code, { filename });
+        return () => script.runInThisContext();
+      },
+      lookUp: (/** @type {string} */ code) => new Script(code).runInThisContext(),
+      nextInput: () => readFileSync(0, "latin1"),
+      canGoOn: () => false,
+    };
 
 /** @param {string} line */
 function argument(line) {
@@ -83,13 +96,14 @@ function split(source) {
 
 /** @typedef {{name?: string, code: string, value?: unknown}} Part */
 
-/** Runs the answer, and gives its parts with their values. @param {string} path @returns {Part[]} */
-function run(path) {
+/** @type {{parts: Part[], script: string} | undefined} */
+let parsed;
+
+/** Gives the answer's parts, and a script that keeps the values of those without a name. @param {string} path */
+function parse(path) {
   const source = readFileSync(path, "utf8");
   /** @type {Part[]} */
   const parts = [];
-  /** @type {unknown[]} */
-  const values = [];
   const kept = split(source).map((text) => {
     const blank = LEADING_BLANK.exec(text)?.[0] ?? "";
     const code = text.slice(blank.length);
@@ -100,11 +114,18 @@ function run(path) {
     const isUnnamed = !name && !DECLARATION.test(code) && (FUNCTION.test(code) || innerBody(code.replace(/[;,]$/, "")));
     return isUnnamed ? blank + keeping + code : text;
   });
-  Object.defineProperty(globalThis, SLOT, { value: values });
-  const script = kept.join("");
-  const last = new Script(compiles(script) ? script : source, { filename: path }).runInThisContext();
+  return { parts, script: compiles(kept.join("")) ? kept.join("") : source };
+}
+
+/** Runs the answer, and gives its parts with their values. @param {string} path @returns {Part[]} */
+function run(path) {
+  const { parts, script } = (parsed ??= parse(path));
+  /** @type {unknown[]} */
+  const values = [];
+  Object.defineProperty(globalThis, SLOT, { value: values, configurable: true });
+  const last = driver.compile(script, path)();
   parts.forEach((part, at) => {
-    part.value = part.name ? new Script(`typeof ${part.name}=="function"&&${part.name}`).runInThisContext() : values[at];
+    part.value = part.name ? driver.lookUp(`typeof ${part.name}=="function"&&${part.name}`) : values[at];
   });
   const final = parts[parts.length - 1];
   if (final && !final.name && !DECLARATION.test(final.code)) final.value ??= last;
@@ -214,9 +235,8 @@ function lines(value) {
   return (isList(value) ? [...value] : [value]).map((item) => `${line(item)}\n`).join("");
 }
 
-if (require.main === module) {
-  process.argv.splice(1, 1);
-  const values = readFileSync(0, "utf8").split("\n").filter(Boolean).map(argument);
+function answerCase() {
+  const values = driver.nextInput().split("\n").filter(Boolean).map(argument);
   const answer = /** @type {Function} */ (load(process.argv[1])?.value);
   if (!answer) {
     process.stderr.write("the answer must end with a function: an expression, an assignment or a declaration\n");
@@ -225,8 +245,16 @@ if (require.main === module) {
   Promise.resolve(call(answer, values)).then((value) => {
     const text = lines(value);
     // Timers may have more to print.
-    process.once("beforeExit", () => process.stdout.write(MARKER + text));
+    process.once("beforeExit", () => {
+      process.stdout.write(MARKER + text);
+      if (driver.canGoOn()) setImmediate(answerCase);
+    });
   });
 }
 
-module.exports = { call, load, provideModule };
+if (require.main === module) {
+  process.argv.splice(1, 1);
+  answerCase();
+}
+
+module.exports = { call, driver, load, provideModule };

@@ -123,13 +123,19 @@ impl Worker {
                 loaded,
             ))
         };
-        let (cases, submission, JobSpec { limits, stops_at_failure, .. }, loaded) =
+        let (cases, submission, JobSpec { limits, stops_at_failure, may_take_fast_path, .. }, loaded) =
             gather.await.map_err(|error| JobStatus::CannotFetch(format!("{name} cannot set the job up: {error}")))?;
         let is_timed = job_message.alone;
         let worker = self.clone();
         let work = move || {
-            let job =
-                Job { challenge: &loaded.challenge, limits, cases: &cases, submission: &submission, stops_at_failure };
+            let job = Job {
+                challenge: &loaded.challenge,
+                limits,
+                cases: &cases,
+                submission: &submission,
+                stops_at_failure,
+                may_take_fast_path,
+            };
             let (mut run, was_shared) = worker.note_sharing(|| run_jobs(&loaded.judge, &[job], 1, &|| {}).remove(0));
             worker.examine(&loaded.judge, &submission, &run)?;
             run.machine = Machine {

@@ -79,7 +79,7 @@ fn watch(
         // Closed pipes usually mean that the exit is a moment away.
         let (for_output, for_exit) =
             if streams.are_closed() { (Duration::ZERO, METER_INTERVAL) } else { (METER_INTERVAL, Duration::ZERO) };
-        streams.pump(channel, None, for_output)?;
+        streams.pump(channel, [None; 2], for_output)?;
         let status = group.0.wait_timeout(for_exit)?;
         usage.wall = started.elapsed();
         usage.maybe_starved = usage.wall > limits.wall;

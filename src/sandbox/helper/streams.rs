@@ -6,7 +6,7 @@
 
 use super::channel::Channel;
 use crate::sandbox::protocol::{Reply, Request, StreamKind};
-use crate::sandbox::{Ending, Limits, control, sys};
+use crate::sandbox::{Breach, Ending, Limits, control, sys};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{AtFlags, Mode, OFlags};
 use std::collections::VecDeque;
@@ -18,12 +18,15 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub const INPUT: &CStr = c"stdin";
-pub const OUTPUTS: [&CStr; 2] = [c"stdout", c"stderr"];
+const INPUT: &CStr = c"stdin";
+const OUTPUTS: [&CStr; 2] = [c"stdout", c"stderr"];
 
 /// How much of the start of stderr is kept, and of its end, which holds a traceback.
 const STDERR_START: u64 = 16 << 10;
 const STDERR_END: usize = 48 << 10;
+
+/// More than a pipe holds, unless the machine's `pipe-max-size` has been raised.
+const READS_TO_EMPTY: usize = 64;
 
 /// Where the streams have their names.
 pub struct StreamFolder {
@@ -69,7 +72,11 @@ impl StreamFolder {
         Ok(Self::new(path, File::open(path)?.into()))
     }
 
-    pub fn path_of(&self, name: &CStr) -> PathBuf {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn path_of(&self, name: &CStr) -> PathBuf {
         self.path.join(OsStr::from_bytes(name.to_bytes()))
     }
 
@@ -79,9 +86,7 @@ impl StreamFolder {
         let (stderr_reader, stderr) = self.make_fifo(OUTPUTS[1])?;
         let stdin = match request.streams {
             StreamKind::Captured => {
-                let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-                let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
-                channel.receive_bytes(request.input_len, &mut input)?;
+                self.write_input(request, channel)?;
                 File::open(self.path_of(INPUT))?
             }
             StreamKind::Piped => filled_pipe(request.input_len, channel)?,
@@ -101,20 +106,40 @@ impl StreamFolder {
             }
         };
         let is_connected = matches!(request.streams, StreamKind::Offered | StreamKind::Given);
-        let streams = [
-            Output::new((!is_connected).then_some(stdout_reader), Reply::Stdout, limits.output, 0),
-            Output::new(Some(stderr_reader), Reply::Stderr, STDERR_START, STDERR_END),
-        ];
+        let streams = Output::pair([(!is_connected).then_some(stdout_reader), Some(stderr_reader)], limits);
         Ok((Outputs { streams, can_be_stopped: is_connected, is_stopped: false }, Ends { stdin, stdout, stderr }))
+    }
+
+    /// Puts a run's input in the place of the last one's.
+    pub fn replace_input(&self, request: &Request, channel: &mut Channel) -> io::Result<()> {
+        self.remove(INPUT)?;
+        self.write_input(request, channel)
+    }
+
+    fn write_input(&self, request: &Request, channel: &mut Channel) -> io::Result<()> {
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
+        channel.receive_bytes(request.input_len, &mut input)
     }
 
     /// The next run gets new files, because even their times could carry something over.
     pub fn clear(&self) -> io::Result<()> {
-        let remove = |name| match rustix::fs::unlinkat(&self.writable, name, AtFlags::empty()) {
-            Err(rustix::io::Errno::NOENT) if name == INPUT => Ok(()),
-            other => other,
-        };
-        Ok([INPUT].into_iter().chain(OUTPUTS).try_for_each(remove)?)
+        [INPUT].into_iter().chain(OUTPUTS).try_for_each(|name| self.remove(name))
+    }
+
+    fn remove(&self, name: &CStr) -> io::Result<()> {
+        match rustix::fs::unlinkat(&self.writable, name, AtFlags::empty()) {
+            Err(rustix::io::Errno::NOENT) => Ok(()),
+            other => Ok(other?),
+        }
+    }
+
+    /// A new FIFO that never makes the helper wait. Its one descriptor reads and writes.
+    pub fn make_signal(&self, name: &CStr) -> io::Result<File> {
+        self.remove(name)?;
+        sys::make_fifo(self.writable.as_fd(), name)?;
+        let flags = OFlags::RDWR | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        Ok(rustix::fs::openat(&self.writable, name, flags, Mode::empty())?.into())
     }
 
     /// Gives its reading and its writing end.
@@ -152,19 +177,25 @@ impl Outputs {
         self.streams.iter().all(|output| output.fifo.is_none())
     }
 
-    /// Waits for output, for `alarm` or for `timeout`, and forwards what came. Tells whether
-    /// `alarm` is readable, and fails if the judge is gone.
-    pub fn pump(&mut self, channel: &mut Channel, alarm: Option<BorrowedFd>, timeout: Duration) -> io::Result<bool> {
+    /// Waits for output, for an alarm or for `timeout`, and forwards what came. Tells which
+    /// alarms are readable, and fails if the judge is gone.
+    pub fn pump(
+        &mut self,
+        channel: &mut Channel,
+        alarms: [Option<BorrowedFd>; 2],
+        timeout: Duration,
+    ) -> io::Result<[bool; 2]> {
         // The judge is silent during a run, so its socket is readable only once it has hung up.
         let judge = channel.socket();
         let [stdout, stderr] = self.streams.each_ref().map(|output| output.fifo.as_ref().map(AsFd::as_fd));
-        let mut watched = [None, alarm, self.can_be_stopped.then(|| channel.control.as_fd()), stdout, stderr]
-            .map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(judge), PollFlags::IN));
+        let mut watched =
+            [None, alarms[0], alarms[1], self.can_be_stopped.then(|| channel.control.as_fd()), stdout, stderr]
+                .map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(judge), PollFlags::IN));
         match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let [hung_up, alarmed, is_stopped, ready @ ..] = watched.map(|fd| !fd.revents().is_empty());
+        let [hung_up, first_alarm, second_alarm, is_stopped, ready @ ..] = watched.map(|fd| !fd.revents().is_empty());
         self.is_stopped |= is_stopped;
         if hung_up {
             return Err(io::ErrorKind::BrokenPipe.into());
@@ -172,7 +203,7 @@ impl Outputs {
         for (output, _) in self.streams.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
             output.forward(channel)?;
         }
-        Ok(alarmed)
+        Ok([first_alarm, second_alarm])
     }
 
     /// Forwards what is left once the writers are dead.
@@ -183,9 +214,27 @@ impl Outputs {
         }
         Ok(())
     }
+
+    /// Forwards what has been written so far by writers that live on, and gives them a new run's room.
+    pub fn end_run(&mut self, channel: &mut Channel, limits: &Limits) -> io::Result<Option<Breach>> {
+        for output in &mut self.streams {
+            let mut reads = 0;
+            while reads < READS_TO_EMPTY && output.forward(channel)? {
+                reads += 1;
+            }
+            output.send_end(channel)?;
+        }
+        let breach = self.too_much_output().then_some(Breach::Output);
+        self.streams = Output::pair(self.streams.each_mut().map(|output| output.fifo.take()), limits);
+        Ok(breach)
+    }
 }
 
 impl Output {
+    fn pair([stdout, stderr]: [Option<File>; 2], limits: &Limits) -> [Self; 2] {
+        [Self::new(stdout, Reply::Stdout, limits.output, 0), Self::new(stderr, Reply::Stderr, STDERR_START, STDERR_END)]
+    }
+
     fn new(fifo: Option<File>, header: fn(u64) -> Reply, room: u64, end_size: usize) -> Self {
         Self { fifo, header, room, excess: 0, end: VecDeque::new(), end_size }
     }

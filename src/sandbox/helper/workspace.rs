@@ -91,10 +91,16 @@ fn write_files(files: &[(String, u64)], channel: &mut Channel, folder: &Path, mo
 }
 
 /// Removes a tree that nobody is changing, however deep it is and whatever its modes are.
-pub fn remove_tree(top: &Path) -> io::Result<()> {
+fn remove_tree(top: &Path) -> io::Result<()> {
     if fs::remove_dir(top).is_ok() {
         return Ok(());
     }
+    empty_folder(top)?;
+    fs::remove_dir(top)
+}
+
+/// Like [`remove_tree`], but the top stays, open to its owner alone.
+pub fn empty_folder(top: &Path) -> io::Result<()> {
     let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
     // Folders are moved beside `top` before they are emptied, which keeps every path short.
     let beside = |number: usize| PathBuf::from(format!("{}.{number}", top.display()));
@@ -113,7 +119,9 @@ pub fn remove_tree(top: &Path) -> io::Result<()> {
                 fs::remove_file(entry.path())?;
             }
         }
-        fs::remove_dir(folder)?;
+        if folder != top {
+            fs::remove_dir(folder)?;
+        }
     }
     Ok(())
 }

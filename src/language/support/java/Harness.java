@@ -1,7 +1,11 @@
 import java.io.File;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -13,6 +17,8 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigInteger;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,15 +35,50 @@ import java.util.TreeMap;
 final class UnderparHarness {
     private static final int MISMATCH = 65;
     private static final int MOST_NODES = 1_000_000;
-    private static final StringBuilder OUT = new StringBuilder("\0returned\0");
+    private static final StringBuilder OUT = new StringBuilder();
+    private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
+    private static final PrintStream STDERR = System.err;
+    private static final File CLASSES = new File(System.getProperty("java.class.path"));
+    private static ClassLoader loader = UnderparHarness.class.getClassLoader();
     private static byte[] input;
     private static int position;
 
     private UnderparHarness() {}
 
     public static void main(String[] described) throws IOException, ReflectiveOperationException {
-        input = System.in.readAllBytes();
-        System.setOut(System.err);
+        String folder = System.getenv("UNDERPAR_BATCH");
+        if (folder == null) {
+            answerCase(System.in, described);
+        } else {
+            answerBatch(folder, described);
+        }
+        System.exit(0);
+    }
+
+    /** Each case loads the answer's classes again, so their static fields are as new. It ends if one leaves a thread. */
+    private static void answerBatch(String folder, String[] described) throws IOException, ReflectiveOperationException {
+        URL[] path = {CLASSES.toURI().toURL()};
+        int threads = Thread.activeCount();
+        try (OutputStream ready = new FileOutputStream(new File(folder, "ready"));
+                InputStream next = new FileInputStream(new File(folder, "next"))) {
+            while (Thread.activeCount() == threads) {
+                ready.write('\n');
+                next.read();
+                try (InputStream words = new FileInputStream(new File(folder, "stdin"));
+                        URLClassLoader own = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+                    loader = own;
+                    answerCase(words, described);
+                }
+            }
+        }
+    }
+
+    private static void answerCase(InputStream words, String[] described) throws IOException, ReflectiveOperationException {
+        input = words.readAllBytes();
+        position = 0;
+        OUT.replace(0, OUT.length(), "\0returned\0");
+        System.setOut(STDERR);
+        System.setErr(STDERR);
         try {
             run(described);
         } catch (InvocationTargetException crash) {
@@ -52,8 +93,7 @@ final class UnderparHarness {
             crash.getCause().printStackTrace();
             System.exit(1);
         }
-        new FileOutputStream(FileDescriptor.out).write(OUT.toString().getBytes(StandardCharsets.ISO_8859_1));
-        System.exit(0);
+        STDOUT.write(OUT.toString().getBytes(StandardCharsets.ISO_8859_1));
     }
 
     private static void run(String[] described) throws ReflectiveOperationException {
@@ -124,14 +164,13 @@ final class UnderparHarness {
 
     private static List<Class<?>> classes() throws ClassNotFoundException {
         List<Class<?>> found = new ArrayList<>();
-        for (String name : new File(System.getProperty("java.class.path")).list()) {
-            if (name.endsWith(".class")) {
-                found.add(Class.forName(name.replace(".class", ""), false, UnderparHarness.class.getClassLoader()));
+        for (String name : CLASSES.list()) {
+            if (name.endsWith(".class") && !name.equals("UnderparHarness.class")) {
+                found.add(Class.forName(name.replace(".class", ""), false, loader));
             }
         }
         found.removeIf(type -> Modifier.isAbstract(type.getModifiers()) && found.stream().anyMatch(
                 other -> other != type && type.isAssignableFrom(other)));
-        found.remove(UnderparHarness.class);
         return found;
     }
 

@@ -3,7 +3,6 @@
 
 const { readFileSync, writeSync } = require("fs");
 const { SourceMap } = require("module");
-const { Script } = require("vm");
 const golf = require(require.resolve("./call.js"));
 // The answer shares the global object, and may assign to any of these.
 const { Array, BigInt, Buffer, JSON, Map, Number, Object, RegExp, String, Symbol, process } = globalThis;
@@ -13,10 +12,12 @@ const MOST_NODES = 1e6;
 const [path, ...described] = process.argv.slice(2);
 const methods = described.map((text) => text.split(":"));
 const source = readFileSync(path, "utf8");
-const tokens = readFileSync(0, "latin1").split(/\s+/).values();
-const out = ["\0returned\0"];
+/** @type {Iterator<string>} */
+let tokens;
+/** @type {string[]} */
+let out;
 
-const nodes = {
+const makeNodes = () => ({
   /** @this {any} */
   ListNode: function (val = 0, next = null) {
     Object.assign(this, { val, next });
@@ -25,14 +26,14 @@ const nodes = {
   TreeNode: function (val = 0, left = null, right = null) {
     Object.assign(this, { val, left, right });
   },
-};
+});
 
 const next = () => /** @type {string} */ (tokens.next().value);
 
 /** What a name is at the answer's top level. @param {string} name @returns {any} */
 function declared(name) {
   try {
-    return new Script(name).runInThisContext();
+    return golf.driver.lookUp(name);
   } catch {
     return undefined;
   }
@@ -112,7 +113,7 @@ function load(spellings) {
     .replace(/^import\s+(?:\*\s*as\s+)?(\w+|\{[^}]*\})\s*from\s*(["'].*?["'])/gm, (_, names, from) => {
       return `const ${names.replace(/\bas\b/g, ":")} = require(${from})`;
     });
-  const failure = runTopLevel(new Script(script, { filename: path }));
+  const failure = runTopLevel(golf.driver.compile(script, path));
   const exported = /** @type {any} */ (module.exports);
   const Solution = declared("Solution") ?? exported.Solution;
   const owner = typeof Solution === "function" ? new Solution() : Solution;
@@ -123,7 +124,7 @@ function load(spellings) {
   return found;
 }
 
-/** A driver after the function may exit, or find no input. Gives what it threw. @param {Script} script */
+/** A driver after the function may exit, or find no input. Gives what it threw. @param {() => unknown} script */
 function runTopLevel(script) {
   const { exit } = process;
   const exited = Symbol();
@@ -131,7 +132,7 @@ function runTopLevel(script) {
     throw exited;
   };
   try {
-    script.runInThisContext();
+    script();
   } catch (error) {
     if (error !== exited) return error;
   } finally {
@@ -153,9 +154,10 @@ function describe(error) {
   });
 }
 
-async function main() {
-  Object.assign(globalThis, nodes);
-  process.stdout.write = process.stderr.write.bind(process.stderr);
+async function answerCase() {
+  tokens = golf.driver.nextInput().split(/\s+/).values();
+  out = ["\0returned\0"];
+  Object.assign(globalThis, makeNodes());
   const spellings = methods.map(([names]) => names.split(","));
   const functions = [load(spellings[0])];
   for (let calls = Number(next()); calls > 0; calls--) {
@@ -173,7 +175,12 @@ async function main() {
   }
   const bytes = Buffer.from(out.join(" "));
   for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
-  process.exit(0);
+  if (!golf.driver.canGoOn()) process.exit(0);
+}
+
+async function main() {
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  for (;;) await answerCase();
 }
 
 main().catch((error) => {

@@ -252,9 +252,11 @@ def main():
     sys.stdout = sys.stderr
     sys.excepthook = show_crash
     sys.setrecursionlimit(MOST_NODES)
-    out = ["\0returned\0"]
-    run(iter(sys.stdin.read().split()), out)
-    output.write(" ".join(out).encode())
+    for words in __import__("underpar_batch").inputs() if "UNDERPAR_BATCH" in os.environ else [sys.stdin.read()]:
+        out = ["\0returned\0"]
+        run(iter(words.split()), out)
+        output.write(" ".join(out).encode())
+        output.flush()
     output.close()
 
 

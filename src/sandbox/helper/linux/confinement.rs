@@ -25,6 +25,7 @@ pub trait Confinement {
     /// Whether [`Confinement::reset`] can give another run a clean state.
     fn is_reusable(&self) -> bool;
 
-    /// Forgets the last run, of which no process is left.
-    fn reset(&mut self) -> io::Result<()>;
+    /// Forgets the last run, of which no process is left. Tells whether a process that was confined before still is
+    /// as a new one would be.
+    fn reset(&mut self) -> io::Result<bool>;
 }

@@ -137,9 +137,10 @@ impl Confinement for Namespaces {
         self.last_pid.is_some()
     }
 
-    fn reset(&mut self) -> io::Result<()> {
+    fn reset(&mut self) -> io::Result<bool> {
         self.last_pid.iter().try_for_each(|counter| counter.write_all_at(b"1", 0))?;
         sys::detach(&self.scratch)?;
-        sys::mount_tmpfs(&self.scratch, &self.scratch_options)
+        sys::mount_tmpfs(&self.scratch, &self.scratch_options)?;
+        Ok(true)
     }
 }

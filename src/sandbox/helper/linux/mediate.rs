@@ -1,7 +1,7 @@
-//! Decides the calls that `restricted` cannot leave to the kernel. The program's other threads run
+//! Decides the calls that cannot be left to the kernel. The program's other threads run
 //! on meanwhile, so nothing here trusts its memory to stay as it was read.
 
-use super::policy::{AIMED_AT_A_TASK, legacy};
+use super::policy::{SCHEDULING, SIGNALLING, legacy};
 use super::redirect::{memory_of, read_path};
 use crate::sandbox::sys::Syscall;
 use rustix::fs::{Mode, OFlags};
@@ -24,7 +24,11 @@ pub fn rule(
     is_zombie: impl Fn(i32) -> bool,
 ) -> CallDecision {
     let number = call.number();
-    if AIMED_AT_A_TASK.contains(&number) {
+    // Only the supervisor may make a process undumpable.
+    if number == libc::SYS_prctl {
+        return CallDecision::Return(0);
+    }
+    if SIGNALLING.contains(&number) || SCHEDULING.contains(&number) {
         let target = call.argument(0) as i32;
         return match target {
             -1 => CallDecision::Return(-libc::ESRCH),

@@ -7,16 +7,16 @@ use std::{fs, path::Path};
 /// Splitting shared pages walks page tables, so below the limit it gets one part in this of the time.
 const WALK_SHARE: u32 = 10;
 
-pub struct MemoryMeter<'a> {
+pub struct MemoryMeter {
     limit: u64,
-    scratch: &'a str,
+    scratch: String,
     next_walk: Instant,
     pub peak: u64,
 }
 
-impl<'a> MemoryMeter<'a> {
-    pub fn new(limit: u64, scratch: &'a str) -> Self {
-        Self { limit, scratch, next_walk: Instant::now(), peak: 0 }
+impl MemoryMeter {
+    pub fn new(limit: u64, scratch: &str) -> Self {
+        Self { limit, scratch: scratch.into(), next_walk: Instant::now(), peak: 0 }
     }
 
     pub fn measure(&mut self, processes: &[i32], scratch_bytes: u64) {
@@ -44,7 +44,7 @@ impl<'a> MemoryMeter<'a> {
         for &(task, resident) in live {
             match fs::read(format!("/proc/{task}/smaps")) {
                 Ok(maps) => {
-                    let (share, file) = split_mappings(&String::from_utf8_lossy(&maps), self.scratch);
+                    let (share, file) = split_mappings(&String::from_utf8_lossy(&maps), &self.scratch);
                     (shares, files) = (shares + share, files.max(file));
                 }
                 Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => shares += resident,

@@ -2,19 +2,25 @@
 //!
 //! - the *guardian* is the helper as the judge started it; it outlives the rest and cleans up;
 //! - the *supervisor*, its child, serves every run: it starts, traces, meters and kills;
-//! - the *program*, with all that it starts, is traced by the supervisor.
+//! - the *program*, with all that it starts, is traced by the supervisor. It is started afresh, or is a copy of an
+//!   *original*, or is a *batch* that takes run after run.
 
+mod batch;
 mod confinement;
 mod filter;
 mod full;
+mod inject;
 mod mediate;
 mod memory;
+mod original;
 mod policy;
 mod redirect;
 mod restricted;
 mod root;
+mod startup;
 mod supervisor;
 mod tree;
+mod watch;
 
 use super::{channel::Channel, step, workspace::Workspace};
 use crate::sandbox::{Isolation, protocol::Setup, sys};

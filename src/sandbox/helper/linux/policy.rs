@@ -28,18 +28,10 @@ pub mod legacy {
     pub const HARDWARE: &[c_long] = &[];
 }
 
-/// The calls whose first argument is a process or thread that they act on.
-pub const AIMED_AT_A_TASK: &[c_long] = &[
-    SYS_kill,
-    SYS_tkill,
-    SYS_tgkill,
-    SYS_rt_sigqueueinfo,
-    SYS_rt_tgsigqueueinfo,
-    SYS_sched_setaffinity,
-    SYS_sched_setparam,
-    SYS_sched_setscheduler,
-    SYS_sched_setattr,
-];
+/// The calls whose first argument is a process or thread that they signal, and those that say how it is scheduled.
+pub const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+pub const SCHEDULING: &[c_long] =
+    &[SYS_sched_setaffinity, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr];
 
 const LANDLOCK_KNOWS_TRUNCATE: c_long = 3;
 const LANDLOCK_KNOWS_SOCKET_PATHS: c_long = 9;
@@ -69,13 +61,8 @@ pub fn restricted(landlock_version: c_long) -> Rules {
     if landlock_version >= LANDLOCK_KNOWS_SOCKET_PATHS {
         rules.when(SYS_socket, &[Test::equals(0, AF_UNIX), Test::bits(1, SOCKET_KIND, SOCK_STREAM)], Allow);
     }
-    // There is no pid namespace: the supervisor checks that the target is the program's own.
-    for &call in AIMED_AT_A_TASK {
-        rules.when(call, &[Test::equals(0, 0)], Allow);
-        rules.always(&[call], Ask);
-    }
-    rules.when(SYS_setpriority, &[Test::equals(0, PRIO_PROCESS as c_int), Test::equals(1, 0)], Allow);
-    rules.always(&[SYS_setpriority, SYS_ioprio_set], Fail(EPERM));
+    // There is no pid namespace.
+    only_at_own_tasks(&mut rules, SIGNALLING);
     // Landlock does not guard a file's attributes.
     rules.always(&[SYS_fchmod, SYS_fchmodat], Ask);
     rules.always(legacy::CHMOD, Ask);
@@ -119,10 +106,24 @@ fn keep_output_blocking(rules: &mut Rules) {
     }
 }
 
+/// The supervisor checks the target.
+fn only_at_own_tasks(rules: &mut Rules, calls: &[c_long]) {
+    for &call in calls {
+        rules.when(call, &[Test::equals(0, 0)], Allow);
+        rules.always(&[call], Ask);
+    }
+}
+
 fn add_common(rules: &mut Rules) {
     keep_output_blocking(rules);
-    // New namespaces give capabilities; the other two flags would slip from the supervisor's count.
-    for flag in [CLONE_NEWUSER, CLONE_UNTRACED, CLONE_PARENT] {
+    // Even in a pid namespace there is another process: an original, which would hand these down to later copies.
+    only_at_own_tasks(rules, SCHEDULING);
+    rules.when(SYS_setpriority, &[Test::equals(0, PRIO_PROCESS as c_int), Test::equals(1, 0)], Allow);
+    rules.always(&[SYS_setpriority, SYS_ioprio_set], Fail(EPERM));
+    // A restartable sequence would let an original run code of its own between the calls that are made in it.
+    rules.always(&[SYS_rseq], Fail(ENOSYS));
+    // New namespaces give capabilities; the other flag would slip from the supervisor's count.
+    for flag in [CLONE_NEWUSER, CLONE_UNTRACED] {
         rules.when(SYS_clone, &[Test::has(0, flag)], Fail(EPERM));
     }
     rules.always(&[SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot], Fail(EPERM));
@@ -169,7 +170,7 @@ fn add_common(rules: &mut Rules) {
     // A filter of its own could overrule `Ask`; an undumpable process hides its memory.
     rules.always(&[SYS_seccomp], Fail(EINVAL));
     rules.when(SYS_prctl, &[Test::equals(0, PR_SET_SECCOMP)], Fail(EINVAL));
-    rules.when(SYS_prctl, &[Test::equals(0, PR_SET_DUMPABLE)], Pretend);
+    rules.when(SYS_prctl, &[Test::equals(0, PR_SET_DUMPABLE)], Ask);
     // Kernel surface that no puzzle needs, and that has a history of holes or leaks.
     let risky = [
         SYS_bpf,

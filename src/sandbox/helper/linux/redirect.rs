@@ -13,8 +13,9 @@ use std::{fs, io};
 const SHARED_FOLDERS: [&[u8]; 2] = [b"/tmp", b"/dev/shm"];
 
 /// The bytes below the stack pointer that a function may still be using.
-const RED_ZONE: u64 = 128;
+pub const RED_ZONE: u64 = 128;
 
+#[derive(Clone)]
 pub struct Redirects {
     pub scratch: String,
     /// The entries of the real shared folders that hold the program or its toolchain.

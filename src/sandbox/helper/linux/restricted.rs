@@ -2,13 +2,13 @@
 
 use super::confinement::{Confinement, MAX_SCRATCH_FILES};
 use super::{filter, policy, redirect::Redirects, root};
-use crate::sandbox::helper::streams::{self, StreamFolder};
-use crate::sandbox::helper::workspace::{Workspace, receive_program, remove_tree};
+use crate::sandbox::helper::streams::StreamFolder;
+use crate::sandbox::helper::workspace::{Workspace, empty_folder, receive_program};
 use crate::sandbox::helper::{channel::Channel, step};
 use crate::sandbox::{View, protocol::Setup, sys, view};
 use landlock::{
-    ABI, Access, AccessFs, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus,
-    Scope, path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    path_beneath_rules,
 };
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::process::{self, Signal};
@@ -18,7 +18,7 @@ use std::ffi::CStr;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, fs::FileTimes, io, time::SystemTime};
 
 /// The newest Landlock that these rules were written for. An older kernel enforces what it knows,
 /// and the seccomp policy covers the rest.
@@ -35,7 +35,6 @@ const MACHINE_FACTS: [&str; 6] = [
 ];
 
 const MAX_SCRATCH_DEPTH: usize = 100;
-const MAX_OPEN_FOLDERS: usize = 200;
 
 pub struct Landlocked {
     program_dir: String,
@@ -43,8 +42,8 @@ pub struct Landlocked {
     streams: StreamFolder,
     redirects: Redirects,
     readable: Vec<PathBuf>,
-    /// More of those, opened once for all runs.
-    open_folders: Vec<PathFd>,
+    /// A folder that has held many files stays larger than this.
+    new_scratch_size: u64,
     filter: Vec<libc::sock_filter>,
 }
 
@@ -63,13 +62,10 @@ impl Landlocked {
         let own_paths: Vec<PathBuf> = readable.iter().chain(&setup.view.links).cloned().collect();
         let streams = StreamFolder::create(&workspace.streams())?;
         readable.retain(|path| path.exists());
-        let is_fixed_folder = |path: &mut PathBuf| path.is_dir() && !path.starts_with("/proc");
-        let open_folders =
-            readable.extract_if(.., is_fixed_folder).take(MAX_OPEN_FOLDERS).flat_map(PathFd::new).collect();
         Ok(Self {
             program_dir: workspace.program_dir().display().to_string(),
             streams,
-            open_folders,
+            new_scratch_size: fs::metadata(&scratch)?.len(),
             redirects: Redirects::new(&scratch, &own_paths),
             scratch,
             readable,
@@ -80,15 +76,14 @@ impl Landlocked {
     fn restrict(&self) -> Result<RulesetStatus, RulesetError> {
         let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
         let scratch = AccessFs::from_all(RULES_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let read = |folder| Ok::<_, RulesetError>(PathBeneath::new(folder, AccessFs::from_read(RULES_ABI)));
         let status = Ruleset::default()
             .handle_access(AccessFs::from_all(RULES_ABI))?
             .scope(Scope::from_all(RULES_ABI))?
             .create()?
             .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(RULES_ABI)))?
-            .add_rules(self.open_folders.iter().map(read))?
             .add_rules(path_beneath_rules(root::DEVICES, device))?
-            .add_rules(path_beneath_rules(streams::OUTPUTS.map(|name| self.streams.path_of(name)), device))?
+            // The input's mode keeps that from being written.
+            .add_rules(path_beneath_rules([self.streams.path()], device))?
             .add_rules(path_beneath_rules([&self.scratch], scratch))?
             .restrict_self()?;
         Ok(status.ruleset)
@@ -154,9 +149,18 @@ impl Confinement for Landlocked {
         true
     }
 
-    fn reset(&mut self) -> io::Result<()> {
-        remove_tree(Path::new(&self.scratch))?;
-        fs::create_dir(&self.scratch)
+    /// Landlock knows a folder by its inode, so the scratch folder is kept where it can be made as new.
+    fn reset(&mut self) -> io::Result<bool> {
+        empty_folder(Path::new(&self.scratch))?;
+        let scratch = fs::File::open(&self.scratch)?;
+        if scratch.metadata()?.len() == self.new_scratch_size {
+            let now = SystemTime::now();
+            scratch.set_times(FileTimes::new().set_accessed(now).set_modified(now))?;
+            return Ok(true);
+        }
+        fs::remove_dir(&self.scratch)?;
+        fs::create_dir(&self.scratch)?;
+        Ok(false)
     }
 }
 

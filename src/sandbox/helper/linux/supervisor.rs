@@ -1,49 +1,58 @@
-//! Serves runs: starts the program, watches it, ends it, reports, and resets the confinement.
+//! Serves runs: starts the program in the way that is asked for, has it watched, reports, and resets the confinement.
 
-use super::{confinement::Confinement, memory::MemoryMeter, tree::Tree};
-use crate::sandbox::helper::{METER_INTERVAL, environment, step};
-use crate::sandbox::helper::{
-    channel::Channel,
-    streams::Outputs,
-    workspace::{fill_scratch, link_scratch},
-};
+use super::batch::{self, Batch};
+use super::watch::{Context, Watched};
+use super::{confinement::Confinement, original::Original, startup::Startup, tree::Tree};
+use crate::sandbox::helper::streams::{Ends, Outputs};
+use crate::sandbox::helper::workspace::{fill_scratch, link_scratch};
+use crate::sandbox::helper::{channel::Channel, environment, step};
 use crate::sandbox::protocol::{Reply, Request, Setup, StreamKind};
 use crate::sandbox::sys::{self, SpawnError};
-use crate::sandbox::{Breach, Ending, Limits, Links, Usage};
+use crate::sandbox::{Breach, Ending, Limits, Links, Reuse, Start, Times, Usage};
 use rustix::process::{self, Resource, Rlimit};
-use std::ffi::CString;
-use std::io;
-use std::os::fd::{AsFd, OwnedFd};
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::ffi::{CString, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{fs::File, io, time::Duration};
 
 /// Also bounds the memory that pipes and sockets can hold.
 const MAX_OPEN_FILES: u64 = 1024;
 
+/// A start-up that is shorter than this, traced, costs no more than a copy.
+const WORTH_COPYING: Duration = Duration::from_millis(4);
+
 struct Supervisor<'a> {
-    limits: &'a Limits,
+    context: Context<'a>,
     links: &'a Links,
-    env: Vec<CString>,
-    child_signals: OwnedFd,
+    env: Vec<(String, String)>,
+    original: Option<Original>,
+    batch: Option<Batch>,
 }
 
-pub fn serve(setup: &Setup, confinement: &mut impl Confinement, channel: &mut Channel) -> io::Result<()> {
-    let env = environment(setup, confinement.scratch(), confinement.program_dir())
-        .into_iter()
-        .map(|(name, value)| CString::new(format!("{name}={value}")));
-    let supervisor = Supervisor {
-        limits: &setup.limits,
-        links: &setup.links,
-        env: env.collect::<Result<_, _>>()?,
-        child_signals: sys::child_signals()?,
-    };
+/// A run's streams and scratch folder, before it has a process.
+struct Prepared {
+    streams: Outputs,
+    ends: Ends,
+    folder: PathBuf,
+}
+
+/// Why a run did not get under way.
+enum Failure {
+    Program(Ending),
+    Sandbox(io::Error),
+}
+
+type Outcome = Result<(Ending, Usage), Failure>;
+
+pub fn serve(setup: &Setup, confinement: &mut dyn Confinement, channel: &mut Channel) -> io::Result<()> {
+    let env = environment(setup, confinement.scratch(), confinement.program_dir());
+    let child_signals = sys::child_signals()?;
     step("set limits", pass_on_limits(&setup.limits))?;
     channel.finish(&Reply::Ready { program_dir: confinement.program_dir().into() })?;
-    while let Ok(request) = channel.receive::<Request>() {
-        let (ending, usage) = supervisor.run(&request, confinement, channel)?;
-        channel.send_products(Path::new(confinement.scratch()), &request.products)?;
-        channel.finish(&Reply::Done { ending, usage, spent: !confinement.is_reusable() })?;
-        step("reset the sandbox", confinement.streams().clear().and_then(|()| confinement.reset()))?;
+    let context = Context { confinement, channel, child_signals, limits: setup.limits };
+    let mut supervisor = Supervisor { context, links: &setup.links, env, original: None, batch: None };
+    while let Ok(request) = supervisor.context.channel.receive() {
+        supervisor.answer(&request)?;
     }
     Ok(())
 }
@@ -60,95 +69,177 @@ fn pass_on_limits(limits: &Limits) -> io::Result<()> {
     cap(Resource::Core, 1)
 }
 
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Sandbox(error)
+    }
+}
+
+fn not_started(reason: impl ToString) -> Failure {
+    Failure::Program(Ending::NotStarted(reason.to_string()))
+}
+
 impl Supervisor<'_> {
-    fn run(
+    fn answer(&mut self, request: &Request) -> io::Result<()> {
+        let is_reusable = self.context.confinement.is_reusable();
+        let outcome = match request.start {
+            Start::Fresh => self.run_fresh(request),
+            _ if !is_reusable => {
+                self.prepare(request).map_err(Failure::from).and(Err(not_started("the sandbox cannot be reset")))
+            }
+            Start::Copy(reuse) => self.run_copy(request, reuse),
+            Start::Batch(reuse) => self.run_in_batch(request, reuse),
+        };
+        let (ending, usage) = match outcome {
+            Ok(outcome) => outcome,
+            Err(Failure::Program(ending)) => (ending, Usage::default()),
+            Err(Failure::Sandbox(error)) => return Err(error),
+        };
+        let Context { confinement, channel, .. } = &mut self.context;
+        channel.send_products(Path::new(confinement.scratch()), &request.products)?;
+        channel.finish(&Reply::Done { ending, usage, spent: !is_reusable })?;
+        let goes_on = self.batch.as_mut().map(|batch| batch.watched.idle(&self.context)).transpose()?;
+        if goes_on == Some(true) { Ok(()) } else { self.reset() }
+    }
+
+    fn reset(&mut self) -> io::Result<()> {
+        self.batch = None;
+        let confinement = &mut self.context.confinement;
+        if !step("reset the sandbox", confinement.streams().clear().and_then(|()| confinement.reset()))? {
+            self.original = None;
+        }
+        Ok(())
+    }
+
+    fn run_fresh(&mut self, request: &Request) -> Outcome {
+        let Prepared { streams, ends, folder } = self.prepare(request)?;
+        let tree = self.spawn(request, &ends, &folder, None)?;
+        // The write ends stay open here, so the pipes' closing costs no wake-up of its own. A given one is closed when the program closes it.
+        let _ends = (request.streams != StreamKind::Given).then_some(ends);
+        self.run_to_end(tree, streams, &self.context.limits.clone())
+    }
+
+    fn run_copy(&mut self, request: &Request, reuse: Reuse) -> Outcome {
+        let mut prepared = self.prepare(request)?;
+        let kept = self.original.take().filter(|_| !reuse.needs_new_process);
+        let (original, startup) = match kept {
+            Some(original) => (original, None),
+            None => self.start_original(request, &mut prepared, &reuse.limits)?,
+        };
+        let Context { confinement, limits, .. } = &self.context;
+        let tree = Tree::copy_of(original, limits, confinement.redirects()).map_err(not_started)?;
+        let (ending, usage) = self.run_to_end(tree, prepared.streams, &reuse.limits)?;
+        Ok((ending, Usage { startup, ..usage }))
+    }
+
+    fn start_original(
+        &mut self,
+        request: &Request,
+        Prepared { streams, ends, folder }: &mut Prepared,
+        limits: &Limits,
+    ) -> Result<(Original, Option<Times>), Failure> {
+        let mut tree = self.spawn(request, ends, folder, None)?;
+        let confinement = &self.context.confinement;
+        tree.startup = Some(Startup::new(
+            OsStr::from_bytes(&request.argv[0]).as_ref(),
+            confinement.program_dir().as_ref(),
+            confinement.streams().path(),
+            confinement.scratch().as_ref(),
+        ));
+        let mut watched = Watched::release(tree, &self.context)?;
+        let (_, usage) = watched.follow(&mut self.context, streams, limits, None)?;
+        let startup = Times { cpu: watched.cpu(), wall: usage.wall };
+        if startup.cpu < WORTH_COPYING {
+            return Err(not_started("it starts quickly"));
+        }
+        let next_call = watched.tree.take_held().ok_or_else(|| not_started("its start-up did not end"))?;
+        Ok((Original::new(next_call).map_err(not_started)?, Some(startup)))
+    }
+
+    fn run_in_batch(&mut self, request: &Request, reuse: Reuse) -> Outcome {
+        if reuse.needs_new_process && self.batch.is_some() {
+            self.reset()?;
+        }
+        let (mut batch, startup) = match self.batch.take() {
+            Some(batch) => {
+                let Context { confinement, channel, .. } = &mut self.context;
+                confinement.streams().replace_input(request, channel)?;
+                // The scratch folder has these already.
+                channel.receive_bytes(request.files.iter().map(|(_, len)| len).sum(), &mut io::sink())?;
+                (batch, None)
+            }
+            None => self.start_batch(request, &reuse.limits)?,
+        };
+        batch.begin_run();
+        let (ending, usage) = batch.follow(&mut self.context, &reuse.limits)?;
+        let usage = Usage { startup, ..usage };
+        if let Some(ending) = ending {
+            return self.end(batch.watched, batch.streams, ending, usage);
+        }
+        let breach = batch.streams.end_run(self.context.channel, &self.context.limits)?;
+        self.batch = batch.can_go_on(&usage, &self.context.limits).then_some(batch);
+        Ok((breach.map_or(Ending::Exited(0), Ending::Stopped), usage))
+    }
+
+    fn start_batch(&mut self, request: &Request, limits: &Limits) -> Result<(Batch, Option<Times>), Failure> {
+        let Prepared { streams, ends, folder } = self.prepare(request)?;
+        let confinement = &self.context.confinement;
+        let link = batch::Link::new(confinement.streams(), confinement.scratch().as_ref())?;
+        let variable = (batch::VARIABLE.into(), confinement.streams().path().display().to_string());
+        // An answer finds its stdin at an end, as it does when the wrapper has read that.
+        let tree = self.spawn(request, &Ends { stdin: File::open("/dev/null")?, ..ends }, &folder, Some(variable))?;
+        let mut batch = Batch { watched: Watched::release(tree, &self.context)?, streams, link };
+        match batch.follow(&mut self.context, limits)? {
+            (None, Usage { cpu, wall, .. }) => Ok((batch, Some(Times { cpu, wall }))),
+            _ => Err(not_started("it did not ask for a case")),
+        }
+    }
+
+    fn prepare(&mut self, request: &Request) -> io::Result<Prepared> {
+        let Context { confinement, channel, limits, .. } = &mut self.context;
+        let (streams, ends) = confinement.streams().open(request, channel, limits)?;
+        fill_scratch(request, channel, Path::new(confinement.scratch()))?;
+        let folder = link_scratch(self.links, confinement.scratch().as_ref(), confinement.program_dir().as_ref())?;
+        Ok(Prepared { streams, ends, folder })
+    }
+
+    fn spawn(
         &self,
         request: &Request,
-        confinement: &impl Confinement,
-        channel: &mut Channel,
-    ) -> io::Result<(Ending, Usage)> {
-        let not_started = |reason: String| Ok((Ending::NotStarted(reason), Usage::default()));
-        let (mut streams, ends) = confinement.streams().open(request, channel, self.limits)?;
-        fill_scratch(request, channel, Path::new(confinement.scratch()))?;
-        let start = link_scratch(self.links, confinement.scratch().as_ref(), confinement.program_dir().as_ref())?;
-        let start = CString::new(start.into_os_string().into_encoded_bytes())?;
-        let Ok(argv) = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>() else {
-            return not_started("an argument holds a NUL byte".into());
-        };
-        let spawned = sys::spawn_traced(&argv, &self.env, &mut || {
+        ends: &Ends,
+        folder: &Path,
+        variable: Option<(String, String)>,
+    ) -> Result<Tree, Failure> {
+        let Context { confinement, limits, .. } = &self.context;
+        let argv = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>();
+        let argv = argv.map_err(|_| not_started("an argument holds a NUL byte"))?;
+        let env = self.env.iter().chain(&variable).map(|(name, value)| CString::new(format!("{name}={value}")));
+        let env = env.collect::<Result<Vec<_>, _>>().map_err(io::Error::from)?;
+        let spawned = sys::spawn_traced(&argv, &env, &mut || {
             rustix::stdio::dup2_stdin(&ends.stdin)?;
             rustix::stdio::dup2_stdout(&ends.stdout)?;
             rustix::stdio::dup2_stderr(&ends.stderr)?;
-            process::chdir(&*start)?;
+            process::chdir(folder)?;
             // Past the memory limit, so that reaching this is a breach of that.
-            cap(Resource::Fsize, self.limits.memory * 2)?;
+            cap(Resource::Fsize, limits.memory * 2)?;
             confinement.confine()
         });
-        let mut tree = match spawned {
-            Ok(first) => Tree::adopt(first, self.limits, confinement.redirects())?,
-            Err(SpawnError::Exec(error)) => {
-                return Ok((Ending::not_started(&request.argv[0], &error), Usage::default()));
-            }
-            Err(SpawnError::Sandbox(error)) => return step("start the program", Err(error)),
-        };
-        // The write ends stay open here, so the pipes' closing costs no wake-up of its own. A given one is closed when the program closes it.
-        let _ends = (request.streams != StreamKind::Given).then_some(ends);
-        let (mut ending, usage) = self.watch(&mut tree, confinement, &mut streams, channel)?;
-        streams.drain(channel)?;
-        if streams.too_much_output() {
-            ending = Ending::Stopped(Breach::Output);
+        match spawned {
+            Ok(first) => Ok(Tree::adopt(first, limits, confinement.redirects())?),
+            Err(SpawnError::Exec(error)) => Err(Failure::Program(Ending::not_started(&request.argv[0], &error))),
+            Err(SpawnError::Sandbox(error)) => Ok(step("start the program", Err(error))?),
         }
-        Ok((ending, usage))
     }
 
-    fn watch(
-        &self,
-        tree: &mut Tree,
-        confinement: &impl Confinement,
-        streams: &mut Outputs,
-        channel: &mut Channel,
-    ) -> io::Result<(Ending, Usage)> {
-        let mut meter = MemoryMeter::new(self.limits.memory, confinement.scratch());
-        let mut usage = Usage::default();
-        let mut next_reading = METER_INTERVAL;
-        let mut has_events = false;
-        self.clear_signals();
-        let started = Instant::now();
-        tree.release()?;
-        let ending = loop {
-            if let Some(ending) = tree.ending.clone().or(streams.stop()) {
-                break ending;
-            }
-            if usage.wall >= next_reading {
-                let processes = tree.processes();
-                meter.measure(&processes, confinement.scratch_bytes(&processes));
-                (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
-                tree.wake_continued();
-                next_reading = started.elapsed() + METER_INTERVAL;
-            }
-            if let Some(breach) =
-                streams.too_much_output().then_some(Breach::Output).or(self.limits.breached_by(&usage))
-            {
-                break Ending::Stopped(breach);
-            }
-            let timeout = if has_events { Duration::ZERO } else { next_reading.saturating_sub(started.elapsed()) };
-            if streams.pump(channel, Some(self.child_signals.as_fd()), timeout)? || has_events {
-                self.clear_signals();
-                has_events = tree.handle_events()?;
-            }
-            usage.wall = started.elapsed();
-        };
-        if usage.wall > self.limits.wall {
-            tree.explain_timeout(&mut usage);
-        }
-        usage.met_process_limit = tree.met_process_limit;
-        tree.kill_all();
-        meter.measure(&[], confinement.scratch_bytes(&[]));
-        (usage.cpu, usage.memory) = (tree.cpu(), meter.peak.max(tree.largest_process));
-        Ok((ending, usage))
+    fn run_to_end(&mut self, tree: Tree, mut streams: Outputs, limits: &Limits) -> Outcome {
+        let mut watched = Watched::release(tree, &self.context)?;
+        let (ending, usage) = watched.follow(&mut self.context, &mut streams, limits, None)?;
+        self.end(watched, streams, ending.expect("it is neither held nor in a batch"), usage)
     }
 
-    fn clear_signals(&self) {
-        let _ = rustix::io::read(&self.child_signals, &mut [0; 256]);
+    fn end(&mut self, watched: Watched, mut streams: Outputs, ending: Ending, mut usage: Usage) -> Outcome {
+        self.original = watched.end(&self.context, &mut usage);
+        streams.drain(self.context.channel)?;
+        Ok((if streams.too_much_output() { Ending::Stopped(Breach::Output) } else { ending }, usage))
     }
 }

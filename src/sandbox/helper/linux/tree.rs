@@ -5,9 +5,11 @@
 //! without cgroups, and the kernel kills them all if the supervisor dies.
 
 use super::mediate::{self, CallDecision};
+use super::original::Original;
 use super::policy::legacy;
 use super::redirect::Redirects;
-use crate::sandbox::sys::{self, Syscall, WaitEvent};
+use super::startup::Startup;
+use crate::sandbox::sys::{self, CALL_ENTERED_OR_LEFT, Syscall, WaitEvent};
 use crate::sandbox::{Breach, Ending, Limits, Usage};
 use rustix::process::{self, Pid, Signal};
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,7 +24,6 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACEEXIT
     | libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACESYSGOOD;
-const CALL_ENTERED_OR_LEFT: i32 = libc::SIGTRAP | 0x80;
 
 /// So that a program which keeps stopping cannot keep the supervisor from its meters.
 const EVENTS_AT_A_TIME: usize = 64;
@@ -43,9 +44,16 @@ struct Task {
     original: Option<Box<Syscall>>,
 }
 
-pub struct Tree<'a> {
-    limits: &'a Limits,
-    redirects: &'a Redirects,
+pub struct Tree {
+    limits: Limits,
+    redirects: Redirects,
+    /// While it is being run up to the call at which it is `held`.
+    pub startup: Option<Startup>,
+    pub held: Option<Syscall>,
+    /// What it is a copy of.
+    original: Option<Original>,
+    /// A task was killed in a fork, whose child may not have been reported yet.
+    may_have_unknown_task: bool,
     /// It has a file in /tmp, so every call is looked at. That is slow, and the only way that it can work.
     traces_every_call: bool,
     first: i32,
@@ -65,12 +73,15 @@ pub struct Tree<'a> {
     pub ending: Option<Ending>,
 }
 
-impl<'a> Tree<'a> {
-    /// Takes charge of a program that is stopped at its start. It runs after [`Tree::release`].
-    pub fn adopt(first: i32, limits: &'a Limits, redirects: &'a Redirects) -> io::Result<Self> {
-        let mut tree = Self {
-            limits,
-            redirects,
+impl Tree {
+    fn new(first: i32, limits: &Limits, redirects: &Redirects) -> Self {
+        Self {
+            limits: *limits,
+            redirects: redirects.clone(),
+            startup: None,
+            held: None,
+            original: None,
+            may_have_unknown_task: false,
             traces_every_call: false,
             first,
             tasks: BTreeMap::from([(first, Task { has_started: true, ..Task::default() })]),
@@ -82,7 +93,12 @@ impl<'a> Tree<'a> {
             met_process_limit: false,
             largest_process: 0,
             ending: None,
-        };
+        }
+    }
+
+    /// Takes charge of a program that is stopped at its start. It runs after [`Tree::release`].
+    pub fn adopt(first: i32, limits: &Limits, redirects: &Redirects) -> io::Result<Self> {
+        let mut tree = Self::new(first, limits, redirects);
         match sys::peek(Some(first), true)? {
             Some((_, WaitEvent::Stopped(libc::SIGTRAP))) => {
                 tree.inherited_peak = sys::reap(first)?.1;
@@ -95,8 +111,26 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
+    /// The same for a new copy.
+    pub fn copy_of(original: Original, limits: &Limits, redirects: &Redirects) -> io::Result<Self> {
+        let mut tree = Self::new(original.copy()?, limits, redirects);
+        tree.set_up_cpu = sys::cpu_time(tree.first).unwrap_or_default();
+        tree.original = Some(original);
+        Ok(tree)
+    }
+
     pub fn release(&self) -> io::Result<()> {
-        if self.ending.is_some() { Ok(()) } else { sys::resume(self.first, 0) }
+        if self.ending.is_some() { Ok(()) } else { self.resume(self.first, 0) }
+    }
+
+    /// Gives up a program that is held, which is its only task.
+    pub fn take_held(&mut self) -> Option<Syscall> {
+        self.held.take().inspect(|_| self.tasks.clear())
+    }
+
+    /// Of the first process, while it lives.
+    pub fn peak_memory(&self) -> u64 {
+        peak_memory(self.first)
     }
 
     pub fn cpu(&self) -> Duration {
@@ -127,7 +161,7 @@ impl<'a> Tree<'a> {
     /// Deals with what has happened. Tells whether more may be waiting.
     pub fn handle_events(&mut self) -> io::Result<bool> {
         for _ in 0..EVENTS_AT_A_TIME {
-            if self.ending.is_some() {
+            if self.ending.is_some() || self.held.is_some() {
                 return Ok(false);
             }
             match sys::peek(None, false)? {
@@ -153,8 +187,20 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Returns once no process is left.
-    pub fn kill_all(&mut self) {
+    /// Returns once no process of the run is left. Gives its original back, if that could be spared.
+    pub fn end(&mut self) -> Option<Original> {
+        // Stray tasks are known to be gone only when the supervisor has no child at all.
+        if self.original.is_none() || !self.tasks.is_empty() || self.may_have_unknown_task {
+            self.kill_all();
+        }
+        while let Ok(Some((orphan, WaitEvent::Ended))) = sys::peek(None, false) {
+            self.collect(orphan).ok()?;
+        }
+        self.original.take()
+    }
+
+    fn kill_all(&mut self) {
+        self.original = None;
         self.tasks.keys().copied().for_each(kill);
         while let Ok(Some((task, news))) = sys::peek(None, true) {
             match news {
@@ -173,7 +219,9 @@ impl<'a> Tree<'a> {
 
     fn collect(&mut self, task: i32) -> io::Result<()> {
         // An orphaned zombie comes to us a second time, as its parent.
-        let was_collected = self.tasks.remove(&task).is_none() && self.zombies.remove(&task);
+        let known = self.tasks.remove(&task);
+        self.may_have_unknown_task |= known.as_ref().is_some_and(|task| task.forking);
+        let was_collected = known.is_none() && self.zombies.remove(&task);
         if !was_collected && let Some(cpu) = sys::cpu_time(task) {
             self.ended_cpu += cpu;
             self.zombies.insert(task);
@@ -195,19 +243,19 @@ impl<'a> Tree<'a> {
 
     fn handle_stop(&mut self, id: i32, status: i32) -> io::Result<()> {
         let task = self.task(id);
-        (task.forking, task.borrower) = (false, None);
+        task.forking &= status >> 8 == libc::PTRACE_EVENT_EXIT;
+        task.borrower = None;
         match status >> 8 {
             libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Syscall::of(id)?),
             libc::PTRACE_EVENT_EXEC => self.handle_exec(id)?,
             libc::PTRACE_EVENT_EXIT => {
                 task.leaving = sys::cpu_time(id).is_none();
-                let peak_kib = status_field(id, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok());
-                self.largest_process = self.largest_process.max(peak_kib.unwrap_or(0) * 1024);
+                self.largest_process = self.largest_process.max(peak_memory(id));
                 if id != self.first {
                     self.ended_wait += core_wait(id).unwrap_or_default();
                 }
             }
-            0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => _ = self.redirect(Syscall::of(id)?)?,
+            0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => self.handle_entry(Syscall::of(id)?)?,
             0 if status == CALL_ENTERED_OR_LEFT => restore_arguments(id, task.original.take())?,
             0 if status == libc::SIGSTOP && !task.has_started => task.has_started = true,
             0 if sys::is_group_stop(id) => {
@@ -217,12 +265,20 @@ impl<'a> Tree<'a> {
             0 => return self.resume(id, status),
             event => self.handle_fork(id, event == libc::PTRACE_EVENT_VFORK)?,
         }
-        if self.ending.is_some() { Ok(()) } else { self.resume(id, 0) }
+        if self.ending.is_some() || self.held.is_some() { Ok(()) } else { self.resume(id, 0) }
+    }
+
+    fn handle_entry(&mut self, call: Syscall) -> io::Result<()> {
+        match self.startup.as_mut().map(|startup| startup.goes_on_with(call)) {
+            Some(goes_on) => self.held = (!goes_on).then_some(call),
+            None => _ = self.redirect(call)?,
+        }
+        Ok(())
     }
 
     fn resume(&self, id: i32, signal: i32) -> io::Result<()> {
         let has_to_restore = self.tasks.get(&id).is_some_and(|task| task.original.is_some());
-        if self.traces_every_call || has_to_restore {
+        if self.traces_every_call || self.startup.is_some() || has_to_restore {
             sys::resume_until_call(id, signal)
         } else {
             sys::resume(id, signal)
@@ -257,7 +313,8 @@ impl<'a> Tree<'a> {
     fn handle_exec(&mut self, id: i32) -> io::Result<()> {
         // A thread that execs takes over its leader's id.
         self.tasks.remove(&sys::event_task(id)?);
-        self.tasks.insert(id, Task { has_started: true, ..Task::default() });
+        let leader = self.tasks.insert(id, Task { has_started: true, ..Task::default() });
+        self.may_have_unknown_task |= leader.is_some_and(|task| task.forking);
         for lender in self.tasks.values_mut().filter(|task| task.borrower == Some(id)) {
             lender.borrower = None;
         }
@@ -270,7 +327,11 @@ impl<'a> Tree<'a> {
     fn handle_call(&mut self, call: Syscall) -> io::Result<()> {
         let id = call.task;
         let call = self.redirect(call)?;
-        let decision = if call.number() == libc::SYS_clone || legacy::FORKS.contains(&call.number()) {
+        let is_clone = call.number() == libc::SYS_clone;
+        // Only the supervisor, making a copy, may give a process a sibling.
+        let decision = if is_clone && call.argument(0) & libc::CLONE_PARENT as u64 != 0 {
+            CallDecision::Return(-libc::EPERM)
+        } else if is_clone || legacy::FORKS.contains(&call.number()) {
             let has_room = self.has_room();
             self.task(id).forking = has_room;
             self.met_process_limit |= !has_room;
@@ -305,7 +366,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-impl Drop for Tree<'_> {
+impl Drop for Tree {
     fn drop(&mut self) {
         if !self.tasks.is_empty() {
             self.kill_all();
@@ -323,6 +384,10 @@ fn kill(task: i32) {
 fn core_wait(task: i32) -> Option<Duration> {
     let figures = fs::read_to_string(format!("/proc/{task}/schedstat")).ok()?;
     figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+}
+
+fn peak_memory(task: i32) -> u64 {
+    status_field(task, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok()).unwrap_or(0) * 1024
 }
 
 fn status_field(task: i32, name: &str) -> Option<String> {

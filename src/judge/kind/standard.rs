@@ -1,4 +1,4 @@
-//! One process for a case: it gets the input on stdin or as arguments, and what it prints is checked.
+//! A program that gets the input on stdin or as arguments, and what it prints is checked.
 
 use super::{CaseOutcome, Pass};
 use crate::challenge::Case;
@@ -6,11 +6,12 @@ use crate::diagnose::mistakes;
 use crate::diagnostic::Diagnostic;
 use crate::judge::checker::{OutputChecker, Review};
 use crate::judge::decide::decide;
+use crate::judge::fast_path::FastPath;
 use crate::judge::protocol::NextPass;
 use crate::judge::runner::{Program, Runner};
 use crate::judge::{Error, Job, Judge};
 use crate::result::{CaseResult, Evidence, Figures};
-use crate::sandbox::{Execution, File, Invocation, Limits, Streams};
+use crate::sandbox::{Ending, Execution, File, Invocation, Limits, Streams};
 use crate::{stderr, style::Style, text, verdict::Verdict};
 use std::borrow::Cow;
 
@@ -18,7 +19,7 @@ const EXCERPT: usize = 1024;
 const OWN_OUTPUT_EXCERPT: usize = 16 << 10;
 const STDERR_EXCERPT: usize = 4096;
 
-pub struct Batch<'a> {
+pub struct Standard<'a> {
     pub judge: &'a Judge,
     pub job: Job<'a>,
     pub program: &'a Program,
@@ -26,35 +27,39 @@ pub struct Batch<'a> {
     pub checker: OutputChecker<'a>,
 }
 
-impl Pass for Batch<'_> {
+impl Pass for Standard<'_> {
     fn run_pass(
         &mut self,
         case: &Case,
         input: &[u8],
         feedback: &[File],
+        fast_path: Option<&mut FastPath>,
     ) -> Result<(CaseOutcome, Option<NextPass>), Error> {
-        let run = match &self.program.piped_source {
-            Some(source) => {
-                self.execute(Invocation { stdin: source, streams: Streams::Piped, ..Invocation::default() })?
+        let invocation = match &self.program.piped_source {
+            Some(source) => Invocation { stdin: source, streams: Streams::Piped, ..Invocation::default() },
+            None if self.job.submission.style == Style::Args => {
+                Invocation { arguments: &fields(input, &self.job.challenge.fields), ..Invocation::default() }
             }
-            None if self.job.submission.style == Style::Args => self.execute(Invocation {
-                arguments: &fields(input, &self.job.challenge.fields),
-                ..Invocation::default()
-            })?,
-            None => self.execute(Invocation { stdin: input, ..Invocation::default() })?,
+            None => Invocation { stdin: input, ..Invocation::default() },
         };
+        let run = self.execute(invocation, fast_path)?;
         self.check(case, input, &run, None, feedback)
     }
 }
 
-impl<'a> Batch<'a> {
+impl<'a> Standard<'a> {
     pub fn new(judge: &'a Judge, job: Job<'a>, program: &'a Program, limits: Limits) -> Self {
         let checker = OutputChecker::new(judge, job.challenge, job.submission.source.clone());
         Self { judge, job, program, runner: Runner::new(program, limits), checker }
     }
 
-    pub fn execute(&mut self, invocation: Invocation) -> Result<Execution, Error> {
-        Ok(self.judge.run_case(|| self.runner.run_once(Invocation { files: &self.program.data, ..invocation }))?)
+    pub fn execute(&mut self, invocation: Invocation, fast_path: Option<&mut FastPath>) -> Result<Execution, Error> {
+        let invocation = Invocation { files: &self.program.data, ..invocation };
+        let mut run_fresh = || self.judge.run_case(|| self.runner.run_once(invocation));
+        Ok(match fast_path {
+            Some(fast_path) => fast_path.run(invocation, run_fresh)?,
+            None => run_fresh()?,
+        })
     }
 
     pub fn expected<'c>(&self, case: &'c Case) -> Result<Cow<'c, [u8]>, Diagnostic> {
@@ -136,7 +141,11 @@ impl<'a> Batch<'a> {
             ..CaseResult::not_run(case, decision.verdict)
         };
         Ok((
-            CaseOutcome { maybe_starved: usage.maybe_starved && result.verdict == Verdict::TimeLimit, result },
+            CaseOutcome {
+                maybe_starved: usage.maybe_starved && result.verdict == Verdict::TimeLimit,
+                has_exited_normally: run.ending == Ending::Exited(0),
+                result,
+            },
             next_pass,
         ))
     }

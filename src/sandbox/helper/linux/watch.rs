@@ -1,0 +1,147 @@
+//! Follows a running program: forwards its output, meters it, and finds where it has to stop.
+
+use super::{confinement::Confinement, memory::MemoryMeter, original::Original, tree::Tree};
+use crate::sandbox::helper::{METER_INTERVAL, channel::Channel, streams::Outputs};
+use crate::sandbox::{Breach, Ending, Limits, Usage};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+/// What every run of a session is watched with.
+pub struct Context<'a> {
+    pub confinement: &'a mut dyn Confinement,
+    pub channel: &'a mut Channel,
+    pub child_signals: OwnedFd,
+    pub limits: Limits,
+}
+
+pub struct Watched {
+    pub tree: Tree,
+    meter: MemoryMeter,
+    /// The tree may have news that no signal will announce.
+    has_events: bool,
+    /// When this run began, and the CPU time that the tree had used by then.
+    started: Instant,
+    earlier_cpu: Duration,
+}
+
+impl Context<'_> {
+    fn clear_signals(&self) {
+        let _ = rustix::io::read(&self.child_signals, &mut [0; 256]);
+    }
+}
+
+impl Watched {
+    pub fn release(tree: Tree, context: &Context) -> io::Result<Self> {
+        context.clear_signals();
+        let meter = MemoryMeter::new(context.limits.memory, context.confinement.scratch());
+        let started = Instant::now();
+        tree.release()?;
+        Ok(Self { tree, meter, has_events: false, started, earlier_cpu: Duration::ZERO })
+    }
+
+    pub fn begin_another_run(&mut self) {
+        self.earlier_cpu = self.tree.cpu();
+        self.started = Instant::now();
+    }
+
+    /// Of this run.
+    pub fn cpu(&self) -> Duration {
+        self.tree.cpu().saturating_sub(self.earlier_cpu)
+    }
+
+    /// Gives no ending if the program is held, or has made `signal` readable.
+    pub fn follow(
+        &mut self,
+        context: &mut Context,
+        streams: &mut Outputs,
+        limits: &Limits,
+        signal: Option<BorrowedFd>,
+    ) -> io::Result<(Option<Ending>, Usage)> {
+        let started = self.started;
+        let mut usage = Usage::default();
+        let mut next_reading = METER_INTERVAL;
+        let mut is_signalled = false;
+        let ending = loop {
+            if let Some(ending) = self.tree.ending.clone().or(streams.stop()) {
+                break Some(ending);
+            }
+            if is_signalled || self.tree.held.is_some() {
+                break None;
+            }
+            if usage.wall >= next_reading {
+                usage.memory = self.measure(context);
+                usage.cpu = self.cpu();
+                next_reading = started.elapsed() + METER_INTERVAL;
+            }
+            if let Some(breach) = streams.too_much_output().then_some(Breach::Output).or(limits.breached_by(&usage)) {
+                break Some(Ending::Stopped(breach));
+            }
+            let timeout = if self.has_events { Duration::ZERO } else { next_reading.saturating_sub(started.elapsed()) };
+            let has_news;
+            [has_news, is_signalled] =
+                streams.pump(context.channel, [Some(context.child_signals.as_fd()), signal], timeout)?;
+            self.handle_events(context, has_news)?;
+            usage.wall = started.elapsed();
+        };
+        if usage.wall > context.limits.wall {
+            self.tree.explain_timeout(&mut usage);
+        }
+        usage.met_process_limit = self.tree.met_process_limit;
+        Ok((ending, usage))
+    }
+
+    /// Meters a program between two runs, until the judge speaks. Tells whether it has stayed alive and within the limits.
+    pub fn idle(&mut self, context: &Context) -> io::Result<bool> {
+        let mut next_reading = Instant::now() + METER_INTERVAL;
+        while self.tree.ending.is_none() {
+            let mut watched = [context.channel.socket(), context.child_signals.as_fd()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            let timeout = if self.has_events { Duration::ZERO } else { METER_INTERVAL };
+            rustix::io::retry_on_intr(|| poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()))?;
+            let [has_judge_spoken, has_news] = watched.map(|fd| !fd.revents().is_empty());
+            self.handle_events(context, has_news)?;
+            if has_judge_spoken {
+                return Ok(self.tree.ending.is_none());
+            }
+            if Instant::now() >= next_reading {
+                let usage = Usage { memory: self.measure(context), cpu: self.tree.cpu(), ..Usage::default() };
+                if context.limits.breached_by(&usage).is_some() {
+                    break;
+                }
+                next_reading = Instant::now() + METER_INTERVAL;
+            }
+        }
+        Ok(false)
+    }
+
+    /// The most that it has held so far.
+    pub fn peak_memory(&self) -> u64 {
+        self.meter.peak.max(self.tree.largest_process).max(self.tree.peak_memory())
+    }
+
+    /// Ends the run, and gives its CPU time and its memory to `usage`. Gives its original back, if that lives.
+    pub fn end(mut self, context: &Context, usage: &mut Usage) -> Option<Original> {
+        let original = self.tree.end();
+        self.meter.measure(&[], context.confinement.scratch_bytes(&[]));
+        usage.cpu = self.cpu();
+        usage.memory = self.meter.peak.max(self.tree.largest_process);
+        original
+    }
+
+    fn measure(&mut self, context: &Context) -> u64 {
+        let processes = self.tree.processes();
+        self.meter.measure(&processes, context.confinement.scratch_bytes(&processes));
+        self.tree.wake_continued();
+        self.meter.peak.max(self.tree.largest_process)
+    }
+
+    fn handle_events(&mut self, context: &Context, has_news: bool) -> io::Result<()> {
+        if has_news || self.has_events {
+            context.clear_signals();
+            self.has_events = self.tree.handle_events()?;
+        }
+        Ok(())
+    }
+}

@@ -8,7 +8,7 @@ use super::{Job, Judge};
 use crate::challenge::Case;
 use crate::language::TEXT;
 use crate::sandbox::{Ending, Execution, Fault, Invocation, Isolation, Limits, Reuse, Start, Times, Usage};
-use crate::style::Style;
+use crate::{style::Style, submission::Submission};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -52,6 +52,7 @@ pub struct Place {
 /// One thread's, for one job.
 pub struct FastPath<'a> {
     judge: &'a Judge,
+    submission: &'a Submission,
     runner: Runner,
     way: Way,
     limits: Limits,
@@ -85,7 +86,7 @@ struct Process {
 
 impl<'a> FastPath<'a> {
     /// `None` if the job has none. `limits` are those of its sandbox.
-    pub fn new(judge: &'a Judge, job: &Job, program: &Program, limits: Limits) -> Option<Self> {
+    pub fn new(judge: &'a Judge, job: &Job<'a>, program: &Program, limits: Limits) -> Option<Self> {
         let Job { challenge, submission, .. } = job;
         let way = if program.can_batch && challenge.batch { Way::Batch } else { Way::Copy };
         let is_possible = job.may_take_fast_path
@@ -95,13 +96,12 @@ impl<'a> FastPath<'a> {
             && submission.style != Style::Args
             && submission.language.id != TEXT
             && program.piped_source.is_none();
-        let other_files = submission.companions.iter().chain(submission.surroundings.files.iter());
-        let mut sources = other_files.map(|file| &file.content).chain([&submission.source]);
-        if !is_possible || (way == Way::Copy && sources.any(|source| MAY_USE_CHANCE.is_match(source))) {
+        if !is_possible {
             return None;
         }
         Some(Self {
             judge,
+            submission,
             runner: Runner::new(program, limits),
             way,
             limits: Limits {
@@ -169,6 +169,10 @@ impl<'a> FastPath<'a> {
             return;
         }
         let is_batch = self.way == Way::Batch;
+        if !is_batch && may_use_chance(self.submission) {
+            self.is_given_up = true;
+            return;
+        }
         let mut repeat = || {
             let again = self.run_reusing(invocation)?;
             (again.ending == fresh.ending && again.stdout == fresh.stdout).then_some(again.usage)
@@ -216,6 +220,11 @@ impl<'a> FastPath<'a> {
     fn is_within_share(&self, run: &Execution) -> bool {
         matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) && self.limits.breached_by(&run.usage).is_none()
     }
+}
+
+fn may_use_chance(submission: &Submission) -> bool {
+    let other_files = submission.companions.iter().chain(submission.surroundings.files.iter());
+    other_files.map(|file| &file.content).chain([&submission.source]).any(|source| MAY_USE_CHANCE.is_match(source))
 }
 
 /// From the figures of one case: started afresh, as the `first` of a new process, and as its `last`.

@@ -371,9 +371,10 @@ mod linux {
         // Without SPEC_ALLOW, kernels before 5.16 slow filtered programs down, which would skew times.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the kernel only reads the `len` instructions, and verifies them.
-        checked(unsafe {
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER as usize, flags, &raw const program)
-        })
+        unsafe {
+            let mode = libc::SECCOMP_SET_MODE_FILTER as usize;
+            call_with_secret(libc::SYS_seccomp, [mode, flags as usize, &raw const program as usize, 0, 0])
+        }
         .map(drop)
     }
 

@@ -24,7 +24,7 @@ pub fn serve(setup: &Setup, channel: &mut Channel) -> io::Result<()> {
     channel.finish(&Reply::Ready { program_dir: workspace.program_dir().display().to_string() })?;
 
     let request: Request = channel.receive()?;
-    let folder = StreamFolder::create(&workspace.streams())?;
+    let mut folder = StreamFolder::create(&workspace.streams())?;
     let (mut streams, ends) = folder.open(&request, channel, &setup.limits)?;
     fill_scratch(&request, channel, &scratch)?;
     pass_on_limits(&setup.limits)?;

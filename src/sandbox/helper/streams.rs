@@ -6,13 +6,13 @@
 
 use super::channel::Channel;
 use crate::sandbox::protocol::{Reply, Request, StreamKind};
-use crate::sandbox::{Breach, Ending, Limits, control, sys};
+use crate::sandbox::{Breach, Ending, Limits, Start, control, sys};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::fs::{AtFlags, Mode, OFlags, Timestamps};
 use std::collections::VecDeque;
 use std::ffi::{CStr, OsStr};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -34,6 +34,8 @@ pub struct StreamFolder {
     path: PathBuf,
     /// The same folder, in a mount that can be written.
     writable: OwnedFd,
+    /// The last run's input, open for writing, if its files are to serve the next run too.
+    kept_input: Option<File>,
 }
 
 /// The program's own ends.
@@ -64,7 +66,7 @@ struct Output {
 
 impl StreamFolder {
     pub fn new(path: &Path, writable: OwnedFd) -> Self {
-        Self { path: path.into(), writable }
+        Self { path: path.into(), writable, kept_input: None }
     }
 
     pub fn create(path: &Path) -> io::Result<Self> {
@@ -81,12 +83,18 @@ impl StreamFolder {
     }
 
     /// Makes the streams of one run. Its input comes next in the channel.
-    pub fn open(&self, request: &Request, channel: &mut Channel, limits: &Limits) -> io::Result<(Outputs, Ends)> {
+    pub fn open(&mut self, request: &Request, channel: &mut Channel, limits: &Limits) -> io::Result<(Outputs, Ends)> {
+        // Another process may still hold the FIFOs of any other kind of run.
+        let is_plain = request.streams == StreamKind::Captured && matches!(request.start, Start::Fresh);
+        if !is_plain && self.kept_input.take().is_some() {
+            self.clear()?;
+        }
         let (stdout_reader, mut stdout) = self.make_fifo(OUTPUTS[0])?;
         let (stderr_reader, stderr) = self.make_fifo(OUTPUTS[1])?;
         let stdin = match request.streams {
             StreamKind::Captured => {
-                self.write_input(request, channel)?;
+                let input = self.write_input(request, channel)?;
+                self.kept_input = is_plain.then_some(input);
                 File::open(self.path_of(INPUT))?
             }
             StreamKind::Piped => filled_pipe(request.input_len, channel)?,
@@ -111,20 +119,31 @@ impl StreamFolder {
     }
 
     /// Puts a run's input in the place of the last one's.
-    pub fn replace_input(&self, request: &Request, channel: &mut Channel) -> io::Result<()> {
+    pub fn replace_input(&mut self, request: &Request, channel: &mut Channel) -> io::Result<()> {
         self.remove(INPUT)?;
-        self.write_input(request, channel)
+        self.write_input(request, channel).map(drop)
     }
 
-    fn write_input(&self, request: &Request, channel: &mut Channel) -> io::Result<()> {
+    fn write_input(&mut self, request: &Request, channel: &mut Channel) -> io::Result<File> {
         let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let mut input = File::from(rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR)?);
-        channel.receive_bytes(request.input_len, &mut input)
+        let create = || rustix::fs::openat(&self.writable, INPUT, flags, Mode::RUSR).map(File::from);
+        let mut input = self.kept_input.take().map_or_else(create, Ok)?;
+        input.rewind()?;
+        channel.receive_bytes(request.input_len, &mut input)?;
+        if input.metadata()?.len() > request.input_len {
+            input.set_len(request.input_len)?;
+        }
+        Ok(input)
     }
 
-    /// The next run gets new files, because even their times could carry something over.
+    /// Files cost more to make than to keep, but even their times could carry something over.
     pub fn clear(&self) -> io::Result<()> {
-        [INPUT].into_iter().chain(OUTPUTS).try_for_each(|name| self.remove(name))
+        let now = Timespec { tv_sec: 0, tv_nsec: rustix::fs::UTIME_NOW };
+        let times = Timestamps { last_access: now, last_modification: now };
+        [INPUT].into_iter().chain(OUTPUTS).try_for_each(|name| match self.kept_input {
+            Some(_) => Ok(rustix::fs::utimensat(&self.writable, name, &times, AtFlags::empty())?),
+            None => self.remove(name),
+        })
     }
 
     fn remove(&self, name: &CStr) -> io::Result<()> {
@@ -144,7 +163,9 @@ impl StreamFolder {
 
     /// Gives its reading and its writing end.
     fn make_fifo(&self, name: &CStr) -> io::Result<(File, File)> {
-        sys::make_fifo(self.writable.as_fd(), name)?;
+        if self.kept_input.is_none() {
+            sys::make_fifo(self.writable.as_fd(), name)?;
+        }
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let reader = rustix::fs::openat(&self.writable, name, flags, Mode::empty())?;
         Ok((reader.into(), File::options().write(true).open(self.path_of(name))?))

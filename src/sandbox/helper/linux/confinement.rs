@@ -12,7 +12,7 @@ pub trait Confinement {
 
     fn scratch(&self) -> &str;
 
-    fn streams(&self) -> &StreamFolder;
+    fn streams(&mut self) -> &mut StreamFolder;
 
     fn redirects(&self) -> &Redirects;
 

@@ -2,7 +2,10 @@
 //!
 //! seccompiler allows one action to a filter and no range of call numbers; these rules need both.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
+};
+use std::collections::BTreeMap;
 
 /// Calls from this number on are recent, or from another ABI. They fail as on an old kernel unless
 /// a rule allows them, so a new kernel opens no new door.
@@ -13,12 +16,15 @@ const AUDIT_ARCH: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
 const AUDIT_ARCH: u32 = 0xC000_00B7;
 
+/// Installing a filter runs it for every call's number, so a number is compared only with those of its own group.
+const GROUP: usize = 8;
+
 // Offsets in `struct seccomp_data`.
 const NUMBER: u32 = 0;
 const ARCH: u32 = 4;
 const ARGUMENTS: u32 = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Action {
     Allow,
     Fail(i32),
@@ -29,7 +35,7 @@ pub enum Action {
 }
 
 /// Holds when an argument's 32-bit half, masked, has this value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Test {
     offset: u32,
     mask: u32,
@@ -58,7 +64,7 @@ impl Test {
 /// In order: the first rule whose call and tests all match decides. Other calls are allowed.
 #[derive(Default)]
 pub struct Rules {
-    list: Vec<(c_long, Vec<Test>, Action)>,
+    by_call: BTreeMap<u32, Vec<(Vec<Test>, Action)>>,
     /// Recent calls, and those of other architectures, are allowed too.
     pub allows_unknown_calls: bool,
 }
@@ -69,35 +75,61 @@ impl Rules {
     }
 
     pub fn when(&mut self, call: c_long, tests: &[Test], action: Action) {
-        self.list.push((call, tests.to_vec(), action));
+        self.by_call.entry(call as u32).or_default().push((tests.to_vec(), action));
     }
 }
 
 pub fn compile(rules: &Rules) -> Vec<sock_filter> {
-    let on_unknown = |refusal| if rules.allows_unknown_calls { decide(Action::Allow) } else { refusal };
+    let allow = decide(Action::Allow);
+    let on_unknown = |refusal| if rules.allows_unknown_calls { allow } else { refusal };
     let on_other_architecture = on_unknown(plain(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS));
-    let mut program = vec![load(ARCH), jump(BPF_JEQ, AUDIT_ARCH, 1, 0), on_other_architecture, load(NUMBER)];
-    for (call, tests, action) in &rules.list {
-        // A failed test lands on the reload of the number, which a rule without tests leaves out.
-        let body = if tests.is_empty() { 1 } else { 3 * tests.len() + 2 };
-        program.push(jump(BPF_JEQ, *call as u32, 0, body));
-        for (done, test) in tests.iter().enumerate() {
-            let to_reload = 3 * (tests.len() - done - 1) + 1;
-            program.extend([
-                load(test.offset),
-                plain(BPF_ALU | BPF_AND, test.mask),
-                jump(BPF_JEQ, test.value, 0, to_reload),
-            ]);
+    let on_no_rule = |highest: u32| match highest {
+        FIRST_RECENT_CALL.. if !rules.allows_unknown_calls => {
+            vec![jump(BPF_JGE, FIRST_RECENT_CALL, 0, 1), decide(Action::Fail(libc::ENOSYS)), allow]
         }
-        program.push(decide(*action));
-        program.extend((!tests.is_empty()).then(|| load(NUMBER)));
+        _ => vec![allow],
+    };
+    let mut program = vec![load(ARCH), jump(BPF_JEQ, AUDIT_ARCH, 1, 0), on_other_architecture, load(NUMBER)];
+    for group in Vec::from_iter(&rules.by_call).chunks(GROUP) {
+        let highest = *group[group.len() - 1].0;
+        // First a jump for each call, and then what they jump to. Calls with the same rules share that.
+        let mut bodies = on_no_rule(highest);
+        let mut starts = Vec::new();
+        let mut jumps = Vec::new();
+        for (done, &(&call, own_rules)) in group.iter().enumerate() {
+            let known = starts.iter().find(|(rules, _)| *rules == own_rules).map(|(_, start)| *start);
+            let start = known.unwrap_or_else(|| {
+                starts.push((own_rules, bodies.len()));
+                bodies.extend(body(own_rules, call >= FIRST_RECENT_CALL && !rules.allows_unknown_calls));
+                starts[starts.len() - 1].1
+            });
+            jumps.push(jump(BPF_JEQ, call, group.len() - done - 1 + start, 0));
+        }
+        program.push(jump(BPF_JGT, highest, jumps.len() + bodies.len(), 0));
+        program.extend(jumps.into_iter().chain(bodies));
     }
-    program.extend([
-        jump(BPF_JGE, FIRST_RECENT_CALL, 0, 1),
-        on_unknown(decide(Action::Fail(libc::ENOSYS))),
-        decide(Action::Allow),
-    ]);
+    program.extend(on_no_rule(u32::MAX));
     program
+}
+
+/// Decides one call, by its rules.
+fn body(rules: &[(Vec<Test>, Action)], is_refused_otherwise: bool) -> Vec<sock_filter> {
+    let mut body = Vec::new();
+    for (tests, action) in rules {
+        // Built from its end, so that a failed test knows how far off the next rule is.
+        let mut rule = vec![decide(*action)];
+        for test in tests.iter().rev() {
+            let mask = (test.mask != u32::MAX).then(|| plain(BPF_ALU | BPF_AND, test.mask));
+            let compare = jump(BPF_JEQ, test.value, 0, rule.len());
+            rule.splice(..0, [load(test.offset)].into_iter().chain(mask).chain([compare]));
+        }
+        body.extend(rule);
+        if tests.is_empty() {
+            return body;
+        }
+    }
+    body.push(decide(if is_refused_otherwise { Action::Fail(libc::ENOSYS) } else { Action::Allow }));
+    body
 }
 
 fn plain(code: u32, k: u32) -> sock_filter {
@@ -109,7 +141,8 @@ fn load(offset: u32) -> sock_filter {
 }
 
 fn jump(comparison: u32, k: u32, if_true: usize, if_false: usize) -> sock_filter {
-    sock_filter { jt: if_true as u8, jf: if_false as u8, ..plain(BPF_JMP | comparison, k) }
+    let short = |distance| u8::try_from(distance).expect("a group is short");
+    sock_filter { jt: short(if_true), jf: short(if_false), ..plain(BPF_JMP | comparison, k) }
 }
 
 fn decide(action: Action) -> sock_filter {
@@ -120,4 +153,55 @@ fn decide(action: Action) -> sock_filter {
         Action::Ask => libc::SECCOMP_RET_TRACE,
     };
     plain(BPF_RET, result)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What the kernel would do.
+    fn interpret(program: &[sock_filter], number: u32, arguments: [u32; 2]) -> u32 {
+        let mut value = 0;
+        let mut at = 0;
+        loop {
+            let sock_filter { code, jt, jf, k } = program[at];
+            let branch = |holds| usize::from(if holds { jt } else { jf });
+            match u32::from(code) {
+                BPF_RET => return k,
+                code if code == BPF_ALU | BPF_AND => value &= k,
+                code if code == BPF_JMP | BPF_JEQ => at += branch(value == k),
+                code if code == BPF_JMP | BPF_JGE => at += branch(value >= k),
+                code if code == BPF_JMP | BPF_JGT => at += branch(value > k),
+                _ if k == NUMBER => value = number,
+                _ if k == ARCH => value = AUDIT_ARCH,
+                _ => value = arguments[(k - ARGUMENTS) as usize / 8],
+            }
+            at += 1;
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_first_matching_rule_decides(
+            list in proptest::collection::vec((400..450u32, proptest::collection::vec((0..2u32, -1..4, 0..4), 0..3), 0..3), 0..40),
+            arguments in [0..4u32, 0..4u32],
+            allows_unknown_calls: bool,
+        ) {
+            let mut rules = Rules { allows_unknown_calls, ..Rules::default() };
+            for (call, tests, errno) in &list {
+                let tests: Vec<_> = tests.iter().map(|&(argument, mask, value)| Test::bits(argument, mask, value)).collect();
+                rules.when((*call).into(), &tests, Action::Fail(*errno));
+            }
+            let program = compile(&rules);
+            for number in (390..460).chain([0, 0x4000_0001]) {
+                let holds = |&(argument, mask, value): &(u32, i32, i32)| arguments[argument as usize] as i32 & mask == value;
+                let action = match list.iter().find(|(call, tests, _)| *call == number && tests.iter().all(holds)) {
+                    Some((.., errno)) => Action::Fail(*errno),
+                    None if number >= FIRST_RECENT_CALL && !allows_unknown_calls => Action::Fail(libc::ENOSYS),
+                    None => Action::Allow,
+                };
+                assert_eq!(interpret(&program, number, arguments), decide(action).k, "call {number}");
+            }
+        }
+    }
 }

@@ -117,8 +117,8 @@ impl Confinement for Namespaces {
         root::SCRATCH
     }
 
-    fn streams(&self) -> &StreamFolder {
-        &self.streams
+    fn streams(&mut self) -> &mut StreamFolder {
+        &mut self.streams
     }
 
     fn redirects(&self) -> &Redirects {

@@ -40,11 +40,7 @@ const SOCKET_KIND: c_int = 0xf;
 
 pub fn full() -> Rules {
     let mut rules = Rules::default();
-    // The supervisor lives under this filter too.
-    for call in [SYS_ptrace, SYS_mount, SYS_umount2] {
-        rules.when(call, &Test::equals_wide(sys::SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
-    }
-    rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
+    let_supervisor_make(&mut rules, &[SYS_ptrace, SYS_mount, SYS_umount2]);
     // Python's multiprocessing talks over local sockets, and the namespaces keep them local.
     rules.when(SYS_socket, &[Test::equals(0, AF_UNIX)], Allow);
     rules.when(SYS_socketpair, &[Test::equals(0, AF_UNIX)], Allow);
@@ -52,8 +48,12 @@ pub fn full() -> Rules {
     rules
 }
 
+/// All that the supervisor can live under too. Installing a filter costs as much as a small program's whole run.
 pub fn restricted(landlock_version: c_long) -> Rules {
     let mut rules = Rules::default();
+    let_supervisor_make(&mut rules, &[SYS_ptrace, SYS_seccomp]);
+    // These can only take rights away.
+    rules.always(&[SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self], Allow);
     // A connected pair reaches nobody else, unless it takes datagrams.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
         rules.when(SYS_socketpair, &[Test::equals(0, AF_UNIX), Test::bits(1, SOCKET_KIND, kind)], Allow);
@@ -61,12 +61,8 @@ pub fn restricted(landlock_version: c_long) -> Rules {
     if landlock_version >= LANDLOCK_KNOWS_SOCKET_PATHS {
         rules.when(SYS_socket, &[Test::equals(0, AF_UNIX), Test::bits(1, SOCKET_KIND, SOCK_STREAM)], Allow);
     }
-    // There is no pid namespace.
-    only_at_own_tasks(&mut rules, SIGNALLING);
     // Landlock does not guard a file's attributes.
-    rules.always(&[SYS_fchmod, SYS_fchmodat], Ask);
-    rules.always(legacy::CHMOD, Ask);
-    rules.always(&[SYS_fchown, SYS_fchownat, SYS_utimensat], Pretend);
+    rules.always(&[SYS_fchown, SYS_fchownat], Pretend);
     rules.always(legacy::OWNERS_AND_TIMES, Pretend);
     let attributes = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr];
     rules.always(&attributes, Fail(EOPNOTSUPP));
@@ -75,20 +71,48 @@ pub fn restricted(landlock_version: c_long) -> Rules {
     if landlock_version < LANDLOCK_KNOWS_TRUNCATE {
         rules.always(&[SYS_truncate], Fail(EPERM));
     }
-    for (call, flags) in legacy::OPEN.iter().map(|&call| (call, 1)).chain([(SYS_openat, 2)]) {
-        // Early Landlock lets a file be emptied by opening it for neither kind of writing.
+    // Early Landlock lets a file be emptied by opening it for neither kind of writing.
+    for (call, flags) in opening_calls() {
         for access in [O_RDONLY, O_RDWR | O_WRONLY] {
             rules.when(call, &[Test::bits(flags, O_RDWR | O_WRONLY | O_TRUNC, access | O_TRUNC)], Fail(EACCES));
         }
+    }
+    add_common(&mut rules);
+    rules
+}
+
+/// The rest, which each program gets on top of [`restricted`]. Of two filters, the stricter decides.
+pub fn restricted_program() -> Rules {
+    let mut rules = Rules::default();
+    rules.allows_unknown_calls = true;
+    // There is no pid namespace.
+    only_at_own_tasks(&mut rules, SIGNALLING);
+    // More of a file's attributes.
+    rules.always(&[SYS_fchmod, SYS_fchmodat], Ask);
+    rules.always(legacy::CHMOD, Ask);
+    rules.always(&[SYS_utimensat], Pretend);
+    // These can be a first use of /tmp or /dev/shm, which the supervisor redirects.
+    for (call, flags) in opening_calls() {
         rules.when(call, &[Test::has(flags, O_RDWR)], Ask);
         rules.when(call, &[Test::has(flags, O_CREAT)], Ask);
     }
-    // With those two ways of opening, these can be a first use of /tmp or /dev/shm, which the supervisor redirects.
     rules.always(&[SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat, SYS_symlinkat, SYS_chdir], Ask);
     rules.always(&[SYS_renameat, SYS_renameat2], Ask);
     rules.always(legacy::NAMING, Ask);
-    add_common(&mut rules);
     rules
+}
+
+/// Each with the index of its flags.
+fn opening_calls() -> impl Iterator<Item = (c_long, u32)> {
+    legacy::OPEN.iter().map(|&call| (call, 1)).chain([(SYS_openat, 2)])
+}
+
+/// For a filter that the supervisor lives under too.
+fn let_supervisor_make(rules: &mut Rules, calls: &[c_long]) {
+    for &call in calls {
+        rules.when(call, &Test::equals_wide(sys::SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
+    }
+    rules.when(SYS_clone, &Test::equals_wide(sys::CLONE_SECRET_ARGUMENT, *sys::FILTER_SECRET), Allow);
 }
 
 pub fn none() -> Rules {

@@ -7,8 +7,8 @@ use crate::sandbox::helper::workspace::{Workspace, empty_folder, receive_program
 use crate::sandbox::helper::{channel::Channel, step};
 use crate::sandbox::{View, protocol::Setup, sys, view};
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus,
+    Scope, path_beneath_rules,
 };
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::process::{self, Signal};
@@ -24,15 +24,12 @@ use std::{fs, fs::FileTimes, io, time::SystemTime};
 /// and the seccomp policy covers the rest.
 const RULES_ABI: ABI = ABI::V9;
 
-/// What runtimes read to size themselves. `/proc/self` is the first process's alone.
-const MACHINE_FACTS: [&str; 6] = [
-    "/proc/self",
-    "/proc/cpuinfo",
-    "/proc/meminfo",
-    "/proc/stat",
-    "/sys/devices/system/cpu",
-    "/sys/kernel/mm/transparent_hugepage",
-];
+/// Each run adds a rule for its own `/proc/self`, so after this many the rules are made again.
+const RUNS_OF_A_RULESET: usize = 32;
+
+/// What runtimes read to size themselves.
+const MACHINE_FACTS: [&str; 5] =
+    ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"];
 
 const MAX_SCRATCH_DEPTH: usize = 100;
 
@@ -44,6 +41,8 @@ pub struct Landlocked {
     readable: Vec<PathBuf>,
     /// A folder that has held many files stays larger than this.
     new_scratch_size: u64,
+    ruleset: RulesetCreated,
+    runs_of_ruleset: usize,
     filter: Vec<libc::sock_filter>,
 }
 
@@ -62,32 +61,44 @@ impl Landlocked {
         let own_paths: Vec<PathBuf> = readable.iter().chain(&setup.view.links).cloned().collect();
         let streams = StreamFolder::create(&workspace.streams())?;
         readable.retain(|path| path.exists());
+        thread::set_no_new_privs(true)?;
+        step("install the seccomp filter", sys::install_filter(&filter::compile(&policy::restricted(version))))?;
         Ok(Self {
+            ruleset: ruleset(&readable, &streams, &scratch)?,
+            runs_of_ruleset: 0,
             program_dir: workspace.program_dir().display().to_string(),
             streams,
             new_scratch_size: fs::metadata(&scratch)?.len(),
             redirects: Redirects::new(&scratch, &own_paths),
             scratch,
             readable,
-            filter: filter::compile(&policy::restricted(version)),
+            filter: filter::compile(&policy::restricted_program()),
         })
     }
 
-    fn restrict(&self) -> Result<RulesetStatus, RulesetError> {
-        let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
-        let scratch = AccessFs::from_all(RULES_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let status = Ruleset::default()
+    /// `/proc/self` is the first process's alone.
+    fn restrict(&self) -> io::Result<RulesetStatus> {
+        let own_facts = path_beneath_rules(["/proc/self"], AccessFs::from_read(RULES_ABI));
+        let status = self.ruleset.try_clone()?.add_rules(own_facts).and_then(RulesetCreated::restrict_self);
+        Ok(status.map_err(io::Error::other)?.ruleset)
+    }
+}
+
+fn ruleset(readable: &[PathBuf], streams: &StreamFolder, scratch: &str) -> io::Result<RulesetCreated> {
+    let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
+    let all_but_devices = AccessFs::from_all(RULES_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let make = || -> Result<_, RulesetError> {
+        Ruleset::default()
             .handle_access(AccessFs::from_all(RULES_ABI))?
             .scope(Scope::from_all(RULES_ABI))?
             .create()?
-            .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(RULES_ABI)))?
+            .add_rules(path_beneath_rules(readable, AccessFs::from_read(RULES_ABI)))?
             .add_rules(path_beneath_rules(root::DEVICES, device))?
             // The input's mode keeps that from being written.
-            .add_rules(path_beneath_rules([self.streams.path()], device))?
-            .add_rules(path_beneath_rules([&self.scratch], scratch))?
-            .restrict_self()?;
-        Ok(status.ruleset)
-    }
+            .add_rules(path_beneath_rules([streams.path()], device))?
+            .add_rules(path_beneath_rules([scratch], all_but_devices))
+    };
+    step("make Landlock's rules", make().map_err(io::Error::other))
 }
 
 /// Landlock can only allow, so a folder with something hidden in it is allowed entry by entry.
@@ -111,8 +122,8 @@ impl Confinement for Landlocked {
         &self.scratch
     }
 
-    fn streams(&self) -> &StreamFolder {
-        &self.streams
+    fn streams(&mut self) -> &mut StreamFolder {
+        &mut self.streams
     }
 
     fn redirects(&self) -> &Redirects {
@@ -123,8 +134,7 @@ impl Confinement for Landlocked {
         // In a session of its own, no process group that it can join holds a stranger.
         process::setsid()?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        thread::set_no_new_privs(true)?;
-        if step("apply Landlock", self.restrict().map_err(io::Error::other))? == RulesetStatus::NotEnforced {
+        if step("apply Landlock", self.restrict())? == RulesetStatus::NotEnforced {
             return Err(io::Error::other("Landlock is not enforced"));
         }
         let none = CapabilitySet::empty();
@@ -153,14 +163,20 @@ impl Confinement for Landlocked {
     fn reset(&mut self) -> io::Result<bool> {
         empty_folder(Path::new(&self.scratch))?;
         let scratch = fs::File::open(&self.scratch)?;
-        if scratch.metadata()?.len() == self.new_scratch_size {
+        let is_kept = scratch.metadata()?.len() == self.new_scratch_size;
+        if is_kept {
             let now = SystemTime::now();
             scratch.set_times(FileTimes::new().set_accessed(now).set_modified(now))?;
-            return Ok(true);
+        } else {
+            fs::remove_dir(&self.scratch)?;
+            fs::create_dir(&self.scratch)?;
         }
-        fs::remove_dir(&self.scratch)?;
-        fs::create_dir(&self.scratch)?;
-        Ok(false)
+        self.runs_of_ruleset += 1;
+        if !is_kept || self.runs_of_ruleset == RUNS_OF_A_RULESET {
+            self.ruleset = ruleset(&self.readable, &self.streams, &self.scratch)?;
+            self.runs_of_ruleset = 0;
+        }
+        Ok(is_kept)
     }
 }
 

@@ -139,11 +139,12 @@ impl Supervisor<'_> {
         limits: &Limits,
     ) -> Result<(Original, Option<Times>), Failure> {
         let mut tree = self.spawn(request, ends, folder, None)?;
-        let confinement = &self.context.confinement;
+        let confinement = &mut self.context.confinement;
+        let stream_folder = confinement.streams().path().to_owned();
         tree.startup = Some(Startup::new(
             OsStr::from_bytes(&request.argv[0]).as_ref(),
             confinement.program_dir().as_ref(),
-            confinement.streams().path(),
+            &stream_folder,
             confinement.scratch().as_ref(),
         ));
         let mut watched = Watched::release(tree, &self.context)?;
@@ -183,8 +184,9 @@ impl Supervisor<'_> {
 
     fn start_batch(&mut self, request: &Request, limits: &Limits) -> Result<(Batch, Option<Times>), Failure> {
         let Prepared { streams, ends, folder } = self.prepare(request)?;
-        let confinement = &self.context.confinement;
-        let link = batch::Link::new(confinement.streams(), confinement.scratch().as_ref())?;
+        let confinement = &mut self.context.confinement;
+        let scratch = PathBuf::from(confinement.scratch());
+        let link = batch::Link::new(confinement.streams(), &scratch)?;
         let variable = (batch::VARIABLE.into(), confinement.streams().path().display().to_string());
         // An answer finds its stdin at an end, as it does when the wrapper has read that.
         let tree = self.spawn(request, &Ends { stdin: File::open("/dev/null")?, ..ends }, &folder, Some(variable))?;

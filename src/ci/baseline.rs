@@ -49,7 +49,7 @@ pub fn records(challenge: &str, then: &[RankedEntry], now: &[RankedEntry]) -> Ve
 }
 
 fn shortest<'a>(board: &'a [RankedEntry], language: Option<&str>) -> Option<&'a Scorecard> {
-    let cards = board.iter().map(|placing| &placing.card);
+    let cards = board.iter().map(|placing| &*placing.card);
     cards
         .filter(|card| {
             card.is_accepted()

@@ -16,6 +16,9 @@ pub struct Sandboxing {
     /// Demand this tier [default: the best of `full` and `restricted` that works]
     #[arg(long, value_name = "TIER", env = "UNDERPAR_ISOLATION")]
     isolation: Option<Isolation>,
+    /// Start the program afresh for every case, with no copies and no batches
+    #[arg(long)]
+    fresh_starts: bool,
 }
 
 #[derive(clap::Args)]
@@ -39,7 +42,9 @@ impl Sandboxing {
     }
 
     pub fn judge(&self, course: &Course) -> Result<Judge> {
-        Ok(Judge::new(course, self.choose(course)?))
+        let mut judge = Judge::new(course, self.choose(course)?);
+        judge.fresh_starts = self.fresh_starts;
+        Ok(judge)
     }
 
     fn choose(&self, course: &Course) -> Result<Isolation> {

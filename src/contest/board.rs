@@ -24,7 +24,7 @@ const WATCHED_FOR: Duration = Duration::from_secs(3);
 
 pub struct Board {
     pub version: Arc<ChallengeVersion>,
-    shortlists: BTreeMap<UserId, Vec<Arc<BoardEntry>>>,
+    shortlists: BTreeMap<UserId, Arc<[Arc<BoardEntry>]>>,
     /// Each with when it was last asked for.
     rankings: Mutex<HashMap<Filter, (LazyRanking, Instant)>>,
     steps: OnceLock<BTreeMap<SubmissionId, Step>>,
@@ -75,18 +75,18 @@ pub struct BoardRow {
 }
 
 impl Board {
-    pub fn new(version: Arc<ChallengeVersion>, shortlists: BTreeMap<UserId, Vec<Arc<BoardEntry>>>) -> Self {
+    pub fn new(version: Arc<ChallengeVersion>, shortlists: BTreeMap<UserId, Arc<[Arc<BoardEntry>]>>) -> Self {
         Self { version, shortlists, rankings: Mutex::default(), steps: OnceLock::new() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Arc<BoardEntry>> {
-        self.shortlists.values().flatten()
+        self.shortlists.values().flat_map(|list| list.iter())
     }
 
     /// What each entry runs next. A stale one runs nothing: that would be a rejudge unasked.
     pub fn steps(&self) -> &BTreeMap<SubmissionId, Step> {
         self.steps.get_or_init(|| {
-            let cards: Vec<&Scorecard> = self.entries().map(|entry| &entry.card).collect();
+            let cards: Vec<&Scorecard> = self.entries().map(|entry| &*entry.card).collect();
             let due = self.entries().zip(self.version.evaluator.next_steps(&cards, &self.version.challenge.rank));
             due.filter_map(|(entry, step)| Some((entry.id, step.filter(|_| !entry.is_stale)?))).collect()
         })
@@ -113,14 +113,16 @@ impl Board {
         let keys = key.map_or(self.version.challenge.rank.clone(), |key| vec![key]);
         let chosen =
             self.entries().filter(|entry| language.as_ref().is_none_or(|id| *id == entry.card.submission.language));
-        let by_path: HashMap<&str, &Arc<BoardEntry>> =
-            chosen.map(|entry| (&*entry.card.submission.path, entry)).collect();
-        let placings = rank::rank(by_path.values().map(|entry| entry.card.clone()).collect(), &keys);
+        let mut chosen: Vec<&Arc<BoardEntry>> = chosen.collect();
+        // That is the order of their paths too.
+        chosen.sort_by_cached_key(|entry| entry.id);
+        let placings = rank::rank(chosen.iter().map(|entry| entry.card.clone()).collect(), &keys);
         let shown: Vec<&RankedEntry> =
             placings.iter().filter(|placing| placing.counts || placing.rank.is_none()).collect();
         let row = |placing: &&RankedEntry| {
-            let Scorecard { submission, run, score, reach, timing, confirmed, disqualified, award, .. } = &placing.card;
-            let entry = by_path[&*submission.path];
+            let Scorecard { submission, run, score, reach, timing, confirmed, disqualified, award, .. } =
+                &*placing.card;
+            let entry = chosen[chosen.partition_point(|entry| entry.card.submission.path < submission.path)];
             let ahead = shown.partition_point(|other| other.rank.is_some() && other.rank < placing.rank);
             BoardRow {
                 entry: entry.clone(),
@@ -150,11 +152,12 @@ impl Board {
                 award: award.clone(),
             }
         };
-        let languages = self.entries().map(|entry| entry.card.submission.language.clone()).collect();
+        let mut languages = BTreeSet::new();
+        self.entries().for_each(|entry| _ = languages.insert(&entry.card.submission.language));
         Ranking {
             ranked_by: keys,
             par: self.version.challenge.par,
-            languages,
+            languages: languages.into_iter().cloned().collect(),
             results: shown.iter().map(row).collect(),
             placings,
         }
@@ -162,12 +165,12 @@ impl Board {
 
     /// The same board if that is their shortlist already.
     pub fn with(self: &Arc<Self>, user: UserId, list: Vec<Arc<BoardEntry>>) -> Arc<Self> {
-        let old = self.shortlists.get(&user).map_or(&[][..], Vec::as_slice);
+        let old = self.shortlists.get(&user).map_or(&[][..], Arc::as_ref);
         if old.len() == list.len() && old.iter().zip(&list).all(|(old, new)| old.is_same(new)) {
             return self.clone();
         }
         let mut board = Self::new(self.version.clone(), self.shortlists.clone());
-        board.shortlists.insert(user, list);
+        board.shortlists.insert(user, list.into());
         let mut watched: Vec<_> =
             lock(&self.rankings).iter().map(|(filter, (_, asked))| (filter.clone(), *asked)).collect();
         watched.retain(|(_, asked)| asked.elapsed() < WATCHED_FOR);

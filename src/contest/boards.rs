@@ -3,13 +3,13 @@
 use super::board::{Board, Filter, Ranking};
 use super::events::{Event, Events};
 use super::rejection::{Rejection, Result, Viewer};
-use super::shortlist::{BoardEntry, shortlist};
+use super::shortlist::{BoardEntry, Shortlist};
 use super::snapshot::{ChallengeVersion, CourseSnapshot};
 use crate::evaluate::Step;
 use crate::rank::standings::{Placings, Standing, standings};
-use crate::store::{self, Store, UserId};
+use crate::store::{self, Entry, Store, SubmissionId, UserId};
 use crate::sync::lock;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -19,7 +19,7 @@ pub struct Boards {
     events: Arc<Events>,
     snapshot: Mutex<Arc<CourseSnapshot>>,
     by_challenge: Mutex<BTreeMap<String, ChallengeBoards>>,
-    updating: Mutex<()>,
+    updating: Mutex<AllShortlists>,
     revision: AtomicU64,
     needs_planning: Mutex<bool>,
     planning_needed: Condvar,
@@ -42,7 +42,17 @@ pub struct BoardPair {
 /// Held from reading results to publishing their boards, so that an older reading never comes last.
 pub struct Update<'a> {
     boards: &'a Boards,
-    _guard: MutexGuard<'a, ()>,
+    shortlists: MutexGuard<'a, AllShortlists>,
+}
+
+/// Of the results that count, by challenge and player.
+type AllShortlists = HashMap<(String, UserId), Shortlists>;
+
+#[derive(Default)]
+struct Shortlists {
+    live: Shortlist,
+    frozen: Shortlist,
+    newest: Option<SubmissionId>,
 }
 
 pub struct Standings {
@@ -61,7 +71,30 @@ impl Standings {
     }
 }
 
+impl Shortlists {
+    fn add(&mut self, entry: Entry, snapshot: &CourseSnapshot, version: &ChallengeVersion) {
+        let Some(entry) = BoardEntry::of(entry, snapshot, version) else { return };
+        self.newest = Some(entry.id);
+        self.live.add(&entry, version);
+        if snapshot.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze) {
+            self.frozen.add(&entry, version);
+        }
+    }
+}
+
 impl BoardPair {
+    fn of(version: &Arc<ChallengeVersion>, players: &[(UserId, Shortlists)]) -> Self {
+        let board = |list: fn(&Shortlists) -> &Shortlist| {
+            Board::new(version.clone(), players.iter().map(|(user, own)| (*user, list(own).entries().into())).collect())
+                .into()
+        };
+        Self { live: board(|own| &own.live), frozen: board(|own| &own.frozen) }
+    }
+
+    fn with(&self, user: UserId, own: &Shortlists) -> Self {
+        Self { live: self.live.with(user, own.live.entries()), frozen: self.frozen.with(user, own.frozen.entries()) }
+    }
+
     pub fn seen_by(&self, viewer: Viewer, snapshot: &CourseSnapshot) -> &Arc<Board> {
         if snapshot.is_frozen_for(viewer) { &self.frozen } else { &self.live }
     }
@@ -159,7 +192,7 @@ impl Boards {
     }
 
     pub(super) fn update(&self) -> Update<'_> {
-        Update { boards: self, _guard: lock(&self.updating) }
+        Update { boards: self, shortlists: lock(&self.updating) }
     }
 
     pub(super) fn ask_for_planning(&self) {
@@ -176,12 +209,16 @@ impl Boards {
 
 impl Update<'_> {
     /// Makes every board afresh.
-    pub fn adopt(&self, snapshot: Arc<CourseSnapshot>) -> store::Result<()> {
+    pub fn adopt(&mut self, snapshot: Arc<CourseSnapshot>) -> store::Result<()> {
         let mut all = BTreeMap::new();
+        let mut shortlists = AllShortlists::new();
         for (id, version) in &snapshot.versions {
-            let current = self.read(&snapshot, version, false)?;
+            let players = self.read_all(&snapshot, version, false)?;
+            let current = BoardPair::of(version, &players);
+            shortlists.extend(players.into_iter().map(|(user, own)| ((id.clone(), user), own)));
             all.insert(id.clone(), ChallengeBoards { current, proposed: self.read_proposed(&snapshot, version)? });
         }
+        *self.shortlists = shortlists;
         *lock(&self.boards.by_challenge) = all;
         *lock(&self.boards.snapshot) = snapshot;
         self.boards.revision.fetch_add(1, Ordering::SeqCst);
@@ -202,16 +239,33 @@ impl Update<'_> {
     }
 
     /// After anything has changed about one player's entries.
-    pub fn refresh(&self, challenge: &str, user: UserId) -> store::Result<()> {
+    pub fn refresh(&mut self, challenge: &str, user: UserId) -> store::Result<()> {
+        self.change(challenge, user, None)
+    }
+
+    /// After an entry's first pass. Unless it is its player's newest, that is a change like any other.
+    pub fn add(&mut self, entry: &Entry) -> store::Result<()> {
+        self.change(&entry.challenge, entry.user, Some(entry.id))
+    }
+
+    fn change(&mut self, challenge: &str, user: UserId, judged: Option<SubmissionId>) -> store::Result<()> {
         self.boards.revision.fetch_add(1, Ordering::SeqCst);
         let Ok(old) = self.boards.of(challenge) else { return Ok(()) };
         let snapshot = self.boards.snapshot();
-        let refreshed = |pair: &BoardPair, as_proposed| {
-            let [live, frozen] = self.shortlists(&snapshot, &pair.live.version, user, as_proposed)?;
-            store::Result::Ok(BoardPair { live: pair.live.with(user, live), frozen: pair.frozen.with(user, frozen) })
+        let version = &old.current.live.version;
+        let key = (challenge.to_owned(), user);
+        let own = match self.shortlists.remove(&key).zip(judged).filter(|(own, id)| own.newest < Some(*id)) {
+            Some((mut own, id)) => {
+                self.boards.store.entry(id, false)?.into_iter().for_each(|entry| own.add(entry, &snapshot, version));
+                own
+            }
+            None => self.read(&snapshot, version, user, false)?,
         };
-        let current = refreshed(&old.current, false)?;
-        let proposed = old.proposed.as_ref().map(|pair| refreshed(pair, true)).transpose()?;
+        let current = old.current.with(user, &own);
+        self.shortlists.insert(key, own);
+        let with_proposals =
+            |pair: &BoardPair| self.read(&snapshot, version, user, true).map(|own| pair.with(user, &own));
+        let proposed = old.proposed.as_ref().map(with_proposals).transpose()?;
         // Even a bare notice would tell of a result from after the freeze.
         let is_public = !Arc::ptr_eq(current.seen_by(None, &snapshot), old.current.seen_by(None, &snapshot));
         let is_news = is_public || !Arc::ptr_eq(&current.live, &old.current.live) || proposed.is_some();
@@ -235,37 +289,31 @@ impl Update<'_> {
         version: &Arc<ChallengeVersion>,
     ) -> store::Result<Option<BoardPair>> {
         let (queued, ready) = self.boards.store.count_proposals(&version.challenge.id)?;
-        (queued == 0 && ready > 0).then(|| self.read(snapshot, version, true)).transpose()
+        let players = (queued == 0 && ready > 0).then(|| self.read_all(snapshot, version, true)).transpose()?;
+        Ok(players.map(|players| BoardPair::of(version, &players)))
+    }
+
+    fn read_all(
+        &self,
+        snapshot: &CourseSnapshot,
+        version: &ChallengeVersion,
+        as_proposed: bool,
+    ) -> store::Result<Vec<(UserId, Shortlists)>> {
+        let players = self.boards.store.entrants(&version.challenge.id)?.into_iter();
+        players.map(|user| Ok((user, self.read(snapshot, version, user, as_proposed)?))).collect()
     }
 
     fn read(
         &self,
         snapshot: &CourseSnapshot,
-        version: &Arc<ChallengeVersion>,
-        as_proposed: bool,
-    ) -> store::Result<BoardPair> {
-        let mut lists = [BTreeMap::new(), BTreeMap::new()];
-        for user in self.boards.store.entrants(&version.challenge.id)? {
-            for (all, own) in lists.iter_mut().zip(self.shortlists(snapshot, version, user, as_proposed)?) {
-                all.insert(user, own);
-            }
-        }
-        let [live, frozen] = lists.map(|lists| Board::new(version.clone(), lists).into());
-        Ok(BoardPair { live, frozen })
-    }
-
-    /// The live one, and the frozen one.
-    fn shortlists(
-        &self,
-        snapshot: &CourseSnapshot,
         version: &ChallengeVersion,
         user: UserId,
         as_proposed: bool,
-    ) -> store::Result<[Vec<Arc<BoardEntry>>; 2]> {
-        let entries = self.boards.store.entries(&version.challenge.id, user, as_proposed)?;
-        let all: Vec<_> = entries.into_iter().filter_map(|entry| BoardEntry::of(entry, snapshot, version)).collect();
-        let frozen =
-            all.iter().filter(|entry| snapshot.settings().freeze.is_some_and(|freeze| entry.submitted_at < freeze));
-        Ok([shortlist(all.iter(), version), shortlist(frozen, version)])
+    ) -> store::Result<Shortlists> {
+        let mut own = Shortlists::default();
+        for entry in self.boards.store.entries(&version.challenge.id, user, as_proposed)? {
+            own.add(entry, snapshot, version);
+        }
+        Ok(own)
     }
 }

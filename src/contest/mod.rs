@@ -249,7 +249,7 @@ fn adopt(
     scheduler: &Scheduler,
     rejudges: &Rejudges,
 ) -> store::Result<()> {
-    let update = boards.update();
+    let mut update = boards.update();
     scheduler.prepare_for(&snapshot)?;
     rejudges.drop_outdated(&snapshot)?;
     freeze::remember(store, snapshot.settings())?;

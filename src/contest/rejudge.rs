@@ -137,7 +137,7 @@ impl Rejudges {
 
     /// With a `stamp`, only if the preview is still the one that had it.
     pub fn apply(&self, challenge: &str, stamp: Option<&str>) -> Result<()> {
-        let update = self.boards.update();
+        let mut update = self.boards.update();
         let boards = self.boards.of(challenge)?;
         let ready = match self.progress(challenge, &boards)? {
             (0, 0) => return Err(Rejection::Conflict("there is no rejudge to apply".into())),

@@ -73,7 +73,7 @@ impl TaskRunner {
         }
         let recipe = snapshot.recipe(version, &card).into();
         let result = StoredResult { revision: 0, is_proposal, digest: version.digest.clone(), recipe, card };
-        let update = self.boards.update();
+        let mut update = self.boards.update();
         if !Arc::ptr_eq(snapshot, &self.boards.snapshot()) {
             return Err(Retry::default());
         }
@@ -83,11 +83,7 @@ impl TaskRunner {
             is_proposal,
             Some(result).filter(|result| result.card.run.verdict.is_earned() || !is_proposal),
         )?;
-        Ok(if is_proposal {
-            update.refresh_proposed(&entry.challenge)
-        } else {
-            update.refresh(&entry.challenge, entry.user)
-        }?)
+        Ok(if is_proposal { update.refresh_proposed(&entry.challenge) } else { update.add(entry) }?)
     }
 
     fn follow_up(&self, id: SubmissionId, step: Step, task: &mut Task, slot: &Slot) -> Result<(), Retry> {
@@ -125,7 +121,7 @@ impl TaskRunner {
         let settled = board
             .entries()
             .filter(|other| other.id != entry.id && !other.is_stale && !board.steps().contains_key(&other.id));
-        policy::neighbours(&own.card, settled.map(|other| (other.id, &other.card)), &version.challenge.rank)
+        policy::neighbours(&own.card, settled.map(|other| (other.id, &*other.card)), &version.challenge.rank)
     }
 
     fn take_step(

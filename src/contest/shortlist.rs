@@ -8,7 +8,7 @@ use crate::{evaluate::Step, rank, verdict::Verdict};
 use clap::ValueEnum;
 use jiff::Timestamp;
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 /// How many of a player's entries in one language wait on the board to be timed against their best.
@@ -23,7 +23,7 @@ pub struct BoardEntry {
     pub is_stale: bool,
     fingerprint: [u8; 16],
     /// Its path is its id, so that ranking lists the earlier of two equals first.
-    pub card: Scorecard,
+    pub card: Arc<Scorecard>,
 }
 
 impl BoardEntry {
@@ -44,7 +44,7 @@ impl BoardEntry {
         card.run.cases = Vec::new();
         card.score.groups = Vec::new();
         let Entry { id, user, submitted_at, fingerprint, .. } = entry;
-        Some(Arc::new(Self { id, user, is_proposal, revision, submitted_at, is_stale, fingerprint, card }))
+        Some(Arc::new(Self { id, user, is_proposal, revision, submitted_at, is_stale, fingerprint, card: card.into() }))
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -53,56 +53,101 @@ impl BoardEntry {
     }
 }
 
-/// Sending the same program again draws no luckier time or pass. `entries` are one player's, oldest first.
-pub fn without_repeats<E: Borrow<Arc<BoardEntry>>>(entries: impl Iterator<Item = E>) -> impl Iterator<Item = E> {
-    let mut settled = HashSet::new();
-    entries.filter(move |entry| {
-        let BoardEntry { card, fingerprint, is_stale, .. } = &**entry.borrow();
+/// The programs whose result stands. Sending one again draws no luckier time or pass.
+#[derive(Default)]
+struct Settled(HashSet<([u8; 16], bool)>);
+
+impl Settled {
+    /// Notes a player's next entry, and tells whether it counts.
+    fn admit(&mut self, BoardEntry { card, fingerprint, is_stale, .. }: &BoardEntry) -> bool {
+        let program = (*fingerprint, *is_stale);
         let was_caught = card.flaky.is_some() && card.run.verdict != Verdict::TimeLimit;
-        let is_repeat = settled.contains(&(*fingerprint, *is_stale));
-        settled.extend((card.is_accepted() || !card.is_ranked() || was_caught).then_some((*fingerprint, *is_stale)));
+        let is_repeat = self.0.contains(&program);
+        self.0.extend((card.is_accepted() || !card.is_ranked() || was_caught).then_some(program));
         !is_repeat
-    })
+    }
 }
 
 /// `entries` are one player's, oldest first.
-pub fn shortlist<'a>(
-    entries: impl Iterator<Item = &'a Arc<BoardEntry>>,
-    version: &ChallengeVersion,
-) -> Vec<Arc<BoardEntry>> {
-    let mut by_language = BTreeMap::<&str, Vec<&Arc<BoardEntry>>>::new();
-    for entry in without_repeats(entries) {
-        by_language.entry(&entry.card.submission.language).or_default().push(entry);
-    }
-    by_language.into_values().flat_map(|entries| in_one_language(&entries, version)).collect()
+pub fn without_repeats<E: Borrow<Arc<BoardEntry>>>(entries: impl Iterator<Item = E>) -> impl Iterator<Item = E> {
+    let mut settled = Settled::default();
+    entries.filter(move |entry| settled.admit(entry.borrow()))
 }
 
-fn in_one_language(entries: &[&Arc<BoardEntry>], version: &ChallengeVersion) -> Vec<Arc<BoardEntry>> {
-    let keys = &version.challenge.rank;
-    let card = |at: usize| &entries[at].card;
-    let ranked = || (0..entries.len()).filter(|&at| card(at).is_ranked());
-    // A record falls only to what the ranking puts strictly ahead of it.
-    let holder = |keys: &[RankKey]| {
-        ranked().reduce(|best, at| if rank::is_ahead(card(at), card(best), keys) { at } else { best })
-    };
-    let best = holder(keys);
-    let mut kept: BTreeSet<usize> =
-        RankKey::value_variants().iter().filter_map(|key| holder(&[*key])).chain(best).collect();
-    // A first run shared its machine, so what looks slower than the best may be faster: it stays until it is known.
-    let may_win = |&at: &usize| {
-        let rivals =
-            best.filter(|&best| best != at).map(|best| rank::decided_by_measurement(&[card(best), card(at)], keys));
-        rivals.is_some_and(|rivals| {
-            rivals
-                .first()
-                .is_some_and(|(_, is_close)| *is_close || card(at).timing.samples.is_empty() || card(at).timing.untimed)
-        })
-    };
-    let is_unmeasured = |&at: &usize| !entries[at].is_stale && version.evaluator.policy.could_be_timed(card(at));
-    let owes =
-        |at: usize| Step::Recheck.is_due(card(at)) || (keys.contains(&RankKey::Reach) && Step::Climb.is_due(card(at)));
-    kept.extend(ranked().filter(|&at| !entries[at].is_stale && owes(at)));
-    kept.extend(ranked().rev().filter(is_unmeasured).filter(may_win).take(CHALLENGERS));
-    kept.extend((0..entries.len()).rfind(|&at| !card(at).is_ranked()));
-    kept.into_iter().map(|at| entries[at].clone()).collect()
+/// One player's. It is given their entries oldest first, so a new one needs none of the others to be read again.
+#[derive(Default)]
+pub struct Shortlist {
+    settled: Settled,
+    by_language: BTreeMap<String, Records>,
+}
+
+/// In one language.
+#[derive(Default)]
+struct Records {
+    best: Option<Arc<BoardEntry>>,
+    by_key: HashMap<RankKey, Arc<BoardEntry>>,
+    /// A first run shared its machine, so what looks slower than the best may be faster: it stays until it is known.
+    challengers: Vec<Arc<BoardEntry>>,
+    /// Those that have a step to take, whatever their rivals do.
+    owing: Vec<Arc<BoardEntry>>,
+    last_unranked: Option<Arc<BoardEntry>>,
+}
+
+impl Shortlist {
+    pub fn add(&mut self, entry: &Arc<BoardEntry>, version: &ChallengeVersion) {
+        if self.settled.admit(entry) {
+            self.by_language.entry(entry.card.submission.language.clone()).or_default().add(entry, version);
+        }
+    }
+
+    pub fn entries(&self) -> Vec<Arc<BoardEntry>> {
+        self.by_language.values().flat_map(Records::entries).collect()
+    }
+}
+
+impl Records {
+    fn add(&mut self, entry: &Arc<BoardEntry>, version: &ChallengeVersion) {
+        let keys = &version.challenge.rank;
+        let card = &entry.card;
+        if !card.is_ranked() {
+            self.last_unranked = Some(entry.clone());
+            return;
+        }
+        // A record falls only to what the ranking puts strictly ahead of it.
+        let challenge = |holder: &mut Arc<BoardEntry>, keys: &[RankKey]| {
+            if rank::is_ahead(card, &holder.card, keys) {
+                *holder = entry.clone();
+            }
+        };
+        for &key in RankKey::value_variants() {
+            challenge(self.by_key.entry(key).or_insert_with(|| entry.clone()), &[key]);
+        }
+        let best = self.best.get_or_insert_with(|| entry.clone());
+        challenge(best, keys);
+        let may_win = |other: &Arc<BoardEntry>| {
+            let timing = &other.card.timing;
+            let rivals = rank::decided_by_measurement(&[&*best.card, &*other.card], keys);
+            rivals.first().is_some_and(|(_, is_close)| *is_close || timing.samples.is_empty() || timing.untimed)
+        };
+        if best.id == entry.id {
+            self.challengers.retain(may_win);
+        }
+        if entry.is_stale {
+            return;
+        }
+        if version.evaluator.policy.could_be_timed(card) && may_win(entry) {
+            self.challengers.push(entry.clone());
+        }
+        if Step::Recheck.is_due(card) || (keys.contains(&RankKey::Reach) && Step::Climb.is_due(card)) {
+            self.owing.push(entry.clone());
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Arc<BoardEntry>> {
+        let is_rival = |entry: &&Arc<BoardEntry>| self.best.as_ref().is_some_and(|best| best.id != entry.id);
+        let challengers = self.challengers.iter().rev().filter(is_rival).take(CHALLENGERS);
+        let kept =
+            self.by_key.values().chain(&self.best).chain(challengers).chain(&self.owing).chain(&self.last_unranked);
+        kept.map(|entry| (entry.id, entry.clone())).collect::<BTreeMap<_, _>>().into_values()
+    }
 }

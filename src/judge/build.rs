@@ -4,7 +4,7 @@ use super::runner::{Program, Runner};
 use super::{Judge, Refusal, decide, surroundings};
 use crate::cache::{self, Key, Section};
 use crate::challenge::Challenge;
-use crate::language::{Language, Toolchain, Wrapper, shebang::Shebang};
+use crate::language::{Language, Stage, Toolchain, Wrapper, shebang::Shebang};
 use crate::sandbox::{self, Ending, File, Invocation, Limits, PRODUCT_DIR, View};
 use crate::signature::Signature;
 use crate::signature::harness::{self, Failure};
@@ -99,7 +99,7 @@ impl Judge {
             add_files(&mut files, &program.files);
             program.files = files;
         }
-        Ok(program)
+        Ok(self.with_prebuilt(program, Stage::Run))
     }
 
     fn prepare_project(&self, submission: &Submission, project: &Project) -> Result<Program, Refusal> {
@@ -199,13 +199,53 @@ impl Judge {
         ))
     }
 
+    /// Adds what its language builds once, with no entry in sight. Each entry gets its own copy, so none can affect
+    /// another. Where that build fails or makes nothing, the program does without.
+    fn with_prebuilt(&self, mut program: Program, stage: Stage) -> Program {
+        let language = program.language.clone();
+        let Some(prebuild) = language.prebuild.as_ref().filter(|prebuild| prebuild.serves == stage) else {
+            return program;
+        };
+        let build = || -> Vec<File> {
+            let built = self
+                .program((language.clone(), program.toolchain.clone()), Vec::new(), prebuild.command.clone())
+                .and_then(|builder| self.build(builder, &PROJECT_LIMITS, &|builder| builder));
+            built
+                .inspect_err(|refusal| tracing::debug!("{}: no prebuild: {}", language.id, refusal.message))
+                .unwrap_or_default()
+        };
+        let files = self.prebuilt.get(&language.key(), build);
+        if files.is_empty() {
+            return program;
+        }
+        program.command.splice(1..1, prebuild.flags.iter().cloned());
+        program.env.extend(prebuild.env.clone());
+        match stage {
+            Stage::Compile => program.data.extend(files),
+            Stage::Run => add_files(&mut program.files, &files),
+        }
+        program
+    }
+
     fn compile(&self, compiler: Program, limits: &Limits) -> Result<Vec<File>, Refusal> {
+        self.build(compiler, limits, &|compiler| self.with_prebuilt(compiler, Stage::Compile))
+    }
+
+    /// `equip` adds what only makes the build quicker, and is not called if the product is in the cache.
+    fn build(
+        &self,
+        compiler: Program,
+        limits: &Limits,
+        equip: &dyn Fn(Program) -> Program,
+    ) -> Result<Vec<File>, Refusal> {
         let key = Key::new(Section::Builds, &self.identity(&compiler));
         if let Some(built) = self.cache.get(key) {
             return Ok(built);
         }
+        let compiler = equip(compiler);
         let mut runner = Runner::new(&compiler, *limits);
-        let run = runner.run(self, Invocation { products: &[PRODUCT_DIR], ..Invocation::default() })?;
+        let run = runner
+            .run(self, Invocation { files: &compiler.data, products: &[PRODUCT_DIR], ..Invocation::default() })?;
         let out_of_folder =
             |file: &File| Some(File { name: file.name.split_once('/')?.1.into(), content: file.content.clone() });
         let built: Vec<File> = run.products.iter().filter_map(out_of_folder).collect();

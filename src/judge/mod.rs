@@ -21,7 +21,7 @@ use crate::challenge::{Case, Challenge};
 use crate::course::Course;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Language, Languages, Toolchain};
-use crate::sandbox::{Execution, Fault, Isolation, Limits, Usage};
+use crate::sandbox::{Execution, Fault, File, Isolation, Limits, Usage};
 use crate::submission::Submission;
 use crate::sync::lock;
 use crate::units::Time;
@@ -70,7 +70,7 @@ impl<'a> Job<'a> {
 
     /// For a job that is run for its verdicts.
     pub fn with_fast_path(self, judge: &Judge) -> Self {
-        Self { may_take_fast_path: !judge.course.settings.fresh_starts, ..self }
+        Self { may_take_fast_path: !judge.fresh_starts && !judge.course.settings.fresh_starts, ..self }
     }
 
     pub fn with_times_multiplied(self, factor: u32) -> Self {
@@ -84,6 +84,8 @@ impl<'a> Job<'a> {
 pub struct Judge {
     pub course: Course,
     pub isolation: Isolation,
+    /// Whatever the course's setting of that name is.
+    pub fresh_starts: bool,
     pub cache: Arc<Cache>,
     /// What no sandbox shows.
     hidden: Vec<PathBuf>,
@@ -92,6 +94,7 @@ pub struct Judge {
     self_tests: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
     warnings: Memo<()>,
+    prebuilt: Memo<Vec<File>>,
     checkers: Memo<Result<runner::Program, Error>>,
     /// Every run shares this, except one that must have the machine to itself. A service has none.
     machine: Option<Arc<RwLock<()>>>,
@@ -147,7 +150,9 @@ impl Judge {
 
     /// One for another course on the same machine. It hides what this one hides, and remembers no trial.
     pub fn over(&self, course: &Course) -> Self {
-        Self::assemble(course, self.isolation, self.cache.clone(), self.hidden.clone(), self.machine.clone())
+        let other =
+            Self::assemble(course, self.isolation, self.cache.clone(), self.hidden.clone(), self.machine.clone());
+        Self { fresh_starts: self.fresh_starts, ..other }
     }
 
     fn assemble(
@@ -163,6 +168,7 @@ impl Judge {
         Self {
             course: course.clone(),
             isolation,
+            fresh_starts: false,
             cache,
             hidden,
             toolchains: Memo::default(),
@@ -170,6 +176,7 @@ impl Judge {
             self_tests: Memo::default(),
             startup_times: Memo::default(),
             warnings: Memo::default(),
+            prebuilt: Memo::default(),
             checkers: Memo::default(),
             machine,
         }

@@ -57,6 +57,7 @@ pub struct Language {
     pub function: Option<Wrapper>,
     pub harness: Option<Wrapper>,
     pub golf: Option<Dialect>,
+    pub prebuild: Option<Prebuild>,
     pub secondary: bool,
     pub runtime: Option<String>,
     pub missing_dependency: Vec<String>,
@@ -82,6 +83,26 @@ pub struct Wrapper {
     pub batch: bool,
     #[serde(skip)]
     pub support_files: Vec<File>,
+}
+
+/// Work that is done once for a toolchain, with no entry in sight, and that makes every entry's quicker.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prebuild {
+    pub command: Vec<String>,
+    /// Which gets the product: a compiler in its scratch folder, or a program among its files.
+    pub serves: Stage,
+    #[serde(default)]
+    pub flags: Vec<String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Compile,
+    Run,
 }
 
 /// What a file with no known extension can be told by.

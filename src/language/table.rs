@@ -81,6 +81,10 @@ impl Languages {
                 if changes.contains_key("run") {
                     table.remove("run_piped");
                 }
+                // Its flags are for the built-in commands.
+                if ["compile", "run", "function", "harness"].iter().any(|key| changes.contains_key(*key)) {
+                    table.remove("prebuild");
+                }
                 table.extend(changes);
                 own.push(complete(&id, table, file, Some(root))?);
             }
@@ -214,6 +218,11 @@ fn complete(
     let golf_words =
         language.golf.iter().flat_map(|golf| golf.flags.iter().chain(&golf.compile_flags).chain(golf.env.values()));
     let wrapper_words = language.wrappers().flat_map(|wrapper| wrapper.compile.iter().chain(&wrapper.run));
+    if language.prebuild.as_ref().is_some_and(|prebuild| prebuild.command.is_empty()) {
+        return Err(mistake("the `command` of `prebuild` is empty".into()));
+    }
+    let prebuild_words =
+        language.prebuild.iter().flat_map(|it| it.command.iter().chain(&it.flags).chain(it.env.values()));
     let words = language
         .compile
         .iter()
@@ -221,7 +230,8 @@ fn complete(
         .chain(&language.run_piped)
         .chain(language.env.values())
         .chain(wrapper_words)
-        .chain(golf_words);
+        .chain(golf_words)
+        .chain(prebuild_words);
     if let Some(unknown) =
         words.flat_map(|word| template::placeholders(word)).find(|name| !template::NAMES.contains(name))
     {

@@ -9,7 +9,8 @@ use crate::result::Scorecard;
 use serde::{Deserialize, Serialize};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 use ties::{TieGroup, tie_groups};
 
 /// Rivals within this factor of each other are worth timing for longer.
@@ -23,7 +24,7 @@ pub struct RankedEntry {
     pub language_rank: Option<usize>,
     /// Whether this is its author's best entry, the one that counts in the standings.
     pub counts: bool,
-    pub card: Scorecard,
+    pub card: Arc<Scorecard>,
     pub marks: Vec<Mark>,
     /// No accepted entry is as short and as fast, and better at one of the two.
     pub frontier: bool,
@@ -50,11 +51,12 @@ pub enum Lead {
     Minor,
 }
 
-pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
+pub fn rank(cards: Vec<impl Into<Arc<Scorecard>>>, keys: &[RankKey]) -> Vec<RankedEntry> {
+    let mut cards: Vec<Arc<Scorecard>> = cards.into_iter().map(Into::into).collect();
     cards.sort_by(|a, b| a.submission.path.cmp(&b.submission.path));
     let [size, speed, memory] = prize_keys(keys).map(|key| group_numbers(&cards, key));
     let mut placed = Vec::with_capacity(cards.len());
-    let mut authors = BTreeSet::new();
+    let mut authors = HashSet::new();
     let mut ahead_in_language: BTreeMap<&str, usize> = BTreeMap::new();
     for tied in order(&cards, keys) {
         let rank = placed.len() + 1;
@@ -66,20 +68,24 @@ pub fn rank(mut cards: Vec<Scorecard>, keys: &[RankKey]) -> Vec<RankedEntry> {
     }
     placed.extend((0..cards.len()).filter(|&entry| !cards[entry].is_ranked()).map(|entry| (entry, None, false)));
     let points: Vec<Option<(usize, usize)>> = size.iter().zip(&speed).map(|(size, speed)| size.zip(*speed)).collect();
-    let is_beaten = |own: (usize, usize)| {
-        points.iter().flatten().any(|&other| other != own && other.0 <= own.0 && other.1 <= own.1)
-    };
-    let mut cards: Vec<Option<Scorecard>> = cards.into_iter().map(Some).collect();
+    let frontier = frontier(points.iter().flatten().copied().collect());
     let place = |(entry, ranks, counts): (usize, Option<(usize, usize)>, bool)| {
         let won = [(Mark::Shortest, &size), (Mark::Fastest, &speed), (Mark::Leanest, &memory)]
             .into_iter()
             .filter(|(_, tie_groups)| tie_groups[entry] == Some(0));
         let marks = won.map(|(mark, _)| mark).collect();
-        let frontier = points[entry].is_some_and(|own| !is_beaten(own));
+        let frontier = points[entry].is_some_and(|own| frontier.contains(&own));
         let (rank, language_rank) = ranks.unzip();
-        Some(RankedEntry { rank, language_rank, counts, card: cards[entry].take()?, marks, frontier })
+        RankedEntry { rank, language_rank, counts, card: cards[entry].clone(), marks, frontier }
     };
-    placed.into_iter().filter_map(place).collect()
+    placed.into_iter().map(place).collect()
+}
+
+/// The points than which no other is as low in both, and lower in one.
+fn frontier(mut points: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
+    points.sort_unstable();
+    points.dedup_by(|later, kept| kept.1 <= later.1);
+    points
 }
 
 /// The accepted entries that lead some board. Without `trusts_measurements`, all who might do so on another run.
@@ -133,10 +139,11 @@ fn contenders(cards: &[impl Borrow<Scorecard>]) -> TieGroup {
 }
 
 /// For each contender, its tie group by this key alone, from 0.
-fn group_numbers(cards: &[Scorecard], key: RankKey) -> Vec<Option<usize>> {
+fn group_numbers(cards: &[Arc<Scorecard>], key: RankKey) -> Vec<Option<usize>> {
     let mut numbers = vec![None; cards.len()];
-    for (number, tied) in tie_groups(cards, contenders(cards), key.metric()).into_iter().enumerate() {
-        tied.into_iter().for_each(|entry| numbers[entry] = key.metric().counts(&cards[entry]).then_some(number));
+    let metric = key.metric();
+    for (number, tied) in tie_groups(cards, contenders(cards), metric).into_iter().enumerate() {
+        tied.into_iter().for_each(|entry| numbers[entry] = metric.counts(&cards[entry]).then_some(number));
     }
     numbers
 }

@@ -78,7 +78,7 @@ pub fn standings<'a>(boards: impl IntoIterator<Item = Placings<'a>>, language: O
 
 /// For each placing that scores. Those that the key cannot separate all score as the best of them.
 fn points(placings: &[&RankedEntry], key: Option<RankKey>) -> Vec<Option<u64>> {
-    let cards: Vec<&Scorecard> = placings.iter().map(|placing| &placing.card).collect();
+    let cards: Vec<&Scorecard> = placings.iter().map(|placing| &*placing.card).collect();
     let mut points = vec![None; cards.len()];
     // Time of day is no measure of how good an entry is.
     let Some(metric) = key.map(RankKey::metric).filter(|metric| !matches!(metric.unit, Unit::Moment)) else {

@@ -30,13 +30,15 @@ fn band(card: &Scorecard, entry: usize, read: fn(&Figures) -> u64, Margin { perc
 /// Best first. Those whose figure does not count come last, together.
 pub fn tie_groups(cards: &[impl Borrow<Scorecard>], group: TieGroup, metric: Metric) -> Vec<TieGroup> {
     let card = |entry: usize| cards[entry].borrow();
-    let (mut group, uncounted): (TieGroup, TieGroup) = group.into_iter().partition(|&entry| metric.counts(card(entry)));
-    let cost = |&entry: &usize| metric.cost(card(entry)) + 0.0;
-    group.sort_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.cmp(b)));
+    let (group, uncounted): (TieGroup, TieGroup) = group.into_iter().partition(|&entry| metric.counts(card(entry)));
+    let mut costs: Vec<(f64, usize)> = group.into_iter().map(|entry| (metric.cost(card(entry)) + 0.0, entry)).collect();
+    costs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let mut found = match metric.reading {
-        Reading::Exact(_) => group.chunk_by(|a, b| cost(a) == cost(b)).map(Vec::from).collect(),
+        Reading::Exact(_) => {
+            costs.chunk_by(|a, b| a.0 == b.0).map(|tied| tied.iter().map(|&(_, entry)| entry).collect()).collect()
+        }
         Reading::Measured(read, margin) => cut_at_gaps(
-            &group.iter().map(|&entry| band(card(entry), entry, read, margin(card(entry)))).collect::<Vec<_>>(),
+            &costs.iter().map(|&(_, entry)| band(card(entry), entry, read, margin(card(entry)))).collect::<Vec<_>>(),
         ),
     };
     found.extend((!uncounted.is_empty()).then_some(uncounted));

@@ -49,7 +49,7 @@ impl Report {
     }
 
     fn cards(&self) -> impl Iterator<Item = &Scorecard> {
-        self.challenges.iter().flat_map(|board| &board.results).map(|placing| &placing.card)
+        self.challenges.iter().flat_map(|board| &board.results).map(|placing| &*placing.card)
     }
 
     /// The problems that are not of a judged submission.

@@ -9,6 +9,7 @@ use crate::result::{Reach, Scorecard, SubmissionInfo, Timing};
 use crate::{sandbox::Isolation, style::Style, units::Time, verdict::Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::sync::Arc;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct RankedResult {
@@ -154,7 +155,7 @@ pub fn serialize<S: Serializer>(board: &[RankedEntry], serializer: S) -> Result<
             rank,
             language_rank,
             counts,
-            result: card.into(),
+            result: Arc::unwrap_or_clone(card).into(),
             marks,
             frontier,
         },
@@ -166,7 +167,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Ran
         rank,
         language_rank,
         counts,
-        card: result.into(),
+        card: Arc::new(result.into()),
         marks,
         frontier,
     };

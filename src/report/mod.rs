@@ -129,7 +129,7 @@ impl Report {
     pub fn revealing(mut self, reveals_hidden: bool) -> Self {
         let is_secret = self.seed.is_none() && !reveals_hidden;
         for placing in self.challenges.iter_mut().flat_map(|board| &mut board.results).filter(|_| is_secret) {
-            placing.card = Scorecard::clone(&Redacted::new(&placing.card));
+            placing.card = Scorecard::clone(&Redacted::new(&placing.card)).into();
         }
         Self { reveals_hidden, ..self }
     }

@@ -4,6 +4,7 @@ use super::Report;
 use crate::result::Scorecard;
 use regex::Regex;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 /// The folders of an absolute path that starts a word.
@@ -24,8 +25,9 @@ impl Report {
             .map(|placing| Path::new(&placing.card.submission.path));
         let shared = shared_folder(paths.filter(|path| is_outside(path)));
         for placing in report.challenges.iter_mut().flat_map(|board| &mut board.results) {
-            hide_paths(&mut placing.card, &shared);
-            if let Some(flaky) = placing.card.flaky.as_mut().filter(|_| !self.reveals_hidden) {
+            let card = Arc::make_mut(&mut placing.card);
+            hide_paths(card, &shared);
+            if let Some(flaky) = card.flaky.as_mut().filter(|_| !self.reveals_hidden) {
                 flaky.seed = None;
                 flaky.replay = "the command that --reveal shows".into();
             }

@@ -12,7 +12,7 @@ use std::{cell::RefCell, time::Duration};
 const SEED: Seed = Seed { value: 1, is_secret: false };
 
 /// A source is how many milliseconds a case takes, and then a letter for each of its runs: `w` gives a wrong answer,
-/// `f` is a fault, `s` may have been starved, and `d` is a disturbed time-out. Later runs pass.
+/// `f` is a fault, `s` may have been starved, `d` is a disturbed time-out, and `q` saves 400 ms. Later runs pass.
 struct Mock {
     judge: Judge,
     /// Each job's author, with `!` if it ran alone.
@@ -60,8 +60,9 @@ impl Executor for Mock {
         &self.judge
     }
 
-    fn run(&self, _: &str, jobs: &[Job], alone: bool) -> Vec<RunResult> {
+    fn run(&self, stage: &str, jobs: &[Job], alone: bool) -> Vec<RunResult> {
         let run = |job: &Job| {
+            assert!(stage != "timing" || !job.may_take_fast_path);
             let name = &job.submission.author;
             let source = String::from_utf8_lossy(&job.submission.source);
             let (millis, script) = source.split_once(' ').unwrap_or((&source, ""));
@@ -80,11 +81,20 @@ impl Executor for Mock {
             let machine = Machine { was_shared: letter == Some('d'), ..Machine::new(Isolation::None) };
             RunResult {
                 maybe_starved: matches!(letter, Some('s' | 'd')),
+                saved: units::Time(if letter == Some('q') { 400_000 } else { 0 }),
                 ..RunResult::of(job.cases.iter().map(result).collect(), machine)
             }
         };
         jobs.iter().map(run).collect()
     }
+}
+
+#[test]
+fn only_verdicts_come_from_a_fast_path_and_what_it_saves_buys_passes() {
+    let passes = |source| Mock::evaluate(&[source], &[Bytes], budgets(1000, 0)).0[0].confirmed;
+    assert_eq!([passes("499"), passes("499 q")], [2, 10]);
+    let (cards, _) = Mock::evaluate(&["9 qqqq", "9 qqqq"], &[Time], Policy { runs: Some(3), ..budgets(1, 1000) });
+    assert_eq!(cards.iter().map(|card| card.timing.samples.len()).collect::<Vec<_>>(), [3, 3]);
 }
 
 fn budgets(confirm: u64, timing: u64) -> Policy {

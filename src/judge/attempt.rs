@@ -88,7 +88,8 @@ impl<'a> Attempt<'a> {
             return run(kind, case, None);
         };
         let pass = self.pass_starts.partition_point(|&start| start <= index);
-        let place = Place { pass, cases_left: self.pass_starts[pass] - index };
+        let place =
+            Place { pass, cases_done: index - self.pass_starts[pass - 1], cases_left: self.pass_starts[pass] - index };
         let mut outcome = run(kind, case, Some(fast_path.for_case(case, place)));
         // A figure from a checker may rest on how long the program thought that it had.
         let has_credit = outcome.result.credit.is_some();

@@ -21,7 +21,7 @@ const FEWEST_CASES: usize = 5;
 const LEAST_CASE_TIME: Duration = Duration::from_millis(4);
 const LEAST_PASS_TIME: Duration = Duration::from_millis(60);
 /// What a runtime draws when it starts, such as the seed of its hashes, is the same in all its copies. So a pass's
-/// first original makes only this many, and each next one twice as many.
+/// first original makes only this many, and a later one twice as many as the cases before it.
 const FIRST_COPIES: usize = 8;
 /// Processes in a row that ended with their first case, after which no more are tried.
 const MOST_SHORT_LIVED: usize = 3;
@@ -45,7 +45,8 @@ pub enum Way {
 #[derive(Clone, Copy)]
 pub struct Place {
     pub pass: usize,
-    /// Of that pass, this one included.
+    /// Of that pass: those before this case, and the rest.
+    pub cases_done: usize,
     pub cases_left: usize,
 }
 
@@ -114,7 +115,7 @@ impl<'a> FastPath<'a> {
             startup: None,
             process: None,
             short_lived: 0,
-            place: Place { pass: 0, cases_left: 0 },
+            place: Place { pass: 0, cases_done: 0, cases_left: 0 },
             is_case_hidden: false,
             taken: Way::Fresh,
             charged: Duration::ZERO,
@@ -180,6 +181,8 @@ impl<'a> FastPath<'a> {
         // A batch's first case also loads what the wrapper needs, and its second shows whether it keeps state.
         let repeats = repeat().and_then(|first| Some((first, if is_batch { repeat()? } else { first })));
         self.is_given_up |= repeats.is_none();
+        // A later pass is spared this case's fresh start too.
+        self.charged += fresh.usage.wall;
         self.startup = repeats.map(|(first, last)| Startup {
             usage: startup_usage(&fresh.usage, &first, &last),
             is_from_hidden_case: self.is_case_hidden,
@@ -209,7 +212,8 @@ impl<'a> FastPath<'a> {
         let is_worn = |process: &mut Process| {
             self.way == Way::Copy && process.served >= process.most_copies && self.place.cases_left >= FEWEST_CASES
         };
-        let most_copies = self.process.take_if(is_worn).map_or(FIRST_COPIES, |worn| worn.most_copies * 2);
+        self.process.take_if(is_worn);
+        let most_copies = FIRST_COPIES.max(self.place.cases_done * 2);
         let new = Process { pass: self.place.pass, has_seen_hidden_case: false, served: 0, most_copies };
         let process = self.process.get_or_insert(new);
         process.has_seen_hidden_case |= self.is_case_hidden;

@@ -100,7 +100,8 @@ pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measur
         leaders.extend(first_of_language.map(|&entry| (entry, if number == 0 { Lead::Overall } else { Lead::Minor })));
         languages.extend(tied.iter().map(|&entry| &cards[entry].borrow().submission.language));
     }
-    for key in prize_keys(&keys).into_iter().chain([RankKey::Bytes, RankKey::Chars]).filter(is_usable) {
+    let [_, speed, memory] = prize_keys(&keys);
+    for key in [RankKey::Bytes, RankKey::Chars, speed, memory].into_iter().filter(is_usable) {
         for entry in tie_groups(cards, contenders(cards), key.metric()).into_iter().next().unwrap_or_default() {
             leaders.entry(entry).or_insert(Lead::Minor);
         }
@@ -111,8 +112,9 @@ pub fn leaders(cards: &[impl Borrow<Scorecard>], keys: &[RankKey], trusts_measur
 /// The accepted entries that tie up to the first measured key, each with whether a rival is close on it.
 pub fn decided_by_measurement(cards: &[impl Borrow<Scorecard>], keys: &[RankKey]) -> Vec<(usize, bool)> {
     let Some(first) = keys.iter().position(|key| key.is_measured()) else { return Vec::new() };
+    let metric = keys[first].metric();
     let are_close = |a: usize, b: usize| {
-        let [a, b] = [a, b].map(|entry| keys[first].metric().value(cards[entry].borrow()));
+        let [a, b] = [a, b].map(|entry| metric.value(cards[entry].borrow()));
         a.max(b) <= a.min(b) * CLOSE_CALL
     };
     let with_closeness = |rivals: TieGroup| {
@@ -181,7 +183,8 @@ fn by_correctness(cards: &[impl Borrow<Scorecard>], group: TieGroup, keys: &[Ran
 /// Those whom one key cannot separate fall through to the next.
 fn split(cards: &[impl Borrow<Scorecard>], group: TieGroup, keys: &[RankKey]) -> Vec<TieGroup> {
     keys.iter().fold(vec![group], |groups, &key| {
-        groups.into_iter().flat_map(|group| tie_groups(cards, group, key.metric())).collect()
+        let metric = key.metric();
+        groups.into_iter().flat_map(|group| tie_groups(cards, group, metric)).collect()
     })
 }
 

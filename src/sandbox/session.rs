@@ -93,6 +93,15 @@ impl Session {
     }
 }
 
+impl Drop for Session {
+    /// Taking namespaces apart is slow, and leaves nothing on the host, so nobody waits for that.
+    fn drop(&mut self) {
+        if let Some(helper) = self.helper.take().filter(|_| self.config.isolation == Isolation::Full) {
+            let _ = std::thread::Builder::new().spawn(move || drop(helper));
+        }
+    }
+}
+
 impl Running<'_> {
     /// For [`Streams::Offered`].
     pub fn connection(&self) -> Result<Connection, Fault> {

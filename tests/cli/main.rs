@@ -14,6 +14,7 @@ mod contest;
 mod course;
 mod course_languages;
 mod explanations;
+mod fast_paths;
 mod golf_course;
 mod golf_dialect;
 mod golf_rules;

@@ -35,6 +35,7 @@ macro_rules! in_every_tier {
     )*};
 }
 
+mod fast_paths;
 mod honest;
 mod kinds;
 mod limits;

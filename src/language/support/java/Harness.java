@@ -17,12 +17,11 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigInteger;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
@@ -39,6 +38,7 @@ final class UnderparHarness {
     private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
     private static final PrintStream STDERR = System.err;
     private static final File CLASSES = new File(System.getProperty("java.class.path"));
+    private static final String[] FILES = CLASSES.list();
     private static ClassLoader loader = UnderparHarness.class.getClassLoader();
     private static byte[] input;
     private static int position;
@@ -57,19 +57,47 @@ final class UnderparHarness {
 
     /** Each case loads the answer's classes again, so their static fields are as new. It ends if one leaves a thread. */
     private static void answerBatch(String folder, String[] described) throws IOException, ReflectiveOperationException {
-        URL[] path = {CLASSES.toURI().toURL()};
+        Map<String, byte[]> compiled = new HashMap<>();
+        readClasses(CLASSES, "", compiled);
         int threads = Thread.activeCount();
         try (OutputStream ready = new FileOutputStream(new File(folder, "ready"));
                 InputStream next = new FileInputStream(new File(folder, "next"))) {
             while (Thread.activeCount() == threads) {
                 ready.write('\n');
                 next.read();
-                try (InputStream words = new FileInputStream(new File(folder, "stdin"));
-                        URLClassLoader own = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
-                    loader = own;
+                try (InputStream words = new FileInputStream(new File(folder, "stdin"))) {
+                    loader = new Reloader(compiled);
                     answerCase(words, described);
                 }
             }
+        }
+    }
+
+    private static void readClasses(File folder, String prefix, Map<String, byte[]> compiled) throws IOException {
+        for (File file : folder.listFiles()) {
+            String name = prefix.concat(file.getName());
+            if (name.endsWith(".class")) {
+                try (InputStream bytes = new FileInputStream(file)) {
+                    compiled.put(name.replace(".class", ""), bytes.readAllBytes());
+                }
+            } else if (file.isDirectory() && file.getCanonicalFile().equals(file)) {
+                readClasses(file, name.concat("."), compiled);
+            }
+        }
+    }
+
+    private static final class Reloader extends ClassLoader {
+        private final Map<String, byte[]> compiled;
+
+        Reloader(Map<String, byte[]> compiled) {
+            this.compiled = compiled;
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            byte[] code = compiled.get(name);
+            Class<?> known = code == null ? super.loadClass(name, resolve) : findLoadedClass(name);
+            return known == null ? defineClass(name, code, 0, code.length) : known;
         }
     }
 
@@ -164,13 +192,18 @@ final class UnderparHarness {
 
     private static List<Class<?>> classes() throws ClassNotFoundException {
         List<Class<?>> found = new ArrayList<>();
-        for (String name : CLASSES.list()) {
-            if (name.endsWith(".class") && !name.equals("UnderparHarness.class")) {
+        for (String name : FILES) {
+            if (name.endsWith(".class") && !name.startsWith("UnderparHarness")) {
                 found.add(Class.forName(name.replace(".class", ""), false, loader));
             }
         }
-        found.removeIf(type -> Modifier.isAbstract(type.getModifiers()) && found.stream().anyMatch(
-                other -> other != type && type.isAssignableFrom(other)));
+        for (Class<?> type : List.copyOf(found)) {
+            for (Class<?> other : List.copyOf(found)) {
+                if (Modifier.isAbstract(type.getModifiers()) && other != type && type.isAssignableFrom(other)) {
+                    found.remove(type);
+                }
+            }
+        }
         return found;
     }
 

@@ -24,7 +24,7 @@ const NUMBER: u32 = 0;
 const ARCH: u32 = 4;
 const ARGUMENTS: u32 = 16;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Action {
     Allow,
     Fail(i32),
@@ -35,7 +35,7 @@ pub enum Action {
 }
 
 /// Holds when an argument's 32-bit half, masked, has this value.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Test {
     offset: u32,
     mask: u32,
@@ -92,17 +92,17 @@ pub fn compile(rules: &Rules) -> Vec<sock_filter> {
     let mut program = vec![load(ARCH), jump(BPF_JEQ, AUDIT_ARCH, 1, 0), on_other_architecture, load(NUMBER)];
     for group in Vec::from_iter(&rules.by_call).chunks(GROUP) {
         let highest = *group[group.len() - 1].0;
-        // First a jump for each call, and then what they jump to. Calls with the same rules share that.
+        // First a jump for each call, and then what they jump to. Calls that are decided alike share that.
         let mut bodies = on_no_rule(highest);
-        let mut starts = Vec::new();
+        let mut starts = BTreeMap::new();
         let mut jumps = Vec::new();
         for (done, &(&call, own_rules)) in group.iter().enumerate() {
-            let known = starts.iter().find(|(rules, _)| *rules == own_rules).map(|(_, start)| *start);
-            let start = known.unwrap_or_else(|| {
-                starts.push((own_rules, bodies.len()));
-                bodies.extend(body(own_rules, call >= FIRST_RECENT_CALL && !rules.allows_unknown_calls));
-                starts[starts.len() - 1].1
-            });
+            let own = body(own_rules, call >= FIRST_RECENT_CALL && !rules.allows_unknown_calls);
+            let words = Vec::from_iter(own.iter().map(|it| (it.code, it.jt, it.jf, it.k)));
+            let start = *starts.entry(words).or_insert(bodies.len());
+            if start == bodies.len() {
+                bodies.extend(own);
+            }
             jumps.push(jump(BPF_JEQ, call, group.len() - done - 1 + start, 0));
         }
         program.push(jump(BPF_JGT, highest, jumps.len() + bodies.len(), 0));

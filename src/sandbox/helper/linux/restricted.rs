@@ -16,7 +16,7 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 use std::collections::HashSet;
 use std::ffi::CStr;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::{fs, fs::FileTimes, io, time::SystemTime};
 
@@ -51,7 +51,7 @@ impl Landlocked {
         let version = step("use Landlock", sys::landlock_version())?;
         process::set_child_subreaper(Some(process::getpid()))?;
         step("write the program", receive_program(setup, channel, &workspace.program_dir()))?;
-        fs::create_dir(workspace.scratch())?;
+        make_scratch(workspace.scratch())?;
         let mut readable = vec![workspace.program_dir(), workspace.streams()];
         readable.extend(MACHINE_FACTS.map(PathBuf::from));
         for (path, _) in setup.view.layers.iter().filter(|(_, is_shown)| *is_shown) {
@@ -82,6 +82,11 @@ impl Landlocked {
         let status = self.ruleset.try_clone()?.add_rules(own_facts).and_then(RulesetCreated::restrict_self);
         Ok(status.map_err(io::Error::other)?.ruleset)
     }
+}
+
+/// With the mode that emptying it gives it.
+fn make_scratch(path: impl AsRef<Path>) -> io::Result<()> {
+    fs::DirBuilder::new().mode(0o700).create(path)
 }
 
 fn ruleset(readable: &[PathBuf], streams: &StreamFolder, scratch: &str) -> io::Result<RulesetCreated> {
@@ -169,7 +174,7 @@ impl Confinement for Landlocked {
             scratch.set_times(FileTimes::new().set_accessed(now).set_modified(now))?;
         } else {
             fs::remove_dir(&self.scratch)?;
-            fs::create_dir(&self.scratch)?;
+            make_scratch(&self.scratch)?;
         }
         self.runs_of_ruleset += 1;
         if !is_kept || self.runs_of_ruleset == RUNS_OF_A_RULESET {

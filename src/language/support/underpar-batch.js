@@ -42,7 +42,7 @@ function restore({ globals, modules }) {
   }
   for (const name of Reflect.ownKeys(globals)) Reflect.defineProperty(world, name, globals[name]);
   for (const path of Object.keys(require.cache)) {
-    if (path.startsWith(`${__dirname}/`) && !modules.includes(path)) delete require.cache[path];
+    if (path.startsWith(`${module.path}/`) && !modules.includes(path)) delete require.cache[path];
   }
 }
 

@@ -64,8 +64,9 @@ impl<'a> ResultCache<'a> {
         let seed = (!challenge.random.is_empty()).then_some(seed.value);
         // The cases are there as they were loaded, in case the file was saved since.
         let exam = (&challenge.id, &course.settings.text, files, &challenge.cases, challenge.limits, seed);
-        let digest =
-            toolchains.map(|toolchains| cache::digest(&(judge.cache.own_build(), judge.isolation, toolchains, exam)));
+        let digest = toolchains.map(|toolchains| {
+            cache::digest(&(judge.cache.own_build(), judge.isolation, judge.starts_afresh(), toolchains, exam))
+        });
         ChallengeResults { cache: self, challenge, digest }
     }
 

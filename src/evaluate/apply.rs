@@ -69,6 +69,7 @@ pub fn apply(
         }
         Step::Time { .. } | Step::Resample => demote(card, run, &challenge.id, seed),
         Step::Confirm { .. } => {
+            card.run.saved = card.run.saved.min(run.saved);
             card.confirmed += run.cases.iter().take_while(|case| case.is_accepted()).count() / card.run.total;
             demote(card, run, &challenge.id, seed.map(|seed| pass_seed(seed, card.confirmed)));
         }

@@ -221,11 +221,16 @@ pub fn perform(executor: &dyn Executor, tasks: &mut [Task], conditions: Conditio
         }
     }
     let mut jobs = Vec::new();
-    for (&Task { evaluator, submission, step, .. }, cases) in tasks.iter().zip(&lists) {
+    for (&Task { evaluator, submission, step, ref card }, cases) in tasks.iter().zip(&lists) {
         let stops_at_failure = !matches!(step, Step::Judge | Step::Recheck);
         let job = Job { stops_at_failure, ..Job::new(&evaluator.challenge, cases, submission) };
-        let is_for_verdicts = matches!(step, Step::Judge | Step::Confirm { .. });
-        jobs.push(if is_for_verdicts { job.with_fast_path(executor.judge()) } else { job });
+        jobs.push(match step {
+            Step::Judge => job.with_fast_path(executor.judge()),
+            Step::Confirm { .. } if card.run.saved.0 > 0 => {
+                Job { cases_in_pass: card.run.total, ..job.with_fast_path(executor.judge()) }
+            }
+            _ => job,
+        });
     }
     let stage = match tasks.first().map(|task| task.step) {
         Some(Step::Confirm { .. }) => "confirming the leaders",

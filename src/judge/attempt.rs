@@ -20,15 +20,13 @@ const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 /// each kind (visible, hidden) keep their evidence, and this many passing ones their stderr.
 const CASES_WITH_EVIDENCE: usize = 50;
 
-/// A failure on a fast path is overturned only if so many fresh starts all pass. Only one ever is, since the rest of
-/// the job then starts afresh. Together, that adds at most 15% to a guesser's chance of passing a job.
+/// A failure on a fast path is overturned only if so many fresh starts all pass. The entry's other cases then start
+/// afresh, so a program that fails by chance is not forgiven again.
 const RECHECKS: usize = 3;
 
 pub struct Attempt<'a> {
     judge: &'a Judge,
     job: Job<'a>,
-    /// Where each pass over the cases begins, and the last one ends.
-    pass_starts: Vec<usize>,
     program: OnceLock<Result<Program, Refusal>>,
     log: Mutex<CaseLog<'a>>,
 }
@@ -38,9 +36,11 @@ struct CaseLog<'a> {
     /// One for each case that a thread has taken.
     results: Vec<CaseResult>,
     failures: usize,
-    /// A fast path has failed a case that fresh starts pass.
-    needs_fresh_starts: bool,
+    /// How many cases had been taken when the fast path was left for good.
+    left_fast_path_at: Option<usize>,
     saved: Duration,
+    /// The cases whose results are a batch's.
+    batched: Vec<usize>,
     /// Of those failures.
     starved: usize,
     timeouts: HashMap<Option<&'a str>, usize>,
@@ -50,14 +50,18 @@ struct CaseLog<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(judge: &'a Judge, job: Job<'a>) -> Self {
-        let is_first_again = |at: &usize| job.cases.get(*at).is_none_or(|case| case.name == job.cases[0].name);
-        let pass_starts = (0..=job.cases.len()).filter(is_first_again).collect();
-        Self { judge, job, pass_starts, program: OnceLock::new(), log: Mutex::default() }
+        Self { judge, job, program: OnceLock::new(), log: Mutex::default() }
     }
 
     /// How many cases nobody has taken yet.
     pub fn cases_left(&self) -> usize {
-        self.job.cases.len() - lock(&self.log).results.len()
+        let log = lock(&self.log);
+        self.cases_to_take(&log) - log.results.len()
+    }
+
+    /// Further passes were counted on the fast path's speed, so they are left to another job.
+    fn cases_to_take(&self, log: &CaseLog) -> usize {
+        log.left_fast_path_at.map_or(self.job.cases.len(), |taken| taken.next_multiple_of(self.job.cases_in_pass))
     }
 
     fn program(&self) -> &Result<Program, Refusal> {
@@ -84,23 +88,27 @@ impl<'a> Attempt<'a> {
     /// Runs a case on the fast path if it can, and leaves a failure there to fresh starts.
     fn run_checked(&self, kind: &mut dyn RunKind, fast_path: Option<&mut FastPath>, index: usize) -> CaseOutcome {
         let case = &self.job.cases[index];
-        let Some(fast_path) = fast_path.filter(|_| !lock(&self.log).needs_fresh_starts) else {
-            return run(kind, case, None);
-        };
-        let pass = self.pass_starts.partition_point(|&start| start <= index);
-        let place =
-            Place { pass, cases_done: index - self.pass_starts[pass - 1], cases_left: self.pass_starts[pass] - index };
+        // What a failing one of these prints is shown, and its process must not have seen the others.
+        let is_allowed = lock(&self.log).left_fast_path_at.is_none() && !(case.hidden && case.has_full_feedback);
+        let Some(fast_path) = fast_path.filter(|_| is_allowed) else { return run(kind, case, None) };
+        let size = self.job.cases_in_pass;
+        let place = Place { pass: index / size, cases_done: index % size, cases_left: size - index % size };
         let mut outcome = run(kind, case, Some(fast_path.for_case(case, place)));
         // A figure from a checker may rest on how long the program thought that it had.
         let has_credit = outcome.result.credit.is_some();
-        lock(&self.log).needs_fresh_starts |= has_credit;
-        let has_failed_already = || lock(&self.log).failures > 0;
+        if has_credit || fast_path.is_given_up {
+            lock(&self.log).leave_fast_path();
+        }
+        let is_plainly_wrong = outcome.result.verdict == Verdict::WrongAnswer && outcome.has_exited_normally;
         match fast_path.taken {
             Way::Fresh => return outcome,
             _ if has_credit => return run(kind, case, None),
-            _ if outcome.result.is_accepted() => return outcome,
-            // Nothing of another case is in a copy, so a fresh start would only print the same.
-            Way::Copy if outcome.has_exited_normally && has_failed_already() => return outcome,
+            way if outcome.result.is_accepted() => {
+                lock(&self.log).batched.extend((way == Way::Batch).then_some(index));
+                return outcome;
+            }
+            // The entry has failed afresh, and nothing of another case is in a copy.
+            Way::Copy if is_plainly_wrong && lock(&self.log).failures > 0 => return outcome,
             Way::Copy | Way::Batch => {}
         }
         for _ in 0..RECHECKS {
@@ -110,7 +118,7 @@ impl<'a> Attempt<'a> {
             }
         }
         tracing::debug!("{}: only a fresh start passes \"{}\"", self.job.submission.path, case.name);
-        lock(&self.log).needs_fresh_starts = true;
+        lock(&self.log).leave_fast_path();
         outcome
     }
 
@@ -118,22 +126,35 @@ impl<'a> Attempt<'a> {
     fn take_case(&self) -> Option<(usize, bool)> {
         let mut log = lock(&self.log);
         let index = log.results.len();
-        let case = self.job.cases.get(index)?;
+        let case = self.job.cases[..self.cases_to_take(&log)].get(index)?;
         log.results.push(CaseResult::not_run(case, Verdict::Skipped));
         let timeouts = log.timeouts.get(&case.group.as_deref()).copied().unwrap_or(0);
         Some((index, is_given_up(&self.job, case, timeouts) || (self.job.stops_at_failure && log.failures > 0)))
+    }
+
+    /// An entry that has passed all but the last case, which starts afresh, may have needed the batch for the others.
+    fn recheck_batched(&self, log: &mut CaseLog<'a>) {
+        let has_failed_last = log.results.last().is_some_and(|last| !last.is_accepted());
+        let is_due = !self.job.stops_at_failure && log.failures == 1 && has_failed_last && !log.batched.is_empty();
+        let Some(program) = self.program().as_ref().ok().filter(|_| is_due) else { return };
+        let mut kind = kind::start(self.judge, self.job, program);
+        for index in std::mem::take(&mut log.batched) {
+            let case = &self.job.cases[index];
+            log.record(index, case, run(&mut *kind, case, None));
+        }
     }
 
     pub fn finish(self) -> RunResult {
         let Self { judge, job, .. } = self;
         let language = &job.submission.language;
         let mut log = std::mem::take(&mut *lock(&self.log));
+        self.recheck_batched(&mut log);
         skip_after_timeouts(&mut log.results, &job);
         let toolchain =
             self.program().as_ref().map(|program| program.toolchain.clone()).or_else(|_| judge.toolchain(language));
         let version = toolchain.ok().map(|toolchain| toolchain.version).filter(|version| !version.is_empty());
         let mut run = RunResult::of(log.results, Machine { toolchain: version, ..Machine::new(judge.isolation) });
-        run.saved = log.saved.into();
+        run.saved = if log.left_fast_path_at.is_none() { log.saved } else { Duration::ZERO }.into();
         run.maybe_starved = log.starved > 0 && (log.starved == log.failures || !job.stops_at_failure);
         if let Some(refusal) = self.program().as_ref().err().cloned().or_else(|| fault_in(&run, job.challenge)) {
             run.verdict = refusal.verdict;
@@ -183,6 +204,10 @@ fn fault_in(run: &RunResult, challenge: &Challenge) -> Option<Refusal> {
 }
 
 impl<'a> CaseLog<'a> {
+    fn leave_fast_path(&mut self) {
+        self.left_fast_path_at.get_or_insert(self.results.len());
+    }
+
     fn record(&mut self, index: usize, case: &'a Case, CaseOutcome { result, maybe_starved, .. }: CaseOutcome) {
         self.failures += usize::from(!result.is_accepted());
         self.starved += usize::from(maybe_starved);

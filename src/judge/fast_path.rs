@@ -4,13 +4,11 @@
 //! `attempt` checks its failures. docs/isolation.md says what is shared between cases.
 
 use super::runner::{Program, Runner};
-use super::{Job, Judge};
+use super::{Job, Judge, chance};
 use crate::challenge::Case;
 use crate::language::TEXT;
-use crate::sandbox::{Ending, Execution, Fault, Invocation, Isolation, Limits, Reuse, Start, Times, Usage};
-use crate::{style::Style, submission::Submission};
-use regex::bytes::Regex;
-use std::sync::LazyLock;
+use crate::sandbox::{Ending, Execution, Fault, Invocation, Isolation, Limits, Reuse, Start, StartupUsage, Usage};
+use crate::{style::Style, submission::Submission, units::MIB};
 use std::time::{Duration, Instant};
 
 /// A start-up, and a case, may each use one part in this of the time limits.
@@ -23,18 +21,13 @@ const LEAST_PASS_TIME: Duration = Duration::from_millis(60);
 /// What a runtime draws when it starts, such as the seed of its hashes, is the same in all its copies. So a pass's
 /// first original makes only this many, and a later one twice as many as the cases before it.
 const FIRST_COPIES: usize = 8;
+/// A batch's memory holds earlier cases' garbage. A case for which it grows by more gets a true figure, afresh.
+const BATCH_GROWTH: u64 = 32 * MIB;
 /// Processes in a row that ended with their first case, after which no more are tried.
 const MOST_SHORT_LIVED: usize = 3;
 
-/// A generator that the runtime seeded, the clock and an address are read without a system call, so the sandbox
-/// cannot hold a program before it does that.
-static MAY_USE_CHANCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)rand|shuf|choice|clock|\b(hash|id)\s*\(|object_id|time[(._]|\b(import|from)\b.*time|pid\b|\$\$")
-        .expect("it is a regular expression")
-});
-
 /// How a case's process came about.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     Fresh,
     Copy,
@@ -54,10 +47,13 @@ pub struct Place {
 pub struct FastPath<'a> {
     judge: &'a Judge,
     submission: &'a Submission,
+    program: &'a Program,
+    sandbox_limits: Limits,
     runner: Runner,
     way: Way,
     limits: Limits,
-    is_given_up: bool,
+    /// The job is to start afresh from now on.
+    pub is_given_up: bool,
     startup: Option<Startup>,
     process: Option<Process>,
     short_lived: usize,
@@ -74,6 +70,8 @@ pub struct FastPath<'a> {
 #[derive(Clone, Copy)]
 struct Startup {
     usage: Usage,
+    /// No case's memory is less.
+    peak_memory: u64,
     is_from_hidden_case: bool,
 }
 
@@ -87,11 +85,11 @@ struct Process {
 
 impl<'a> FastPath<'a> {
     /// `None` if the job has none. `limits` are those of its sandbox.
-    pub fn new(judge: &'a Judge, job: &Job<'a>, program: &Program, limits: Limits) -> Option<Self> {
+    pub fn new(judge: &'a Judge, job: &Job<'a>, program: &'a Program, limits: Limits) -> Option<Self> {
         let Job { challenge, submission, .. } = job;
         let way = if program.can_batch && challenge.batch { Way::Batch } else { Way::Copy };
         let is_possible = job.may_take_fast_path
-            && job.cases.len() > FEWEST_CASES
+            && job.cases_in_pass >= FEWEST_CASES
             && judge.isolation != Isolation::None
             && challenge.has_one_output()
             && submission.style != Style::Args
@@ -103,6 +101,8 @@ impl<'a> FastPath<'a> {
         Some(Self {
             judge,
             submission,
+            program,
+            sandbox_limits: limits,
             runner: Runner::new(program, limits),
             way,
             limits: Limits {
@@ -144,19 +144,31 @@ impl<'a> FastPath<'a> {
         invocation: Invocation,
         run_fresh: impl FnOnce() -> Result<Execution, Fault>,
     ) -> Result<Execution, Fault> {
-        if self.is_given_up || (self.process.is_none() && self.place.cases_left < FEWEST_CASES) {
+        // The last case shows whether a batch's answers have come to rest on what earlier cases left.
+        let fewest = if self.process.is_none() { FEWEST_CASES } else { 1 + usize::from(self.way == Way::Batch) };
+        if self.is_given_up || self.place.cases_left < fewest {
             return run_fresh();
         }
-        let Some(Startup { usage: startup, .. }) = self.startup else {
+        let Some(Startup { usage: startup, peak_memory, .. }) = self.startup else {
             return run_fresh().inspect(|fresh| self.measure_startup(invocation, fresh));
         };
-        let Some(run) = self.run_reusing(invocation) else { return run_fresh() };
+        let Ok(run) = self.run_reusing(invocation).inspect_err(|reason| self.give_up(reason)) else {
+            return run_fresh();
+        };
+        if self.short_lived > MOST_SHORT_LIVED {
+            self.give_up("its processes do not outlast a case");
+        }
         let usage = Usage {
             cpu: startup.cpu + run.usage.cpu,
             wall: startup.wall + run.usage.wall,
-            memory: startup.memory + run.usage.memory,
+            memory: peak_memory.max(startup.memory + run.usage.memory),
             ..run.usage
         };
+        // Each of the two parts may be within its share while their sum is not.
+        if usage.memory > self.limits.memory {
+            self.give_up("a case comes near the memory limit");
+            return run_fresh();
+        }
         self.taken = self.way;
         self.charged += usage.wall;
         Ok(Execution { usage, ..run })
@@ -169,42 +181,68 @@ impl<'a> FastPath<'a> {
         if !is_worth_it || !self.is_within_share(fresh) {
             return;
         }
-        let is_batch = self.way == Way::Batch;
-        if !is_batch && may_use_chance(self.submission) {
-            self.is_given_up = true;
-            return;
+        if chance::may_be_used_by(self.submission) {
+            return self.give_up("it seems to use random numbers, the clock, a hash or an address");
         }
-        let mut repeat = || {
-            let again = self.run_reusing(invocation)?;
-            (again.ending == fresh.ending && again.stdout == fresh.stdout).then_some(again.usage)
-        };
-        // A batch's first case also loads what the wrapper needs, and its second shows whether it keeps state.
-        let repeats = repeat().and_then(|first| Some((first, if is_batch { repeat()? } else { first })));
-        self.is_given_up |= repeats.is_none();
         // A later pass is spared this case's fresh start too.
         self.charged += fresh.usage.wall;
-        self.startup = repeats.map(|(first, last)| Startup {
-            usage: startup_usage(&fresh.usage, &first, &last),
-            is_from_hidden_case: self.is_case_hidden,
-        });
+        let mut measured = self.repeat(invocation, fresh);
+        if let (Err(reason), Way::Batch) = (&measured, self.way) {
+            tracing::debug!("{}: no batch, since {reason}", self.submission.path);
+            self.way = Way::Copy;
+            self.process = None;
+            self.runner = Runner::new(self.program, self.sandbox_limits);
+            measured = self.repeat(invocation, fresh);
+        }
+        match measured {
+            Ok(startup) => {
+                tracing::debug!("{}: fast path: {:?}", self.submission.path, self.way);
+                self.startup = Some(startup);
+            }
+            Err(reason) => self.give_up(&reason),
+        }
     }
 
-    /// `None` if the case has to start afresh. So do all after it, or a program that hangs by chance would get a second
-    /// try at each.
-    fn run_reusing(&mut self, invocation: Invocation) -> Option<Execution> {
+    fn repeat(&mut self, invocation: Invocation, fresh: &Execution) -> Result<Startup, String> {
+        let way = self.way;
+        let is_from_hidden_case = self.is_case_hidden;
+        let mut again = || match self.run_reusing(invocation)? {
+            run if run.ending == fresh.ending && run.stdout == fresh.stdout => Ok(run.usage),
+            _ => Err("a case had another result when it was repeated".to_owned()),
+        };
+        let first = again()?;
+        // A batch's first case also loads what the wrapper needs, and its second shows whether it keeps state.
+        let last = if way == Way::Batch { again()? } else { first };
+        if way == Way::Batch && last.startup.is_some() {
+            return Err("its process did not outlast a case".into());
+        }
+        if way == Way::Batch {
+            self.limits.memory = self.limits.memory.min(last.memory + BATCH_GROWTH);
+        }
+        let peak_memory = first.startup.unwrap_or_default().peak_memory;
+        Ok(Startup { usage: startup_usage(way, &fresh.usage, &first, &last), peak_memory, is_from_hidden_case })
+    }
+
+    /// The error says why the case has to start afresh.
+    fn run_reusing(&mut self, invocation: Invocation) -> Result<Execution, String> {
         let started = Instant::now();
         let reuse = Reuse { needs_new_process: self.renew_process(), limits: self.limits };
         let start = if self.way == Way::Batch { Start::Batch(reuse) } else { Start::Copy(reuse) };
         let run = self.judge.run_case(|| self.runner.run_once(Invocation { start, ..invocation }));
         self.spent += started.elapsed();
-        if let Ok(Execution { ending: ending @ (Ending::NotStarted(_) | Ending::Stopped(_)), .. }) = &run {
-            tracing::debug!("leaving the fast path: {ending:?}");
+        let run = run.map_err(|fault| fault.0)?;
+        self.short_lived = if run.usage.startup.is_some() { self.short_lived + 1 } else { 0 };
+        match run.ending {
+            Ending::NotStarted(reason) => Err(reason),
+            _ if !self.is_within_share(&run) => Err("a case is too near a limit".into()),
+            _ => Ok(Execution { stderr: self.runner.without_paths(&run.stderr), ..run }),
         }
-        let run = run.ok().filter(|run| self.is_within_share(run));
-        self.short_lived =
-            if run.as_ref().is_some_and(|run| run.usage.startup.is_some()) { self.short_lived + 1 } else { 0 };
-        self.is_given_up = run.is_none() || self.short_lived > MOST_SHORT_LIVED;
-        run.map(|run| Execution { stderr: self.runner.without_paths(&run.stderr), ..run })
+    }
+
+    /// For good, or a program that hangs by chance would get a second try at each case.
+    fn give_up(&mut self, reason: &str) {
+        tracing::debug!("{}: fresh starts, since {reason}", self.submission.path);
+        self.is_given_up = true;
     }
 
     /// Counts a run, and tells whether it needs a new process.
@@ -226,22 +264,20 @@ impl<'a> FastPath<'a> {
     }
 }
 
-fn may_use_chance(submission: &Submission) -> bool {
-    let other_files = submission.companions.iter().chain(submission.surroundings.files.iter());
-    other_files.map(|file| &file.content).chain([&submission.source]).any(|source| MAY_USE_CHANCE.is_match(source))
-}
-
 /// From the figures of one case: started afresh, as the `first` of a new process, and as its `last`.
-fn startup_usage(fresh: &Usage, first: &Usage, last: &Usage) -> Usage {
-    let Times { cpu, wall } = first.startup.unwrap_or_default();
-    // Noise only adds, so the lesser of two whole runs is the truer. Tracing slows a start-up, but not fourfold.
+fn startup_usage(way: Way, fresh: &Usage, first: &Usage, last: &Usage) -> Usage {
+    let StartupUsage { cpu, wall, file_memory, .. } = first.startup.unwrap_or_default();
+    // Tracing slows an original's start-up, but not fourfold. A smaller difference is noise, or the program's doing.
+    let slowing = if way == Way::Copy { 4 } else { 1 };
+    // Noise only adds, so the lesser of two whole runs is the truer.
     let beyond_own = |time: fn(&Usage) -> Duration, startup: Duration| {
-        time(fresh).min(startup + time(first)).saturating_sub(time(last)).max(startup / 4)
+        let whole = time(fresh).min(startup + time(first));
+        whole.saturating_sub(time(last)).max(startup / slowing).min(whole)
     };
     Usage {
         cpu: beyond_own(|usage| usage.cpu, cpu),
         wall: beyond_own(|usage| usage.wall, wall),
-        memory: fresh.memory.saturating_sub(last.memory),
+        memory: fresh.memory.saturating_sub(last.memory).min(file_memory),
         ..Usage::default()
     }
 }

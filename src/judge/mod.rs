@@ -3,6 +3,7 @@
 mod admit;
 mod attempt;
 mod build;
+mod chance;
 mod checker;
 mod decide;
 mod fast_path;
@@ -46,6 +47,8 @@ pub struct Job<'a> {
     /// Not always the challenge's own: growth is measured past them.
     pub limits: Limits,
     pub cases: &'a [Case],
+    /// The cases are passes of so many. A job that leaves the fast path ends with the pass that it is in.
+    pub cases_in_pass: usize,
     pub submission: &'a Submission,
     pub stops_at_failure: bool,
     /// Not where its times are the point.
@@ -58,6 +61,7 @@ impl<'a> Job<'a> {
             challenge,
             limits: challenge.limits,
             cases,
+            cases_in_pass: cases.len(),
             submission,
             stops_at_failure: false,
             may_take_fast_path: false,
@@ -70,7 +74,7 @@ impl<'a> Job<'a> {
 
     /// For a job that is run for its verdicts.
     pub fn with_fast_path(self, judge: &Judge) -> Self {
-        Self { may_take_fast_path: !judge.fresh_starts && !judge.course.settings.fresh_starts, ..self }
+        Self { may_take_fast_path: !judge.starts_afresh(), ..self }
     }
 
     pub fn with_times_multiplied(self, factor: u32) -> Self {
@@ -191,6 +195,10 @@ impl Judge {
     /// Keeps more from submissions: those from outside the course, for one.
     pub fn hide(&mut self, paths: &[PathBuf]) {
         self.hidden.extend_from_slice(paths);
+    }
+
+    pub fn starts_afresh(&self) -> bool {
+        self.fresh_starts || self.course.settings.fresh_starts
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Toolchain, String> {

@@ -22,6 +22,7 @@ pub struct JobSpec {
     pub limits: Limits,
     /// Drawn by the sender, so that a worker needs neither the seed nor the reference's toolchain.
     pub cases: Payload,
+    pub cases_in_pass: usize,
     pub stops_at_failure: bool,
     pub may_take_fast_path: bool,
     /// With its language's id.
@@ -36,6 +37,7 @@ impl JobSpec {
             layout: course.layout().map(|layout| layout.text.clone()),
             limits: job.limits,
             cases,
+            cases_in_pass: job.cases_in_pass,
             stops_at_failure: job.stops_at_failure,
             may_take_fast_path: job.may_take_fast_path,
             submission: job.submission.clone().with_language(job.submission.language.id.clone()),

@@ -21,7 +21,7 @@ pub struct RunResult {
     pub machine: Machine,
     /// A busy machine may have cost it a case, by wall time.
     pub maybe_starved: bool,
-    /// How much of its wall time is start-up that a fast path did not have to spend.
+    /// How much of its wall time is start-up that a fast path did not have to spend. Nothing, if that was left.
     pub saved: Time,
 }
 

@@ -143,13 +143,16 @@ pub struct Usage {
     /// It was refused a process or a thread.
     pub met_process_limit: bool,
     /// Of an original or a batch's process, if this run started one.
-    pub startup: Option<Times>,
+    pub startup: Option<StartupUsage>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Times {
+pub struct StartupUsage {
     pub cpu: Duration,
     pub wall: Duration,
+    pub peak_memory: u64,
+    /// The pages of files that it holds, which a copy does not start with.
+    pub file_memory: u64,
 }
 
 /// The facts of one run. `stdout` is whole unless the ending is `Stopped`; a long `stderr` loses its middle.

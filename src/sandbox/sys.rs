@@ -221,6 +221,16 @@ mod linux {
         ptrace(libc::PTRACE_CONT as _, task, 0, signal as usize)
     }
 
+    /// Gives the set of signals that a stopped task had blocked before.
+    pub fn swap_signal_mask(task: i32, mut mask: u64) -> io::Result<u64> {
+        const GET_SIGMASK: usize = 0x420a;
+        const SET_SIGMASK: usize = 0x420b;
+        let mut before = 0u64;
+        ptrace(GET_SIGMASK, task, size_of_val(&before), &raw mut before as usize)?;
+        ptrace(SET_SIGMASK, task, size_of_val(&mask), &raw mut mask as usize)?;
+        Ok(before)
+    }
+
     pub fn write_word(task: i32, address: u64, word: [u8; 8]) -> io::Result<()> {
         ptrace(libc::PTRACE_POKEDATA as _, task, address as usize, usize::from_ne_bytes(word))
     }

@@ -1,6 +1,6 @@
 //! Copies and batches in real runtimes, each beside fresh starts.
 
-use crate::course::{Course, assert_verdict, case_verdicts, entry};
+use crate::course::{Course, Outcome, assert_verdict, case_verdicts, entry};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -55,6 +55,11 @@ fn programs_have_the_same_verdicts_in_copies() {
             ("plain.php", "<?= fgets(STDIN);", CASES),
             ("state.py", "import sys; sys.calls = getattr(sys, 'calls', 0) + 1; input(); print(sys.calls)", 1),
             ("sizes.py", "import os; print(int(os.read(0, os.fstat(0).st_size)))", CASES),
+            (
+                "measures.py",
+                "import os; print(int(os.read(0, os.path.getsize('/dev/stdin'))) * (os.read(0, 1) == b''))",
+                CASES,
+            ),
             ("all.py", "print(open('/dev/stdin').read(), end='')", CASES),
             ("prints-first.py", "print(1, end='', flush=True); print(input()[1:])", 11),
             ("forks.rb", "fork { puts gets }; Process.wait", CASES),
@@ -103,18 +108,56 @@ fn each_confirming_pass_has_originals_of_its_own() {
 #[test]
 #[ignore = "needs Python"]
 fn a_guesser_gets_no_second_try_at_each_case() {
-    let cases = 120;
-    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), cases);
-    course.submit("guess.py", "import random\ndef same(n): return n if n == 1 or random.random() < 0.5 else 0");
-    // Half, give or take four deviations. A second try would make it 90.
-    let passed = course.board(&[])[0]["passed"].as_u64().unwrap();
-    assert!((38..=83).contains(&passed), "{passed}");
+    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), 120);
+    course.submit("open.py", "import random\ndef same(n): return n if n == 1 or random.random() < 0.5 else 0");
+    let coin = "open('/dev/uran' + 'dom', 'rb').read(1)[0] < 128";
+    course.submit("disguised.py", format!("def same(n): return n if n == 1 or {coin} else 0"));
+    for result in course.board(&[]) {
+        // Half, give or take four deviations. A second try would make it 90.
+        assert!((38..=83).contains(&result["passed"].as_u64().unwrap()), "{result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_answer_that_draws_random_numbers_is_not_batched() {
+    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), CASES);
+    let body = "def same(n):\n    print('a'.__hash__())\n    return n";
+    course.submit("draws.py", format!("from random import *\n{body}"));
+    course.submit(
+        "remarks.py",
+        format!("# O(1) time. The operand is its own candidate(!), so no update() is needed.\n{body}"),
+    );
+    let board = course.board(&["--jobs", "1"]);
+    assert_eq!(processes_of(entry(&board, "draws.py")), CASES);
+    assert_shares_processes(&board, &["remarks.py"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_entry_that_only_a_batch_passes_is_not_accepted() {
+    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), CASES);
+    course.submit(
+        "a.py",
+        "import math\ndef same(n):\n    math.__dict__.setdefault('seen', set()).add(n)\n    return len(math.seen)",
+    );
+    assert_eq!(course.board(&["--jobs", "1"])[0]["passed"], 1);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn check_does_not_reuse_a_fast_result_when_told_to_start_afresh() {
+    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), 8);
+    course.submit("a.py", "def same(n): return n");
+    let is_cached =
+        |more: &[&str]| course.run(&[&["check", "--format", "json"], more].concat()).results()[0]["cached"] == true;
+    assert_eq!([is_cached(&[]), is_cached(&[]), is_cached(&["--fresh-starts"])], [false, true, false]);
 }
 
 #[test]
 #[ignore = "needs Python 3 and 2"]
 fn python_functions_have_the_same_verdicts_in_batches() {
-    let plain = "import os, sys\ndef same(n):\n    sys.stderr.write(vars(os).setdefault('own', str(hash(os.urandom(9)))))\n    return n";
+    let plain = "import sys\ndef same(n):\n    sys.stderr.write(str(object.__hash__(sys)))\n    return n";
     let board = assert_as_fresh(
         &echoing(&format!("{SIGNATURE}{AMPLE}"), CASES),
         &[
@@ -129,16 +172,32 @@ fn python_functions_have_the_same_verdicts_in_batches() {
             ),
             (
                 "spoils.py",
-                "import os\ndef same(n):\n    found = vars(os).get('late', n)\n    if n > 5: os.late = n\n    return found",
+                "import math\ndef same(n):\n    found = math.__dict__.get('late', n)\n    if n > 5: math.__dict__['late'] = n\n    return found",
                 CASES,
             ),
             ("scratch.py", "def same(n):\n    open('a', 'a').write('x')\n    return n * len(open('a').read())", CASES),
+            (
+                "rounds.py",
+                "import decimal\ndef same(n):\n    if n == 2: decimal.getcontext().prec = 50\n    return n * (decimal.getcontext().prec == 50 or n == 1)",
+                2,
+            ),
+            (
+                "patches.py",
+                "def same(n):\n    if n == 2: ListNode.x = 1\n    return n * (hasattr(ListNode, 'x') or n == 1)",
+                2,
+            ),
+            (
+                "imports.py",
+                "import xml\ndef same(n):\n    if n == 2: import xml.dom as dom\n    return n * (hasattr(xml, 'dom') or n == 1)",
+                2,
+            ),
+            ("copied.py", "import os, sys\ndef same(n):\n    print('a'.__hash__())\n    return n", CASES),
             ("driver.py", "def same(n): return n\nprint(same(int(input())))", CASES),
             ("raises.py", "def same(n): return n // (n % 6 > 0)", CASES - 4),
             ("exits.py", "import sys\ndef same(n): return sys.exit() if n == 9 else n", CASES - 1),
         ],
     );
-    assert_shares_processes(&board, &["plain.py", "plain.py2"]);
+    assert_shares_processes(&board, &["plain.py", "plain.py2", "copied.py"]);
 }
 
 #[test]
@@ -147,19 +206,20 @@ fn javascript_functions_have_the_same_verdicts_in_batches() {
     let board = assert_as_fresh(
         &echoing(&format!("{SIGNATURE}{AMPLE}"), CASES),
         &[
-            ("plain.js", "class A {}; const same = n => (console.log(process.own ??= Math.random()), n)", CASES),
+            ("plain.js", "class A {}; const same = n => (console.log(process.own ??= performance['now']()), n)", CASES),
             (
                 "plain.ts",
-                "function same(n: number) { console.log((Math as any).own ??= Math.random()); return n }",
+                "function same(n: number) { console.log((globalThis as any).process.own ??= performance['now']()); return n }",
                 CASES,
             ),
-            ("golfed.js", "n=>(console.log(process.own??=Math.random()),n)", CASES),
+            ("golfed.js", "n=>(console.log(process.own??=performance['now']()),n)", CASES),
             (
                 "global.js",
-                "function same(n) { total = (globalThis.total ?? 0) + n; console.log(process.own ??= Math.random()); return total }",
+                "function same(n) { total = (globalThis.total ?? 0) + n; console.log(process.own ??= performance['now']()); return total }",
                 CASES,
             ),
             ("counts.js", "let calls = 0; function same(n) { return ++calls }", 1),
+            ("patches.js", "function same(n) { if (n == 2) Map.x = 1; return n * (Map.x ?? n == 1) }", 2),
             ("timer.js", "function same(n) { if (n == 7) setTimeout(() => { throw 1 }); return n }", CASES),
             ("awaits.js", "const same = n => new Promise(done => setTimeout(done, 1, n))", CASES),
             ("throws.js", "function same(n) { if (n % 6 == 0) throw 1; return n }", CASES - 4),
@@ -171,7 +231,8 @@ fn javascript_functions_have_the_same_verdicts_in_batches() {
 #[test]
 #[ignore = "needs a JDK"]
 fn java_functions_have_the_same_verdicts_in_batches() {
-    let say = "System.out.println(System.getProperties().computeIfAbsent(\"own\", key -> Math.random()));";
+    let say =
+        "System.out.println(System.getProperties().computeIfAbsent(\"own\", key -> System.currentTimeMillis ()));";
     let board = assert_as_fresh(
         &echoing(&format!("{SIGNATURE}{AMPLE}"), CASES),
         &[
@@ -181,22 +242,25 @@ fn java_functions_have_the_same_verdicts_in_batches() {
                 CASES,
             ),
             ("counts.java", "class Solution { static int calls; int same(int n) { return ++calls; } }", 1),
+            (
+                "closes.java",
+                "class Solution { int same(int n) { System.out.print(n); System.out.close(); return n; } }",
+                CASES,
+            ),
             ("throws.java", "class Solution { int same(int n) { return n / Math.min(n % 6, 1); } }", CASES - 4),
         ],
     );
     assert_shares_processes(&board, &["sums.java"]);
+    assert_eq!(stderr_of_cases(entry(&board, "closes.java"))[9].trim(), "10");
 }
 
 #[test]
 #[ignore = "needs Node.js and Python"]
 fn batches_are_for_a_signature_unless_the_challenge_says_otherwise() {
     let answers = [
-        ("a.fn.js", "n=>(console.error(process.own??=Math.random()),n)"),
-        ("b.fn.js", "n=>{console.error(process.own??=Math.random());setTimeout(_=>console.log(n))}"),
-        (
-            "a.fn.py",
-            "import os,random,sys\nlambda n:print(vars(os).setdefault('own',random.random()),file=sys.stderr)or n",
-        ),
+        ("a.fn.js", "n=>(console.error(process.own??=performance['now']()),n)"),
+        ("b.fn.js", "n=>{console.error(process.own??=performance['now']());setTimeout(_=>console.log(n))}"),
+        ("a.fn.py", "import math,sys\nlambda n:print(math.__dict__.setdefault('first',n),file=sys.stderr)or n"),
     ];
     let unbatched = format!("{SIGNATURE}batch = false\n");
     for (settings, is_batched) in [("", false), ("batch = true\n", true), (&unbatched, false)] {
@@ -220,31 +284,41 @@ fn a_process_that_has_seen_a_hidden_case_shows_nothing() {
         "challenges/trial.toml",
         format!("title = \"T\"\n{SIGNATURE}{AMPLE}\n{}", (0..40).map(case).collect::<String>()),
     );
-    let source = "import os\ndef same(n):\n    seen = vars(os).setdefault('seen', [])\n    seen.append(n)\n    print(*seen)\n    return n";
+    let source = "import math\ndef same(n):\n    seen = math.__dict__.setdefault('seen', [])\n    seen.append(n)\n    print(*seen)\n    return n";
     course.submit("tells.py", source);
     let board = course.board(&["--jobs", "1"]);
     let seen = |said: &str| said.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<usize>>();
     let shown = stderr_of_cases(&board[0]).into_iter().enumerate().filter(|(number, _)| !is_hidden(*number));
     let shown: Vec<Vec<usize>> = shown.map(|(_, said)| seen(said)).collect();
-    assert!(shown.last().unwrap().len() > 1, "{shown:?}");
+    assert!(shown[20].len() > 1, "{shown:?}");
     assert!(!shown.concat().into_iter().any(is_hidden), "{shown:?}");
 }
 
 #[test]
-#[ignore = "needs Python"]
+#[ignore = "needs Node.js"]
 fn a_batch_cannot_spread_its_work_over_cases() {
-    let course = echoing(&format!("{SIGNATURE}[limits]\ntime = \"1s\"\nwall = \"20s\""), CASES);
-    // The last case needs 2.4 s of work, unless the others have done it.
-    let source = "import os, time
-def work(seconds):
-    end = time.process_time() + seconds
-    while time.process_time() < end: pass
-    os.done = getattr(os, 'done', 0) + seconds
-def same(n):
-    work(max(0, 2.4 - getattr(os, 'done', 0)) if n == 24 else 0.1)
-    return n";
-    course.submit("saves-up.py", source);
+    let course = echoing(&format!("{SIGNATURE}[limits]\ntime = \"2s\"\nwall = \"60s\""), CASES);
+    // Case 23 needs 3 s of work, unless the others have done it.
+    let source = "const used = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+        function same(n) {
+            const work = n == 23 ? 3 - (process.done ?? 0) : 0.14;
+            for (const end = used() + work; used() < end; );
+            process.done = (process.done ?? 0) + work;
+            return n;
+        }";
+    course.submit("saves-up.js", source);
     assert_verdict(&course.board(&["--jobs", "1"])[0], "time-limit");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_case_in_a_batch_is_not_charged_the_garbage_of_earlier_ones() {
+    let course = echoing(&format!("{SIGNATURE}{AMPLE}"), CASES);
+    course.submit("a.py", "def same(n):\n    table = [0] * 500000\n    def go(): return go, table\n    print('a'.__hash__())\n    return n");
+    let [fast, fresh] = [&["--jobs", "1"][..], &["--fresh-starts"]].map(|more| course.board(more));
+    assert_shares_processes(&fast, &["a.py"]);
+    let [fast, fresh] = [fast, fresh].map(|board| board[0]["memory_kib"].as_u64().unwrap());
+    assert!(fast.abs_diff(fresh) < 6 << 10, "{fast} {fresh}");
 }
 
 #[test]
@@ -253,4 +327,20 @@ fn a_course_can_demand_fresh_starts() {
     let course = echoing(AMPLE, CASES);
     course.write("underpar.toml", "fresh_starts = true").submit("a.rb", "puts gets; warn 'a'.hash");
     assert_eq!(processes_of(&course.board(&[])[0]), CASES);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn confirming_goes_on_afresh_after_a_case_that_is_too_large_for_a_batch() {
+    let settings = "reference = { file = \"same.py\" }\n[[random]]\ncount = 8\nranges.n = [100, 9999]\n";
+    let course = echoing(&format!("{SIGNATURE}{settings}{AMPLE}"), 4);
+    course.write("same.py", "def same(n): return n");
+    course.submit("a.py", "def same(n): return n + ([0] * (9000000 if n % 23 == 22 else 1))[0]");
+    let mut check = course.command(&["check", "--runs", "10", "--seed", "1", "--jobs", "1", "--format", "json"]);
+    let outcome =
+        Outcome::of(check.env("RUST_LOG", "debug")).says("a.py: fresh starts, since a case is too near a limit");
+    assert_eq!(outcome.stderr.matches("Confirm {").count(), 2, "{}", outcome.stderr);
+    let result = &outcome.results()[0];
+    assert_verdict(result, "accepted");
+    assert_eq!(result["confirmed"], 9);
 }

@@ -27,6 +27,7 @@ mod languages;
 mod large_inputs;
 mod limits;
 mod no_luck;
+mod prebuilds;
 mod projects;
 mod random;
 mod released;

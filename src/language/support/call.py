@@ -173,7 +173,8 @@ def main():
     # Python 2 clears a module that nothing refers to, so this one stays, under another name.
     wrapper = sys.modules["<wrapper>"] = sys.modules["__main__"]
 
-    for words in __import__("underpar_batch").inputs() if "UNDERPAR_BATCH" in os.environ else [sys.stdin.read()]:
+    is_batch = "UNDERPAR_BATCH" in os.environ
+    for words in __import__("underpar_batch").inputs(sys.argv[0]) if is_batch else [sys.stdin.read()]:
         arguments = [argument(word) for word in words.split()]
         module = sys.modules["__main__"] = type(sys)("__main__")
         vars(module).update(__file__=sys.argv[0], __builtins__=vars(wrapper)["__builtins__"])

@@ -2,17 +2,21 @@
 "use strict";
 
 const { openSync, readFileSync, readSync, writeSync } = require("fs");
+const { dirname } = require("path");
 // The answer shares the global object, and may assign to any of these.
-const { Buffer, Object, Reflect, process, eval: evaluate } = globalThis;
+const { Buffer, Object, Reflect, Set, console, process, eval: evaluate } = globalThis;
 const world = /** @type {any} */ (globalThis);
 
 const LOOK_UP = "underpar$lookUp";
+const OWN_FILES = `${dirname(require.resolve("./call.js"))}/`;
 const folder = process.env.UNDERPAR_BATCH;
 delete process.env.UNDERPAR_BATCH;
 const ready = openSync(`${folder}/ready`, "r+");
 const next = openSync(`${folder}/next`, "r");
 
-/** @type {{globals: any, modules: string[]} | undefined} */
+/** @typedef {{globals: any, builtIns: [object, Set<string | symbol>][], modules: string[]}} State */
+
+/** @type {State | undefined} */
 let before;
 let runs = 0;
 
@@ -35,21 +39,35 @@ function canGoOn() {
   return isIdle && !process.exitCode && process.listenerCount("exit") === 0;
 }
 
-/** @param {{globals: any, modules: string[]}} earlier */
-function restore({ globals, modules }) {
-  for (const name of Reflect.ownKeys(world)) {
-    if (!Object.hasOwn(globals, name)) Reflect.deleteProperty(world, name);
+/** @returns {State} */
+function save() {
+  const globals = Object.getOwnPropertyDescriptors(world);
+  const values = Object.values(globals).map(({ value }) => value).filter((value) => value !== console && value !== process);
+  const owners = [...values, ...values.map((value) => value?.prototype)].filter((value) => value === Object(value));
+  return {
+    globals,
+    builtIns: owners.map((owner) => [owner, new Set(Reflect.ownKeys(owner))]),
+    modules: Object.keys(require.cache),
+  };
+}
+
+/** @param {State} earlier */
+function restore({ globals, builtIns, modules }) {
+  for (const [owner, known] of builtIns) {
+    for (const name of Reflect.ownKeys(owner)) if (!known.has(name)) Reflect.deleteProperty(owner, name);
   }
   for (const name of Reflect.ownKeys(globals)) Reflect.defineProperty(world, name, globals[name]);
+  // It keeps counts, timers and an indent.
+  world.console = new console.Console(process.stdout, process.stderr);
   for (const path of Object.keys(require.cache)) {
-    if (path.startsWith(`${module.path}/`) && !modules.includes(path)) delete require.cache[path];
+    if (path.startsWith(OWN_FILES) && !modules.includes(path)) delete require.cache[path];
   }
 }
 
 /** Ends the last case, and waits for the next. */
 function nextInput() {
   if (before) restore(before);
-  before ??= { globals: Object.getOwnPropertyDescriptors(world), modules: Object.keys(require.cache) };
+  before ??= save();
   writeSync(ready, "\n");
   readSync(next, Buffer.alloc(1));
   return readFileSync(`${folder}/stdin`, "latin1");

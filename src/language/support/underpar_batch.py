@@ -1,56 +1,80 @@
-"""Gives a wrapper case after case, and undoes what each left behind. For Python 2 and 3, hence the type comments."""
+"""Gives a wrapper case after case. One file serves Python 2 and 3, hence the type comments.
 
+Each case runs the answer in a new module, so only a library could carry something over. An answer that might change
+one is declined, and the judge then forks a process for each of its cases.
+"""
+
+import _ast
+import gc
 import os
 import sys
+import time
 
 MYPY = False
 if MYPY:
     from typing import Any, Iterator  # noqa: F401
 
-OWN_MODULES = ("call", __name__)
+# They have no settings, but for `sys`, whose usual ones are put back.
+PLAIN_LIBRARIES = set(
+    "__future__ abc array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq itertools "
+    "json math operator queue re statistics string sys typing".split()
+)
+REACHING_OUT = set("__builtins__ __import__ delattr eval exec execfile open setattr vars".split())
+# A quicker case has left little garbage.
+WORTH_COLLECTING = 0.002
 
 
-def inputs():
-    # type: () -> Iterator[str]
+def nodes(tree):
+    # type: (Any) -> list[Any]
+    found = [tree]
+    for node in found:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            found += [inner for inner in (value if isinstance(value, list) else [value]) if isinstance(inner, _ast.AST)]
+    return found
+
+
+def is_plain(path):
+    # type: (str) -> bool
+    with open(path, "rb") as source:
+        parts = nodes(compile(source.read(), path, "exec", _ast.PyCF_ONLY_AST))
+    imported = [alias for node in parts if isinstance(node, _ast.Import) for alias in node.names]
+    libraries = [alias.name for alias in imported]
+    libraries += [node.module for node in parts if isinstance(node, _ast.ImportFrom)]
+    modules = (PLAIN_LIBRARIES | set(alias.asname for alias in imported if alias.asname)) - set(["sys"])
+    stored = [node.value for node in parts if isinstance(node, _ast.Attribute) and isinstance(node.ctx, _ast.Store)]
+    return (
+        PLAIN_LIBRARIES.issuperset(libraries)
+        and REACHING_OUT.isdisjoint(node.id for node in parts if isinstance(node, _ast.Name))
+        and modules.isdisjoint(getattr(owner, "id", "") for owner in stored)
+    )
+
+
+def inputs(path):
+    # type: (str) -> Iterator[str]
     """A case is over when the next is asked for."""
     folder = os.environ.pop("UNDERPAR_BATCH")
+    if not is_plain(path):
+        return
     ready = os.open(os.path.join(folder, "ready"), os.O_WRONLY)
     following = os.open(os.path.join(folder, "next"), os.O_RDONLY)
-    builtins = sys.modules["builtins" if sys.version_info[0] > 2 else "__builtin__"]
-    namespaces = [(vars(module), dict(vars(module))) for module in (sys, builtins)]
+    names = dict(vars(sys))
     lists = [(items, list(items)) for items in (sys.argv, sys.path)]
-    modules = set(sys.modules).union(OWN_MODULES)
     depth = sys.getrecursionlimit()
+    getattr(gc, "freeze", gc.collect)()
     while os.write(ready, b"\n") and os.read(following, 1):
+        started = time.time()
         with open(os.path.join(folder, "stdin")) as file:
             text = file.read()
         yield text
         for stream in (sys.stdout, sys.stderr):
             stream.flush()
-        # A program waits for its threads, so this one has to end as any other would.
-        if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
-            return
-        for names, before in namespaces:
-            restore(names, before)
+        for name in set(vars(sys)).difference(names):
+            delattr(sys, name)
+        vars(sys).update(names)
         for items, earlier in lists:
             items[:] = earlier
         sys.setrecursionlimit(depth)
-        forget_own_modules(modules)
-
-
-def restore(names, before):
-    # type: (dict[str, Any], dict[str, Any]) -> None
-    names.update(before)
-    for name in set(names).difference(before):
-        del names[name]
-
-
-def forget_own_modules(kept):
-    # type: (set[str]) -> None
-    """The answer's are loaded again for each case. Libraries stay, and join `kept`."""
-    top = os.path.dirname(__file__) + os.sep
-    for name in set(sys.modules) - kept:
-        if (getattr(sys.modules[name], "__file__", None) or "").startswith(top):
-            del sys.modules[name]
-        else:
-            kept.add(name)
+        if time.time() - started > WORTH_COLLECTING:
+            sys.modules.pop("solution", None)
+            gc.collect()

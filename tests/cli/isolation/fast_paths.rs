@@ -68,6 +68,11 @@ fn copies_have_the_verdicts_of_fresh_starts(tier: Tier) {
         ("alarm.c", "alarm(100);", "REFUTE(alarm(0) == 0) ANSWER"),
         ("strays.c", "", "if (n % 2 && !fork()) pause(); ANSWER"),
         ("grows.c", "", "if (n == 9) for (;;) { volatile char *page = malloc(4096); *page = 1; } ANSWER"),
+        (
+            "frees.c",
+            "munmap(memset(mmap(0, 40 << 20, 3, 0x22, -1, 0), 1, 40 << 20), 40 << 20);",
+            "if (n > 2) memset(mmap(0, 40 << 20, 3, 0x22, -1, 0), 1, 40 << 20); n += n == 1; ANSWER",
+        ),
         ("floods.c", "", "while (n == 9) ANSWER ANSWER"),
         // A copy has another process id than its original had, so only a fresh start passes these cases.
         ("own-id.c", "long self = syscall(GETTID);", "REFUTE(n > 5 && self != syscall(GETTID)) ANSWER"),
@@ -79,7 +84,7 @@ fn copies_have_the_verdicts_of_fresh_starts(tier: Tier) {
     let fresh = board(tier, &course, &["--fresh-starts"]);
     for (name, ..) in copied.iter().chain(&others) {
         assert_eq!(case_verdicts(entry(&fast, name)), case_verdicts(entry(&fresh, name)), "{name}");
-        let fails = ["wrong.c", "crashes.c", "grows.c", "floods.c"].contains(name);
+        let fails = ["wrong.c", "crashes.c", "grows.c", "frees.c", "floods.c"].contains(name);
         assert_eq!(entry(&fast, name)["verdict"] != "accepted", fails, "{:#}", entry(&fast, name));
     }
     for (name, ..) in copied {
@@ -92,6 +97,8 @@ fn copies_have_the_verdicts_of_fresh_starts(tier: Tier) {
 fn nothing_passes_from_one_copy_to_the_next(tier: Tier) {
     let course = echoing("[limits]\ntime = \"20s\"", CASES);
     let look = r#"
+        sigset_t blocked; sigprocmask(0, 0, &blocked);
+        fprintf(stderr, " %d", sigismember(&blocked, SIGUSR1));
         cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores);
         struct stat folder; stat(".", &folder);
         fprintf(stderr, " %d %d %d %d %d %d %ld %o", access("note", 0), getpriority(PRIO_PROCESS, 0), CPU_COUNT(&cores),
@@ -105,7 +112,10 @@ fn nothing_passes_from_one_copy_to_the_next(tier: Tier) {
             if (open(path, O_RDWR) >= 0) fputs(" has the original's memory", stderr);
         }
         ANSWER"#;
-    let source = program("int original = syscall(GETTID), own = open(argv[0], 0);", &format!("{look}{leave}"));
+    let source = program(
+        "int original = syscall(GETTID), own = open(argv[0], 0); sigblock(1 << (SIGUSR1 - 1));",
+        &format!("{look}{leave}"),
+    );
     course.submit("a.c", source.replace("GETTID", &libc::SYS_gettid.to_string()));
     let result = &tier.assert_verdicts(&course, "accepted")[0];
     assert!(processes_of(result) < CASES / 2, "{result:#}");
@@ -118,8 +128,7 @@ fn a_copy_is_charged_its_start_up(tier: Tier) {
     let course = echoing("[limits]\ntime = \"20s\"", CASES);
     let table = "char *table = mmap(0, 30 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); memset(table, 1, 30 << 20);";
     let cpu_so_far = "struct rusage used; getrusage(RUSAGE_SELF, &used);";
-    // With a space, since a program that seems to read the clock is not copied.
-    let report = r#"fprintf(stderr, " %ld", used.ru_utime .tv_usec / 1000); ANSWER"#;
+    let report = r#"fprintf(stderr, " %ld", used.ru_utime.tv_usec / 1000); ANSWER"#;
     course.submit("a.c", program(&format!("{table} munmap(table, 30 << 20); {cpu_so_far}"), report));
     let result = &tier.assert_verdicts(&course, "accepted")[0];
     assert!(processes_of(result) < CASES / 2, "{result:#}");
@@ -137,7 +146,7 @@ fn a_batch_keeps_each_case_to_its_own_limits(tier: Tier) {
     course.write("underpar.toml", "[language.bash.function]\nsupport = [\"call.sh\"]\nbatch = true\nrun = [\"{toolchain}\", \"{dir}/call.sh\", \"{source}\"]");
     course.write(
         "call.sh",
-        r#"for ((spin = 0; spin < 4000; spin++)); do :; done; process=$SRANDOM; . "$1"
+        r#"for ((spin = 0; spin < 4000; spin++)); do :; done; process=$EPOCHREALTIME; . "$1"
         answer() { read -r word; printf $process >&2; f "${word#i}"; }
         [[ $UNDERPAR_BATCH ]] || { answer; exit; }
         while echo >"$UNDERPAR_BATCH/ready" && read -r <"$UNDERPAR_BATCH/next"; do answer <"$UNDERPAR_BATCH/stdin"; done"#,

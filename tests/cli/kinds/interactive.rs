@@ -8,7 +8,7 @@ use crate::grading::{grade, page};
 fn a_failing_visible_case_shows_the_transcript_and_a_hidden_one_does_not() {
     let course = guessing("");
     course.submit("a.sh", "echo 50; read a; echo 25; read b; echo oops");
-    let shown = course.run(&["test", "trial", "a.sh"]).exits(1).says("oops is no number").stdout;
+    let shown = course.run(&["test", "trial", "a.sh", "--seed", "1"]).exits(1).says("oops is no number").stdout;
     let lines: Vec<&str> = shown
         .lines()
         .filter_map(|line| line.find(['<', '>']).map(|at| &line[at..]))

@@ -36,7 +36,6 @@ final class UnderparHarness {
     private static final int MOST_NODES = 1_000_000;
     private static final StringBuilder OUT = new StringBuilder();
     private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
-    private static final PrintStream STDERR = System.err;
     private static final File CLASSES = new File(System.getProperty("java.class.path"));
     private static final String[] FILES = CLASSES.list();
     private static ClassLoader loader = UnderparHarness.class.getClassLoader();
@@ -48,6 +47,7 @@ final class UnderparHarness {
     public static void main(String[] described) throws IOException, ReflectiveOperationException {
         String folder = System.getenv("UNDERPAR_BATCH");
         if (folder == null) {
+            System.setOut(System.err);
             answerCase(System.in, described);
         } else {
             answerBatch(folder, described);
@@ -67,6 +67,8 @@ final class UnderparHarness {
                 next.read();
                 try (InputStream words = new FileInputStream(new File(folder, "stdin"))) {
                     loader = new Reloader(compiled);
+                    System.setErr(new PrintStream(new LastingStderr(), true));
+                    System.setOut(System.err);
                     answerCase(words, described);
                 }
             }
@@ -84,6 +86,15 @@ final class UnderparHarness {
                 readClasses(file, name.concat("."), compiled);
             }
         }
+    }
+
+    private static final class LastingStderr extends FileOutputStream {
+        LastingStderr() {
+            super(FileDescriptor.err);
+        }
+
+        @Override
+        public void close() {}
     }
 
     private static final class Reloader extends ClassLoader {
@@ -105,8 +116,6 @@ final class UnderparHarness {
         input = words.readAllBytes();
         position = 0;
         OUT.replace(0, OUT.length(), "\0returned\0");
-        System.setOut(STDERR);
-        System.setErr(STDERR);
         try {
             run(described);
         } catch (InvocationTargetException crash) {

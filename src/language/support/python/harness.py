@@ -152,7 +152,9 @@ def load(path, spellings):
     )
     module = sys.modules["solution"] = type(sys)("solution")
     names = vars(module)
-    names.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
+    # An answer may add to these classes, so each case of a batch gets its own.
+    names.update((node.__name__, type(node.__name__, (node,), {})) for node in (ListNode, TreeNode))
+    names.update(__file__=path)
     for library, members in USUAL_NAMES.items():
         used = words.intersection(members.split())
         if used or library in words:
@@ -252,7 +254,8 @@ def main():
     sys.stdout = sys.stderr
     sys.excepthook = show_crash
     sys.setrecursionlimit(MOST_NODES)
-    for words in __import__("underpar_batch").inputs() if "UNDERPAR_BATCH" in os.environ else [sys.stdin.read()]:
+    is_batch = "UNDERPAR_BATCH" in os.environ
+    for words in __import__("underpar_batch").inputs(sys.argv[1]) if is_batch else [sys.stdin.read()]:
         out = ["\0returned\0"]
         run(iter(words.split()), out)
         output.write(" ".join(out).encode())

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 /// Names the streams' folder to the process.
 pub const VARIABLE: &str = "UNDERPAR_BATCH";
 
-/// A process is retired once it has used one part in this of the time or the memory limit. So it cannot work out or
-/// hold, over many runs, what a single run could not.
+/// A process is retired once it has used one part in this of the session's CPU time. So it cannot work out, over many
+/// runs, what a single run could not.
 const RETIRING_SHARE: u32 = 2;
 
 /// What is made before the process starts.
@@ -59,9 +59,9 @@ impl Batch {
     }
 
     /// Whether it can take another run, having left nothing outside itself.
-    pub fn can_go_on(&self, usage: &Usage, limits: &Limits) -> bool {
-        self.watched.tree.cpu() * RETIRING_SHARE <= limits.cpu
-            && usage.memory * u64::from(RETIRING_SHARE) <= limits.memory
+    pub fn can_go_on(&self, usage: &Usage, session: &Limits, run: &Limits) -> bool {
+        self.watched.tree.cpu() * RETIRING_SHARE <= session.cpu
+            && usage.memory <= run.memory / 8 * 7
             && self.watched.tree.processes().len() == 1
             && self.link.scratch.iter().all(|(path, changed)| changed_at(path) == *changed)
     }

@@ -34,8 +34,9 @@ impl Stopped {
     }
 
     /// Gives up the process, which makes `call` when it is resumed.
-    pub fn leave_before(self, call: Syscall) -> io::Result<i32> {
+    pub fn leave_before(self, call: Syscall, blocked_signals: u64) -> io::Result<i32> {
         let task = self.registers.task;
+        sys::swap_signal_mask(task, blocked_signals)?;
         self.registers.again(call.number(), &[0, 1, 2, 3, 4, 5].map(|index| call.argument(index))).store()?;
         std::mem::forget(self);
         Ok(task)

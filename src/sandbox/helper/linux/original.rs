@@ -15,6 +15,7 @@ pub struct Original {
     process: Stopped,
     /// Where it is held.
     next_call: Syscall,
+    blocked_signals: u64,
     /// Like every name here, an address in its memory.
     folder: u64,
     /// In order.
@@ -55,7 +56,9 @@ impl Original {
         descriptors.sort_by_key(|descriptor| descriptor.number);
         // This closes its folder in /proc to the copies, and its memory with that.
         process.call(libc::SYS_prctl, &[PR_SET_DUMPABLE as u64, 0])?;
-        Ok(Self { process, next_call, folder, descriptors })
+        // A signal that a copy sends it then spoils it, rather than waiting there to be counted by the next.
+        let blocked_signals = sys::swap_signal_mask(task, 0)?;
+        Ok(Self { process, next_call, blocked_signals, folder, descriptors })
     }
 
     /// Gives the id of a new copy, which is stopped.
@@ -66,7 +69,7 @@ impl Original {
         copy.call(libc::SYS_chdir, &[self.folder])?;
         copy.call(libc::SYS_close_range, &[0, u32::MAX.into(), 0])?;
         self.descriptors.iter().try_for_each(|descriptor| descriptor.open_in(&copy))?;
-        copy.leave_before(self.next_call)
+        copy.leave_before(self.next_call, self.blocked_signals)
     }
 }
 

@@ -3,10 +3,11 @@
 //! Until then it has only arranged its own memory and read files that are the same in every run. So it has not touched
 //! the input, printed, written a file, set a timer, started a task, or drawn randomness with code of its own.
 
+use super::redirect::read_path;
 use crate::sandbox::sys::Syscall;
 use libc::*;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
 
 /// A fork keeps all that these do, or they only ask. A socket that is left open is refused later.
 #[rustfmt::skip]
@@ -20,7 +21,7 @@ const ALWAYS_PART: &[c_long] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const LEGACY_PART: &[c_long] = &[SYS_arch_prctl, SYS_access, SYS_readlink, SYS_stat, SYS_lstat, SYS_getpgrp, SYS_time];
+const LEGACY_PART: &[c_long] = &[SYS_arch_prctl, SYS_access, SYS_readlink, SYS_lstat, SYS_getpgrp, SYS_time];
 #[cfg(not(target_arch = "x86_64"))]
 const LEGACY_PART: &[c_long] = &[];
 
@@ -71,7 +72,9 @@ impl Startup {
             // The file is open for reading alone, so a shared mapping of it cannot be written either.
             SYS_mmap => self.reads(self.target(call.task, int(4))),
             SYS_madvise => [MADV_DONTNEED, MADV_FREE, MADV_HUGEPAGE, MADV_NOHUGEPAGE].contains(&int(2)),
-            SYS_newfstatat | SYS_statx if int(0) == AT_FDCWD => true,
+            SYS_newfstatat | SYS_statx if int(0) == AT_FDCWD => self.may_look_at(call, 1),
+            #[cfg(target_arch = "x86_64")]
+            SYS_stat => self.may_look_at(call, 0),
             // Runtimes look at their streams to choose a buffer, and programs to learn the input's size.
             SYS_fstat | SYS_newfstatat | SYS_statx => !self.has_own_code || self.is_fixed(call.task, int(0)),
             SYS_lseek if call.argument(1) == 0 && int(2) == SEEK_CUR => true,
@@ -88,6 +91,14 @@ impl Startup {
     fn reads(&mut self, target: Target) -> bool {
         self.has_own_code |= target == Target::Program;
         matches!(target, Target::Program | Target::System)
+    }
+
+    /// By a path, in one of the call's arguments: /dev/stdin has the input's size.
+    fn may_look_at(&self, call: Syscall, argument: usize) -> bool {
+        let path = || read_path(&fs::File::open(format!("/proc/{}/mem", call.task))?, call.argument(argument));
+        let is_stream =
+            |path: &Path| ["/dev", "/proc"].iter().any(|top| path.starts_with(top)) || path.starts_with(&self.streams);
+        !self.has_own_code || path().is_ok_and(|path| !is_stream(OsStr::from_bytes(&path).as_ref()))
     }
 
     fn is_fixed(&self, task: i32, descriptor: c_int) -> bool {

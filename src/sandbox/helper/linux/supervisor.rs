@@ -8,7 +8,7 @@ use crate::sandbox::helper::workspace::{fill_scratch, link_scratch};
 use crate::sandbox::helper::{channel::Channel, environment, step};
 use crate::sandbox::protocol::{Reply, Request, Setup, StreamKind};
 use crate::sandbox::sys::{self, SpawnError};
-use crate::sandbox::{Breach, Ending, Limits, Links, Reuse, Start, Times, Usage};
+use crate::sandbox::{Breach, Ending, Limits, Links, Reuse, Start, StartupUsage, Usage};
 use rustix::process::{self, Resource, Rlimit};
 use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
@@ -137,7 +137,7 @@ impl Supervisor<'_> {
         request: &Request,
         Prepared { streams, ends, folder }: &mut Prepared,
         limits: &Limits,
-    ) -> Result<(Original, Option<Times>), Failure> {
+    ) -> Result<(Original, Option<StartupUsage>), Failure> {
         let mut tree = self.spawn(request, ends, folder, None)?;
         let confinement = &mut self.context.confinement;
         let stream_folder = confinement.streams().path().to_owned();
@@ -148,10 +148,10 @@ impl Supervisor<'_> {
             confinement.scratch().as_ref(),
         ));
         let mut watched = Watched::release(tree, &self.context)?;
-        let (_, usage) = watched.follow(&mut self.context, streams, limits, None)?;
-        let startup = Times { cpu: watched.cpu(), wall: usage.wall };
+        watched.follow(&mut self.context, streams, limits, None)?;
+        let startup = watched.startup_usage();
         if startup.cpu < WORTH_COPYING {
-            return Err(not_started("it starts quickly"));
+            return Err(not_started("little of its start-up comes before it has to be held"));
         }
         let next_call = watched.tree.take_held().ok_or_else(|| not_started("its start-up did not end"))?;
         Ok((Original::new(next_call).map_err(not_started)?, Some(startup)))
@@ -178,11 +178,11 @@ impl Supervisor<'_> {
             return self.end(batch.watched, batch.streams, ending, usage);
         }
         let breach = batch.streams.end_run(self.context.channel, &self.context.limits)?;
-        self.batch = batch.can_go_on(&usage, &self.context.limits).then_some(batch);
+        self.batch = batch.can_go_on(&usage, &self.context.limits, &reuse.limits).then_some(batch);
         Ok((breach.map_or(Ending::Exited(0), Ending::Stopped), usage))
     }
 
-    fn start_batch(&mut self, request: &Request, limits: &Limits) -> Result<(Batch, Option<Times>), Failure> {
+    fn start_batch(&mut self, request: &Request, limits: &Limits) -> Result<(Batch, Option<StartupUsage>), Failure> {
         let Prepared { streams, ends, folder } = self.prepare(request)?;
         let confinement = &mut self.context.confinement;
         let scratch = PathBuf::from(confinement.scratch());
@@ -191,10 +191,11 @@ impl Supervisor<'_> {
         // An answer finds its stdin at an end, as it does when the wrapper has read that.
         let tree = self.spawn(request, &Ends { stdin: File::open("/dev/null")?, ..ends }, &folder, Some(variable))?;
         let mut batch = Batch { watched: Watched::release(tree, &self.context)?, streams, link };
-        match batch.follow(&mut self.context, limits)? {
-            (None, Usage { cpu, wall, .. }) => Ok((batch, Some(Times { cpu, wall }))),
-            _ => Err(not_started("it did not ask for a case")),
+        if batch.follow(&mut self.context, limits)?.0.is_some() {
+            return Err(not_started("its wrapper did not ask for a case"));
         }
+        let startup = batch.watched.startup_usage();
+        Ok((batch, Some(startup)))
     }
 
     fn prepare(&mut self, request: &Request) -> io::Result<Prepared> {

@@ -41,7 +41,7 @@ struct Task {
     /// Job control has stopped it.
     suspended: bool,
     /// Its call as it made it, to be put back after a redirected one.
-    original: Option<Box<Syscall>>,
+    as_made: Option<Box<Syscall>>,
 }
 
 pub struct Tree {
@@ -130,7 +130,11 @@ impl Tree {
 
     /// Of the first process, while it lives.
     pub fn peak_memory(&self) -> u64 {
-        peak_memory(self.first)
+        status_bytes(self.first, "VmHWM")
+    }
+
+    pub fn file_memory(&self) -> u64 {
+        status_bytes(self.first, "RssFile")
     }
 
     pub fn cpu(&self) -> Duration {
@@ -193,8 +197,14 @@ impl Tree {
         if self.original.is_none() || !self.tasks.is_empty() || self.may_have_unknown_task {
             self.kill_all();
         }
-        while let Ok(Some((orphan, WaitEvent::Ended))) = sys::peek(None, false) {
-            self.collect(orphan).ok()?;
+        while let Ok(Some((task, news))) = sys::peek(None, false) {
+            match news {
+                WaitEvent::Ended => self.collect(task).ok()?,
+                WaitEvent::Stopped(_) => {
+                    self.kill_all();
+                    break;
+                }
+            }
         }
         self.original.take()
     }
@@ -243,20 +253,22 @@ impl Tree {
 
     fn handle_stop(&mut self, id: i32, status: i32) -> io::Result<()> {
         let task = self.task(id);
-        task.forking &= status >> 8 == libc::PTRACE_EVENT_EXIT;
+        // Until its child is known, or it has made some other stop, a child may be about.
+        let forks = [libc::PTRACE_EVENT_FORK, libc::PTRACE_EVENT_VFORK, libc::PTRACE_EVENT_CLONE];
+        task.forking &= status >> 8 == libc::PTRACE_EVENT_EXIT || forks.contains(&(status >> 8));
         task.borrower = None;
         match status >> 8 {
             libc::PTRACE_EVENT_SECCOMP => return self.handle_call(Syscall::of(id)?),
             libc::PTRACE_EVENT_EXEC => self.handle_exec(id)?,
             libc::PTRACE_EVENT_EXIT => {
                 task.leaving = sys::cpu_time(id).is_none();
-                self.largest_process = self.largest_process.max(peak_memory(id));
+                self.largest_process = self.largest_process.max(status_bytes(id, "VmHWM"));
                 if id != self.first {
                     self.ended_wait += core_wait(id).unwrap_or_default();
                 }
             }
             0 if status == CALL_ENTERED_OR_LEFT && sys::is_entering_call(id)? => self.handle_entry(Syscall::of(id)?)?,
-            0 if status == CALL_ENTERED_OR_LEFT => restore_arguments(id, task.original.take())?,
+            0 if status == CALL_ENTERED_OR_LEFT => restore_arguments(id, task.as_made.take())?,
             0 if status == libc::SIGSTOP && !task.has_started => task.has_started = true,
             0 if sys::is_group_stop(id) => {
                 task.suspended = true;
@@ -277,7 +289,7 @@ impl Tree {
     }
 
     fn resume(&self, id: i32, signal: i32) -> io::Result<()> {
-        let has_to_restore = self.tasks.get(&id).is_some_and(|task| task.original.is_some());
+        let has_to_restore = self.tasks.get(&id).is_some_and(|task| task.as_made.is_some());
         if self.traces_every_call || self.startup.is_some() || has_to_restore {
             sys::resume_until_call(id, signal)
         } else {
@@ -290,7 +302,7 @@ impl Tree {
         let Ok(Some(redirected)) = self.redirects.apply(call) else { return Ok(call) };
         redirected.call.store()?;
         self.traces_every_call |= redirected.is_in_tmp;
-        self.task(call.task).original.get_or_insert(Box::new(call));
+        self.task(call.task).as_made.get_or_insert(Box::new(call));
         Ok(redirected.call)
     }
 
@@ -301,6 +313,7 @@ impl Tree {
 
     fn handle_fork(&mut self, parent: i32, is_vfork: bool) -> io::Result<()> {
         let child = sys::event_task(parent)?;
+        self.task(parent).forking = false;
         // A child can start, and even end, before its parent reports it.
         if sys::peek(Some(child), false).is_ok() {
             self.task(child);
@@ -386,8 +399,8 @@ fn core_wait(task: i32) -> Option<Duration> {
     figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }
 
-fn peak_memory(task: i32) -> u64 {
-    status_field(task, "VmHWM").and_then(|text| text.split(' ').next()?.parse::<u64>().ok()).unwrap_or(0) * 1024
+fn status_bytes(task: i32, name: &str) -> u64 {
+    status_field(task, name).and_then(|text| text.split(' ').next()?.parse::<u64>().ok()).unwrap_or(0) * 1024
 }
 
 fn status_field(task: i32, name: &str) -> Option<String> {

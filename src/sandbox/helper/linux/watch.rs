@@ -2,7 +2,7 @@
 
 use super::{confinement::Confinement, memory::MemoryMeter, original::Original, tree::Tree};
 use crate::sandbox::helper::{METER_INTERVAL, channel::Channel, streams::Outputs};
-use crate::sandbox::{Breach, Ending, Limits, Usage};
+use crate::sandbox::{Breach, Ending, Limits, StartupUsage, Usage};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -44,6 +44,16 @@ impl Watched {
     pub fn begin_another_run(&mut self) {
         self.earlier_cpu = self.tree.cpu();
         self.started = Instant::now();
+    }
+
+    /// Of a program that has come to the end of its start-up.
+    pub fn startup_usage(&self) -> StartupUsage {
+        StartupUsage {
+            cpu: self.cpu(),
+            wall: self.started.elapsed(),
+            peak_memory: self.peak_memory(),
+            file_memory: self.tree.file_memory(),
+        }
     }
 
     /// Of this run.

@@ -1,0 +1,44 @@
+//! What a language builds once for all its entries.
+
+use crate::course::{Course, assert_verdict, entry};
+use crate::fast_paths::stderr_of_cases;
+
+/// Its compiler spoils the prebuilt file, after it has put that in front of the source.
+fn with_prebuild(command: &str) -> Course {
+    let course = Course::trial("", &[("1", "1")]);
+    let settings = format!(
+        r#"[language.joined]
+        extensions = ["joined"]
+        compile = ["sh", "-c", 'cat $PRELUDE "$0" >"$1/main"; echo exit >prelude', "{{source}}", "{{out}}"]
+        run = ["{{shell}}", "{{dir}}/main"]
+        prebuild = {{ serves = "compile", env = {{ PRELUDE = "prelude" }}, command = ["{{shell}}", "-c", '{command}', "{{out}}"] }}"#
+    );
+    course.write("underpar.toml", settings);
+    course
+}
+
+#[test]
+fn it_is_made_once_and_no_entry_can_change_it() {
+    let course = with_prebuild(r#"echo "echo $(date +%N) >&2" >"$0/prelude""#);
+    let first = course.assert_verdicts(&[("a.joined", "cat", "accepted")]);
+    let later = course.assert_verdicts(&[("b.joined", "cat #", "accepted"), ("c.joined", "cat ##", "accepted")]);
+    assert!(!stderr_of_cases(&first[0])[0].is_empty());
+    for name in ["b.joined", "c.joined"] {
+        assert_eq!(stderr_of_cases(entry(&later, name)), stderr_of_cases(&first[0]));
+    }
+}
+
+#[test]
+fn entries_do_without_one_that_fails() {
+    with_prebuild("exit 1").assert_verdicts(&[("a.joined", "cat", "accepted")]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_starts_from_the_archive() {
+    let course = Course::trial("", &[("", "true")]);
+    let source = r#"class A { public static void main(String[] args) throws Exception {
+        System.out.println(new String(java.nio.file.Files.readAllBytes(java.nio.file.Path.of("/proc/self/maps"))).contains("jdk.jsa"));
+    } }"#;
+    assert_verdict(&course.submit("a.java", source).board(&[])[0], "accepted");
+}

@@ -336,11 +336,11 @@ fn confirming_goes_on_afresh_after_a_case_that_is_too_large_for_a_batch() {
     let course = echoing(&format!("{SIGNATURE}{settings}{AMPLE}"), 4);
     course.write("same.py", "def same(n): return n");
     course.submit("a.py", "def same(n): return n + ([0] * (9000000 if n % 23 == 22 else 1))[0]");
-    let mut check = course.command(&["check", "--runs", "10", "--seed", "1", "--jobs", "1", "--format", "json"]);
+    let mut check = course.command(&["check", "--runs", "12", "--seed", "1", "--jobs", "1", "--format", "json"]);
     let outcome =
         Outcome::of(check.env("RUST_LOG", "debug")).says("a.py: fresh starts, since a case is too near a limit");
     assert_eq!(outcome.stderr.matches("Confirm {").count(), 2, "{}", outcome.stderr);
     let result = &outcome.results()[0];
     assert_verdict(result, "accepted");
-    assert_eq!(result["confirmed"], 9);
+    assert_eq!(result["confirmed"], 11);
 }

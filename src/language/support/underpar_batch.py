@@ -40,7 +40,7 @@ def is_plain(path):
         parts = nodes(compile(source.read(), path, "exec", _ast.PyCF_ONLY_AST))
     imported = [alias for node in parts if isinstance(node, _ast.Import) for alias in node.names]
     libraries = [alias.name for alias in imported]
-    libraries += [node.module for node in parts if isinstance(node, _ast.ImportFrom)]
+    libraries += [node.module or "." for node in parts if isinstance(node, _ast.ImportFrom)]
     modules = (PLAIN_LIBRARIES | set(alias.asname for alias in imported if alias.asname)) - set(["sys"])
     stored = [node.value for node in parts if isinstance(node, _ast.Attribute) and isinstance(node.ctx, _ast.Store)]
     return (

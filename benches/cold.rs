@@ -2,12 +2,17 @@
 //!
 //! `UNDERPAR_BASELINE=BINARY cargo bench --bench cold [-- first|EXTENSION...]`. It needs the languages.
 
+#[path = "support/median.rs"]
+mod median;
+
+use median::median;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs, time::Instant};
 
 const ANSWERS: usize = 40;
+const LATER_BATCHES: usize = 3;
 const CHALLENGE: &str =
     "title = 'Pairs'\nsignature = 'pairs(nums: int[], target: int) -> int'\ncases = [[\"[1,2,3,2]\\n4\", 2]]";
 const SOURCES: [(&str, &str); 4] = [
@@ -41,46 +46,49 @@ fn run(binary: &str, course: &Path, cache: &Path, args: &[&str]) -> [f64; 2] {
     [first, started.elapsed().as_secs_f64()]
 }
 
-/// The seconds for a first batch of answers, and for another with the same cache.
-fn grade(binary: &str, extension: &str, source: &str) -> [f64; 2] {
-    let top = tempfile::tempdir().unwrap();
-    let course = top.path().join("course");
-    fs::create_dir_all(course.join("challenges")).unwrap();
+/// The seconds for a batch of new answers. `top` holds the course and the cache.
+fn grade(binary: &str, top: &Path, batch: usize, extension: &str, source: &str) -> f64 {
+    let course = top.join("course");
+    let [answers, out] = ["answers", "grades"].map(|name| format!("{name}-{batch}"));
+    for folder in ["challenges", &answers] {
+        fs::create_dir_all(course.join(folder)).unwrap();
+    }
     fs::write(course.join("challenges/pairs.toml"), CHALLENGE).unwrap();
-    ["first", "later"].map(|batch| {
-        fs::create_dir(course.join(batch)).unwrap();
-        for number in 0..ANSWERS {
-            fs::write(course.join(format!("{batch}/a{number}.{extension}")), format!("{source} // {batch} {number}"))
-                .unwrap();
-        }
-        let out = format!("grades-{batch}");
-        let [_, seconds] = run(binary, &course, &top.path().join("cache"), &["grade", "pairs", batch, "--out", &out]);
-        assert_eq!(
-            fs::read_to_string(course.join(out).join("grades.csv")).unwrap().matches("accepted").count(),
-            ANSWERS
-        );
-        seconds
-    })
+    for number in 0..ANSWERS {
+        fs::write(course.join(format!("{answers}/a{number}.{extension}")), format!("{source} // {batch} {number}"))
+            .unwrap();
+    }
+    let [_, seconds] = run(binary, &course, &top.join("cache"), &["grade", "pairs", &answers, "--out", &out]);
+    assert_eq!(fs::read_to_string(course.join(out).join("grades.csv")).unwrap().matches("accepted").count(), ANSWERS);
+    seconds
 }
 
-fn compare(names: [String; 2], measure: impl Fn(&str) -> [f64; 2]) {
-    let baseline = env::var("UNDERPAR_BASELINE").expect("UNDERPAR_BASELINE names the binary to compare with");
-    let [before, now] = [&*baseline, env!("CARGO_BIN_EXE_underpar")].map(measure);
-    for (at, name) in names.iter().enumerate() {
-        println!("{name:28} {:5.1} s against {:5.1} s: {:.2}", now[at], before[at], now[at] / before[at]);
-    }
+/// Each round holds the baseline's seconds and this build's.
+fn show(name: &str, rounds: &[[f64; 2]]) {
+    let [before, now] = [0, 1].map(|at| median(rounds.iter().map(|round| round[at]).collect()));
+    let ratio = median(rounds.iter().map(|[before, now]| now / before).collect());
+    println!("{name:28} {now:5.1} s against {before:5.1} s: {ratio:.2}");
 }
 
 fn main() {
+    let baseline = env::var("UNDERPAR_BASELINE").expect("UNDERPAR_BASELINE names the binary to compare with");
+    let binaries = [&*baseline, env!("CARGO_BIN_EXE_underpar")];
     let words: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wants = |part: &str| words.is_empty() || words.iter().any(|word| word == part);
     if wants("first") {
-        compare(["the first board", "all boards"].map(String::from), |binary| {
-            run(binary, env!("CARGO_MANIFEST_DIR").as_ref(), tempfile::tempdir().unwrap().path(), &["judge"])
-        });
+        let judge = |binary, args: &[&str]| {
+            run(binary, env!("CARGO_MANIFEST_DIR").as_ref(), tempfile::tempdir().unwrap().path(), args)
+        };
+        let [before, now] = binaries.map(|binary| judge(binary, &["judge"]));
+        show("the first board", &[[before[0], now[0]]]);
+        show("all boards", &[[before[1], now[1]]]);
+        show("all boards, with --runs 1", &[[before[1], judge(binaries[1], &["judge", "--runs", "1"])[1]]]);
     }
     for (extension, source) in SOURCES.into_iter().filter(|(extension, _)| wants(extension)) {
-        let names = ["first", "next"].map(|batch| format!("{extension}, the {batch} {ANSWERS} answers"));
-        compare(names, |binary| grade(binary, extension, source));
+        let tops = binaries.map(|binary| (binary, tempfile::tempdir().unwrap()));
+        let round = |batch| tops.each_ref().map(|(binary, top)| grade(binary, top.path(), batch, extension, source));
+        let rounds = Vec::from_iter((0..=LATER_BATCHES).map(round));
+        show(&format!("{extension}, the first {ANSWERS} answers"), &rounds[..1]);
+        show(&format!("{extension}, each later {ANSWERS}"), &rounds[1..]);
     }
 }

@@ -203,7 +203,7 @@ impl Judge {
     fn with_prebuilt(&self, mut program: Program, stage: Stage, wrapper: Option<&Wrapper>) -> Program {
         let language = program.language.clone();
         let of_wrapper = wrapper.and_then(|wrapper| Some((wrapper.prebuild.as_ref()?, &wrapper.support_files[..])));
-        let chosen = of_wrapper.or(language.prebuild.as_ref().map(|prebuild| (prebuild, &[][..])));
+        let chosen = of_wrapper.or(language.prebuild.as_ref().map(|prebuild| (prebuild, &language.support_files[..])));
         let Some((prebuild, support)) = chosen.filter(|(prebuild, _)| prebuild.serves == stage) else {
             return program;
         };

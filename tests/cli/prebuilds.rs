@@ -42,3 +42,20 @@ fn java_starts_from_the_archive() {
     } }"#;
     assert_verdict(&course.submit("a.java", source).board(&[])[0], "accepted");
 }
+
+#[test]
+fn the_rust_harness_works_with_its_prebuild_and_without() {
+    let source = "fn mirror(root: Option<Rc<RefCell<TreeNode>>>) -> Option<Rc<RefCell<TreeNode>>> {
+        eprint!(\"prebuilt: {}\", cfg!(underpar_prebuilt));
+        root.inspect(|node| { let node = &mut *node.borrow_mut(); std::mem::swap(&mut node.left, &mut node.right) })
+    }";
+    let without = r#"[language.rust.harness]
+        support = ["rust/"]
+        compile = ["{toolchain}", "--edition=2021", "-o", "{out}/main", "{source}"]
+        run = ["{dir}/main"]"#;
+    for (settings, said) in [("", "prebuilt: true"), (without, "prebuilt: false")] {
+        let course = Course::trial("signature = 'mirror(root: TreeNode) -> TreeNode'", &[("[1,2,3]", "[1,3,2]")]);
+        let board = course.write("underpar.toml", settings).assert_verdicts(&[("a.rs", source, "accepted")]);
+        assert_eq!(stderr_of_cases(&board[0])[0], said);
+    }
+}

@@ -55,13 +55,14 @@ template <class T> concept Map = requires { typename T::mapped_type; };
 template <class T> concept Optional = requires(T value) { value.has_value(); };
 template <class T> concept Text = std::is_convertible_v<const T&, std::string_view>;
 
-inline std::string next() {
+// This is compiled with every answer, so it keeps to the library's cheap parts, and the larger functions are not inlined.
+[[gnu::noinline]] inline std::string next() {
     std::string token;
     for (int byte; (byte = getchar_unlocked()) > ' ';) token += static_cast<char>(byte);
     return token;
 }
 
-inline int next_number() { return std::stoi(next()); }
+inline int next_number() { return std::atoi(next().c_str()); }
 
 inline void expect(bool fits) {
     if (fits) return;
@@ -69,7 +70,7 @@ inline void expect(bool fits) {
     std::_Exit(MISMATCH);
 }
 
-inline std::string unhex(const std::string& token) {
+[[gnu::noinline]] inline std::string unhex(const std::string& token) {
     const auto digit = [&](std::size_t at) { return token[at] - (token[at] > '9' ? 'a' - 10 : '0'); };
     std::string text;
     for (std::size_t at = 1; at < token.size(); at += 2) text += static_cast<char>(digit(at) * 16 + digit(at + 1));
@@ -152,6 +153,8 @@ template <class T> T read(const std::string& token = next()) {
             if constexpr (Map<T>) {
                 auto key = read<typename T::key_type>();
                 items.emplace(std::move(key), read<typename T::mapped_type>());
+            } else if constexpr (requires(typename T::value_type item) { items.push_back(std::move(item)); }) {
+                items.push_back(read<typename T::value_type>());
             } else {
                 items.insert(items.end(), read<typename T::value_type>());
             }
@@ -163,7 +166,12 @@ template <class T> T read(const std::string& token = next()) {
 // In braces, they are read in order.
 template <class... T> std::tuple<T...> read_all(std::tuple<T...>*) { return std::tuple<T...>{read<T>()...}; }
 
-inline void write_head(char kind, const std::string& body = "") { (output += ' ') += kind + body; }
+[[gnu::noinline]] inline void write_head(char kind, const char* body = "") {
+    const char head[] = {' ', kind, '\0'};
+    output.append(head).append(body);
+}
+
+[[gnu::noinline]] inline void write_number(char kind, long long number) { write_head(kind, std::to_string(number).c_str()); }
 
 template <class T> void write(const T& value) {
     if constexpr (std::is_null_pointer_v<T>) {
@@ -177,7 +185,7 @@ template <class T> void write(const T& value) {
         std::snprintf(digits, sizeof digits, "%.17g", static_cast<double>(value));
         write_head('d', digits);
     } else if constexpr (std::is_integral_v<T>) {
-        write_head('i', std::to_string(static_cast<long long>(value)));
+        write_number('i', static_cast<long long>(value));
     } else if constexpr (Text<T>) {
         write_head('s');
         for (unsigned char byte : std::string_view(value)) (output += "0123456789abcdef"[byte >> 4]) += "0123456789abcdef"[byte & 15];
@@ -203,16 +211,16 @@ template <class T> void write(const T& value) {
             if (nodes.size() > MOST_NODES * (1 + Tree<T>) + 1) return write_head('o');
             if (nodes[at]) for (auto link : links(nodes[at])) nodes.push_back(*link);
         }
-        write_head(Tree<T> ? 'T' : 'L', std::to_string(nodes.size()));
+        write_number(Tree<T> ? 'T' : 'L', nodes.size());
         for (T node : nodes) node ? write(node->val) : write(nullptr);
     } else if constexpr (Map<T>) {
-        write_head('m', std::to_string(value.size()));
+        write_number('m', value.size());
         for (const auto& [key, item] : value) write(key), write(item);
     } else if constexpr (requires { value.begin(); }) {
-        write_head('a', std::to_string(value.size()));
+        write_number('a', value.size());
         for (const typename T::value_type& item : value) write(item);
     } else {
-        write_head('a', std::to_string(std::tuple_size_v<T>));
+        write_number('a', std::tuple_size_v<T>);
         std::apply([](const auto&... items) { (write(items), ...); }, value);
     }
 }
@@ -220,7 +228,7 @@ template <class T> void write(const T& value) {
 // Says which of the arguments' nodes it is.
 inline void write_node(const void* node) {
     if (!node) return write_head('n');
-    write_head('r', std::to_string(std::find(made.begin(), made.end(), node) - made.begin()));
+    write_number('r', std::find(made.begin(), made.end(), node) - made.begin());
 }
 
 // A function's own parameter types, where they can be told and are as many as `Declared`.

@@ -1,9 +1,12 @@
-//! How values come and go.
+//! How values come and go. It is prebuilt as a crate, so what is not generic is compiled only once.
 
+use std::any::type_name;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::os::fd::FromRawFd;
+use std::rc::Rc;
 
 const MISMATCH: i32 = 65;
 
@@ -22,8 +25,14 @@ pub trait Answer {
     fn write(&self, out: &mut String);
 }
 
+/// A node that is passed as `Rc<RefCell<Self>>`, for which only this crate may implement the traits above.
+pub trait Tree: Sized {
+    fn read_tree(tokens: &mut Tokens) -> Rc<RefCell<Self>>;
+    fn write_tree(root: &Rc<RefCell<Self>>, out: &mut String);
+}
+
 /// Has `call` make each call, by its method's number. What that prints goes to stderr.
-pub fn run(mut call: impl FnMut(usize, &mut Tokens, &mut String)) {
+pub fn run(call: &mut dyn FnMut(usize, &mut Tokens, &mut String)) {
     // SAFETY: `dup` gives a descriptor that nothing else owns.
     let mut results = unsafe { std::fs::File::from_raw_fd(dup(1)) };
     // SAFETY: both are open.
@@ -37,30 +46,42 @@ pub fn run(mut call: impl FnMut(usize, &mut Tokens, &mut String)) {
     results.write_all(out.as_bytes()).unwrap();
 }
 
-fn mismatch<T>() -> T {
-    eprintln!("underpar: its {} cannot hold what it is given", std::any::type_name::<T>());
+fn mismatch(type_name: &str) -> ! {
+    eprintln!("underpar: its {type_name} cannot hold what it is given");
     std::process::exit(MISMATCH)
 }
 
 fn parse<T: std::str::FromStr>(text: &str) -> T {
-    text.parse().unwrap_or_else(|_| mismatch())
+    text.parse().unwrap_or_else(|_| mismatch(type_name::<T>()))
 }
 
 /// The rest of the next token, which is of one of these kinds.
-fn body<T>(tokens: &mut Tokens, kinds: &str) -> &'static str {
+fn body(tokens: &mut Tokens, kinds: &str, type_name: &str) -> &'static str {
     let (kind, body) = tokens.next().unwrap().split_at(1);
     if !kinds.contains(kind) {
-        mismatch::<T>();
+        mismatch(type_name);
     }
     body
 }
 
+fn read_count(tokens: &mut Tokens, kind: &str, type_name: &str) -> usize {
+    parse(body(tokens, kind, type_name))
+}
+
+fn write_count(kind: char, count: usize, out: &mut String) {
+    write!(out, " {kind}{count}").unwrap();
+}
+
+fn read_null(tokens: &mut Tokens) -> bool {
+    tokens.next_if(|token| ["n", "L0", "T0"].contains(token)).is_some()
+}
+
 pub fn read_items<T, Item: Argument, All: FromIterator<Item>>(tokens: &mut Tokens, kind: &str) -> All {
-    (0..parse::<usize>(body::<T>(tokens, kind))).map(|_| Item::read(tokens)).collect()
+    (0..read_count(tokens, kind, type_name::<T>())).map(|_| Item::read(tokens)).collect()
 }
 
 pub fn write_items(kind: char, items: impl ExactSizeIterator<Item = impl Answer>, out: &mut String) {
-    write!(out, " {kind}{}", items.len()).unwrap();
+    write_count(kind, items.len(), out);
     items.for_each(|item| item.write(out));
 }
 
@@ -68,7 +89,7 @@ macro_rules! numbers {
     ($reads:literal, $writes:literal: $($type:ty)*) => {$(
         impl Argument for $type {
             fn read(tokens: &mut Tokens) -> Self {
-                parse(body::<Self>(tokens, $reads))
+                parse(body(tokens, $reads, type_name::<Self>()))
             }
         }
 
@@ -106,13 +127,13 @@ macro_rules! maps {
     ($($type:ident)*) => {$(
         impl<K: Argument + Ord + std::hash::Hash, T: Argument> Argument for $type<K, T> {
             fn read(tokens: &mut Tokens) -> Self {
-                (0..parse::<usize>(body::<Self>(tokens, "m"))).map(|_| (K::read(tokens), T::read(tokens))).collect()
+                (0..read_count(tokens, "m", type_name::<Self>())).map(|_| (K::read(tokens), T::read(tokens))).collect()
             }
         }
 
         impl<K: Answer, T: Answer> Answer for $type<K, T> {
             fn write(&self, out: &mut String) {
-                write!(out, " m{}", self.len()).unwrap();
+                write_count('m', self.len(), out);
                 for (key, value) in self {
                     key.write(out);
                     value.write(out);
@@ -127,14 +148,14 @@ maps!(HashMap BTreeMap);
 impl Argument for bool {
     fn read(tokens: &mut Tokens) -> Self {
         let is_true = tokens.peek() == Some(&"t");
-        body::<Self>(tokens, "tf");
+        body(tokens, "tf", type_name::<Self>());
         is_true
     }
 }
 
 impl Argument for String {
     fn read(tokens: &mut Tokens) -> Self {
-        let digits = body::<Self>(tokens, "s");
+        let digits = body(tokens, "s", type_name::<Self>());
         let bytes = (0..digits.len() / 2).map(|at| u8::from_str_radix(&digits[2 * at..][..2], 16).unwrap());
         Self::from_utf8(bytes.collect()).unwrap()
     }
@@ -148,7 +169,19 @@ impl Argument for char {
 
 impl<T: Argument> Argument for Option<T> {
     fn read(tokens: &mut Tokens) -> Self {
-        tokens.next_if(|token| ["n", "L0", "T0"].contains(token)).is_none().then(|| T::read(tokens))
+        (!read_null(tokens)).then(|| T::read(tokens))
+    }
+}
+
+impl<T: Tree> Argument for Rc<RefCell<T>> {
+    fn read(tokens: &mut Tokens) -> Self {
+        T::read_tree(tokens)
+    }
+}
+
+impl<T: Tree> Answer for Rc<RefCell<T>> {
+    fn write(&self, out: &mut String) {
+        T::write_tree(self, out);
     }
 }
 

@@ -34,8 +34,8 @@ impl ChallengeEntries {
     }
 }
 
-/// Is told of each challenge as soon as it has nothing left to run, in their order.
-type Listener<'a, T> = Option<&'a mut dyn FnMut(&ChallengeEntries, &[T])>;
+/// Is given each board as soon as its challenge has nothing left to run, in their order.
+type Listener<'a> = &'a mut dyn FnMut(&ChallengeEntries, &[RankedEntry]);
 
 /// A ranked board for each challenge.
 pub fn boards(
@@ -43,18 +43,19 @@ pub fn boards(
     all: &[ChallengeEntries],
     seed: Seed,
     policy: &Policy,
-    listener: Listener<RankedEntry>,
+    mut listener: Option<Listener>,
 ) -> Result<Vec<Vec<RankedEntry>>, Error> {
-    let ranked = |entries: &ChallengeEntries, mut cards: Vec<Scorecard>| {
+    let width = executor.width().filter(|_| listener.is_some());
+    let mut boards = Vec::new();
+    run(executor, all, blank_cards(executor, all), seed, policy, width, &mut |entries, mut cards| {
         for card in &mut cards {
             card.submission.submitted_at = policy.submitted.get(&card.submission.path).copied();
         }
-        rank::rank(cards, &entries.keys)
-    };
-    let mut tell = listener
-        .map(|tell| |entries: &ChallengeEntries, cards: &[Scorecard]| tell(entries, &ranked(entries, cards.into())));
-    let all_cards = run(executor, all, blank_cards(executor, all), seed, policy, tell.as_mut().map(|tell| tell as _))?;
-    Ok(all.iter().zip(all_cards).map(|(entries, cards)| ranked(entries, cards)).collect())
+        let board = rank::rank(cards, &entries.keys);
+        listener.iter_mut().for_each(|tell| tell(entries, &board));
+        boards.push(board);
+    })?;
+    Ok(boards)
 }
 
 /// The scorecards of each challenge, in the order of its submissions.
@@ -75,7 +76,9 @@ pub fn resume(
     seed: Seed,
     policy: &Policy,
 ) -> Result<Vec<Vec<Scorecard>>, Error> {
-    run(executor, all, all_cards, seed, policy, None)
+    let mut finished = Vec::new();
+    run(executor, all, all_cards, seed, policy, None, &mut |_, cards| finished.push(cards))?;
+    Ok(finished)
 }
 
 fn blank_cards(executor: &dyn Executor, all: &[ChallengeEntries]) -> Vec<Vec<Scorecard>> {
@@ -85,24 +88,26 @@ fn blank_cards(executor: &dyn Executor, all: &[ChallengeEntries]) -> Vec<Vec<Sco
     all.iter().map(blank).collect()
 }
 
-/// For a listener, only as many challenges are begun as it takes to keep the cores busy, so that the first ends early.
+/// Hands each challenge's scorecards to `finish`, in order. With a `width`, only as many challenges are begun as it takes to
+/// keep that many cores busy, so that the first ends early.
 fn run(
     executor: &dyn Executor,
     all: &[ChallengeEntries],
     mut all_cards: Vec<Vec<Scorecard>>,
     seed: Seed,
     policy: &Policy,
-    mut listener: Listener<Scorecard>,
-) -> Result<Vec<Vec<Scorecard>>, Error> {
+    width: Option<usize>,
+    finish: &mut dyn FnMut(&ChallengeEntries, Vec<Scorecard>),
+) -> Result<(), Error> {
     all.iter().try_for_each(|entries| entries.challenge.ensure_blessed())?;
-    let entries_in = |part: &[ChallengeEntries]| part.iter().map(|entries| entries.submissions.len()).sum::<usize>();
-    let width = executor.width().filter(|_| listener.is_some());
     let mut evaluators = Vec::new();
+    let (mut entries_begun, mut entries_done) = (0, 0);
     for done in 0..all.len() {
         // Each round ends with some cores idle, so the rounds grow as the run goes on.
-        let enough = width.map_or(usize::MAX, |width| width + entries_in(&all[..done]));
-        while evaluators.len() < all.len() && entries_in(&all[done..evaluators.len()]) < enough {
-            evaluators.push(begin(executor, &all[evaluators.len()], &all_cards[evaluators.len()], seed, policy)?);
+        let enough = width.map_or(usize::MAX, |width| width + entries_done);
+        while let Some(next) = all.get(evaluators.len()).filter(|_| entries_begun - entries_done < enough) {
+            entries_begun += next.submissions.len();
+            evaluators.push(begin(executor, next, &all_cards[evaluators.len()], seed, policy)?);
         }
         loop {
             let mut tasks = next_round(&all[done..], &evaluators[done..], &mut all_cards[done..], policy);
@@ -118,9 +123,10 @@ fn run(
         if policy.timing_budget.is_some() && policy.runs != Some(1) {
             add_startup_times(executor, &all[done], &mut all_cards[done]);
         }
-        listener.iter_mut().for_each(|tell| tell(&all[done], &all_cards[done]));
+        entries_done += all[done].submissions.len();
+        finish(&all[done], std::mem::take(&mut all_cards[done]));
     }
-    Ok(all_cards)
+    Ok(())
 }
 
 /// `None` if it has nothing to run.

@@ -97,7 +97,7 @@ mod linux {
     /// Starts a traced program, stopped at its first instruction. `prepare` runs in the child.
     pub fn spawn_traced(
         argv: &[CString],
-        env: &[CString],
+        env: &[&CStr],
         prepare: &mut dyn FnMut() -> io::Result<()>,
     ) -> Result<i32, SpawnError> {
         struct Child<'a> {
@@ -125,8 +125,9 @@ mod linux {
             });
             127
         }
-        let pointers = |strings: &[CString]| strings.iter().map(|s| s.as_ptr()).chain([ptr::null()]).collect();
-        let mut child = Child { argv: pointers(argv), env: pointers(env), prepare, error: None };
+        let argv = argv.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
+        let env = env.iter().map(|variable| variable.as_ptr()).chain([ptr::null()]).collect();
+        let mut child = Child { argv, env, prepare, error: None };
         let mut stack = mem::MaybeUninit::<[u128; 4 << 10]>::uninit();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child has its own 64 KiB stack. It shares our memory, allocator included,

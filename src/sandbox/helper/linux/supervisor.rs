@@ -15,7 +15,7 @@ use rustix::process::{self, Resource, Rlimit};
 use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::{fs::File, io};
+use std::{fmt::Display, fs::File, io};
 
 /// The limit on open files also bounds the memory that pipes and sockets can hold.
 const MAX_OPEN_FILES: u64 = 1024;
@@ -25,7 +25,7 @@ struct Supervisor<'a> {
     links: &'a Links,
     loopback_ports: &'a [u16],
     is_counted: bool,
-    env: Vec<(String, String)>,
+    env: Vec<CString>,
     /// The filter is empty unless lookups are reported.
     lookup_filter: Vec<libc::sock_filter>,
     fork_server: Option<ForkServer>,
@@ -49,6 +49,7 @@ type RunEnd = Result<(Ending, Usage), Failure>;
 
 pub fn serve(setup: &Setup, confinement: &mut dyn Confinement, channel: &mut Channel) -> io::Result<()> {
     let env = environment(setup, confinement.scratch(), confinement.program_dir());
+    let env = env.iter().map(|(name, value)| variable(name, value)).collect::<io::Result<_>>()?;
     let child_signals = sys::child_signals()?;
     step("set limits", pass_on_limits(&setup.limits))?;
     channel.finish(&Reply::Ready { program_dir: confinement.program_dir().into() })?;
@@ -69,6 +70,10 @@ pub fn serve(setup: &Setup, confinement: &mut dyn Confinement, channel: &mut Cha
         supervisor.answer(&request)?;
     }
     Ok(())
+}
+
+fn variable(name: &str, value: impl Display) -> io::Result<CString> {
+    Ok(CString::new(format!("{name}={value}"))?)
 }
 
 fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
@@ -198,7 +203,7 @@ impl Supervisor<'_> {
         let confinement = &mut self.context.confinement;
         let scratch = PathBuf::from(confinement.scratch());
         let link = batch::Link::new(confinement.streams(), &scratch)?;
-        let variable = (batch::VARIABLE.into(), confinement.streams().path().display().to_string());
+        let variable = variable(batch::VARIABLE, confinement.streams().path().display())?;
         // An answer finds its stdin at an end, as it does when the wrapper has read that.
         let tree = self.spawn(request, &Ends { stdin: File::open("/dev/null")?, ..ends }, &folder, Some(variable))?;
         let mut batch = Batch { watched: Watched::release(tree, &self.context)?, streams, link };
@@ -222,13 +227,12 @@ impl Supervisor<'_> {
         request: &Request,
         ends: &Ends,
         folder: &Path,
-        variable: Option<(String, String)>,
+        variable: Option<CString>,
     ) -> Result<Tree, Failure> {
         let Supervision { confinement, limits, lookups, .. } = &mut self.context;
         let argv = request.argv.iter().cloned().map(CString::new).collect::<Result<Vec<_>, _>>();
         let argv = argv.map_err(|_| not_started("an argument holds a NUL byte"))?;
-        let env = self.env.iter().chain(&variable).map(|(name, value)| CString::new(format!("{name}={value}")));
-        let env = env.collect::<Result<Vec<_>, _>>().map_err(io::Error::from)?;
+        let env = Vec::from_iter(self.env.iter().chain(&variable).map(CString::as_c_str));
         let spawned = sys::spawn_traced(&argv, &env, &mut || {
             rustix::stdio::dup2_stdin(&ends.stdin)?;
             rustix::stdio::dup2_stdout(&ends.stdout)?;

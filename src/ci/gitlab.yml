@@ -11,7 +11,7 @@ underpar:
     # Where the archives that were built from @GIT_URL@ may be.
     UNDERPAR_RELEASE_URLS: "@RELEASE_URLS@"
     UNDERPAR_CACHE: $CI_PROJECT_DIR/.underpar-ci/cache
-  MICROMAMBA_URL: https://github.com/mamba-org/micromamba-releases/releases/latest/download
+    MICROMAMBA_URL: https://github.com/mamba-org/micromamba-releases/releases/latest/download
   cache:
     # One for each merge request, and one for the default branch. GitLab keeps a protected branch's apart from the rest.
     - key: underpar-$CI_MERGE_REQUEST_IID

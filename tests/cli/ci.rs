@@ -300,21 +300,64 @@ fn since_judges_what_changed_and_one_author_keeps_to_their_own() {
     course.run(&["check", "--since", "nowhere"]).exits(2).says("`nowhere`");
 }
 
+/// Writes the pipelines for GitHub and GitLab, and reads them.
+fn pipelines(course: &Course) -> [Value; 2] {
+    [("github", ".github/workflows/underpar.yml"), ("gitlab", ".gitlab-ci.yml")].map(|(platform, file)| {
+        course.run(&["init", "--ci", platform, "--git-url", "https://example.com/underpar.git"]).exits(0);
+        serde_saphyr::from_str(&fs::read_to_string(course.path(file)).unwrap()).unwrap()
+    })
+}
+
+#[test]
+#[ignore = "needs git and curl"]
+fn the_pipelines_install_their_downloads_unless_a_checksum_is_wrong() {
+    const PUBLISH: &str = r#"
+        for url in $UNDERPAR_RELEASE_URLS; do
+            mkdir -p "${url#file://}"; cd "${url#file://}"
+            archive=underpar-$(uname -m)-unknown-linux-gnu.tar.gz
+            echo 'echo judge' > underpar; chmod +x underpar; tar -czf $archive underpar
+            sha256sum $archive > $archive.sha256
+            [ "$DAMAGED" != underpar ] || echo >> $archive
+        done
+        mkdir -p "${MICROMAMBA_URL#file://}"; cd "${MICROMAMBA_URL#file://}"
+        for program in micromamba-linux-64 micromamba-linux-aarch64; do
+            echo 'echo installer' > $program; sha256sum < $program > $program.sha256
+            [ "$DAMAGED" != micromamba ] || echo >> $program
+        done
+        cd "$HOME"; git init -q"#;
+    let course = course();
+    let [github, gitlab] = pipelines(&course);
+    let (steps, job) = (&github["jobs"]["check"]["steps"], &gitlab["underpar"]);
+    let [micromamba, underpar] = [4, 5].map(|step| steps[step]["run"].as_str().unwrap());
+    let on_github = format!("({micromamba})\n({underpar})\n.underpar-install/bin/underpar; $(cat path)/micromamba");
+    let before: Vec<_> = job["before_script"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+    let on_gitlab = format!("{}\n.underpar-ci/install/bin/underpar; $MAMBA_EXE", before.join("\n"));
+    for (variables, install) in [(&github["env"], on_github), (&job["variables"], on_gitlab)] {
+        for (damaged, status) in [("nothing", 0), ("underpar", 1), ("micromamba", 1)] {
+            let home = tempfile::tempdir().unwrap();
+            let home = home.path();
+            let mut command = shell(home, &format!("set -u; {PUBLISH}\n{install}"));
+            for (name, value) in variables.as_object().unwrap() {
+                command.env(name, value.as_str().unwrap().replace("https://", &format!("file://{}/", home.display())));
+            }
+            command.env("HOME", home).env("TMPDIR", home).env("GITHUB_PATH", home.join("path")).env("DAMAGED", damaged);
+            Outcome::of(&mut command).exits(status).says(if status == 0 { "judge\ninstaller" } else { "FAILED" });
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs git, actionlint and Landlock"]
 fn the_pipelines_catch_a_change_that_weakens_its_own_exam() {
     let course = course();
-    for platform in ["github", "gitlab"] {
-        course.run(&["init", "--ci", platform, "--git-url", "https://example.com/underpar.git"]).exits(0);
-    }
+    let [github, gitlab] = pipelines(&course);
     // A release's archive would leave the challenges out.
     course.write(".gitattributes", "challenges export-ignore\n");
     git(&course, "git init -qb main; git add .; git commit -qm base; actionlint .github/workflows/underpar.yml");
-    let pipeline = |name| serde_saphyr::from_str::<Value>(&fs::read_to_string(course.path(name)).unwrap()).unwrap();
-    let steps = &pipeline(".github/workflows/underpar.yml")["jobs"]["check"]["steps"];
+    let steps = &github["jobs"]["check"]["steps"];
     let [exam, judge] = [1, 6].map(|step| steps[step]["run"].as_str().unwrap());
     let github = format!("{exam}\nset -a; . \"$GITHUB_ENV\"; set +a\n{judge}");
-    let gitlab = &pipeline(".gitlab-ci.yml")["underpar"];
+    let gitlab = &gitlab["underpar"];
     assert!(
         gitlab["variables"]["UNDERPAR_RELEASE_URLS"]
             .as_str()

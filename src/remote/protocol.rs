@@ -11,7 +11,7 @@ pub const STREAM: &str = "underpar-4-jobs";
 pub const BUCKET: &str = "underpar-4";
 pub const JOBS: &str = "underpar.4.jobs";
 /// Says which queue has jobs, so that an idle worker need not poll them all.
-pub const NEW_JOBS: &str = "underpar.4.bell";
+pub const NEW_JOBS: &str = "underpar.4.new-jobs";
 /// The same in every version, and in JSON, so that two versions can tell each other apart.
 pub const DISCOVERY: &str = "underpar.roll-call";
 pub const DISPATCHERS: &str = "underpar.desk";

@@ -101,11 +101,11 @@ fn nats_restarts_with_its_store_and_without() {
 fn a_job_that_waits_in_a_lost_store_is_sent_again() {
     let mut nats = Nats::start("");
     let (site, worker) = (site_on(&nats, "", ""), nats.worker("one", &[]));
-    let (ann, mut bell) = (site.join("ann"), nats.tap("underpar.4.bell"));
+    let (ann, mut new_jobs) = (site.join("ann"), nats.tap("underpar.4.new-jobs"));
     await_workers(&ann, 1);
     worker.process.signal(Signal::STOP);
     let id = ann.submit("cat");
-    bell.hear();
+    new_jobs.hear();
     nats.restart(true);
     worker.process.signal(Signal::CONT);
     assert_each_counted_once(&site, &ann, &[id]);

@@ -89,6 +89,8 @@ fn drain(nats: &Nats, settings: &str, source: &str, jobs: usize, workers: usize,
     });
     players[0].await_entry(ids[0], |entry| entry["status"] != "queued");
     let seconds = millis_of(|| await_judged(&site, jobs)) / 1e3;
-    let total = site.database().query_row("SELECT sum(card ->> '$.result.wall_ms') / 1000.0 FROM results", [], |row| row.get(0));
+    let total = site
+        .database()
+        .query_row("SELECT sum(card ->> '$.result.wall_ms') / 1000.0 FROM results", [], |row| row.get(0));
     Drained { seconds, in_programs: total.unwrap(), cpu_millis: [0, 1].map(|at| cpu()[at] - before[at]) }
 }

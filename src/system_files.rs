@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 /// A file up to this size is also known by its content, since each CI run installs it with a new date.
@@ -42,8 +42,17 @@ enum Fingerprint {
 pub struct SystemFiles {
     /// All that this process has relied on, by running programs or through the cache.
     used: Mutex<Fingerprints>,
-    /// When each stored list, by its key, was last found unchanged.
-    checked: Mutex<HashMap<Key, Instant>>,
+    /// The stored lists that were just found unchanged, and when.
+    checked: Mutex<HashMap<Key, (Arc<Fingerprints>, Instant)>>,
+}
+
+impl Fingerprints {
+    /// Where both have a path, `earlier` counts, so that a change in between is noticed.
+    pub fn with(&self, earlier: &Self) -> Self {
+        let mut all = self.clone();
+        all.0.extend(earlier.0.clone());
+        all
+    }
 }
 
 impl Fingerprint {
@@ -98,29 +107,34 @@ impl SystemFiles {
     /// Many values rest on the same files, so the list is an entry of its own.
     pub fn put(&self, cache: &Cache, key: Key, value: &impl Serialize, files: &Fingerprints) {
         let digest = cache::digest(files);
-        if !self.was_just_checked(key.beside(digest)) {
+        if self.just_checked(key.beside(digest)).is_none() {
             cache.put(key.beside(digest), files);
         }
         cache.put(key, &(digest, value));
     }
 
     pub fn get<T: DeserializeOwned>(&self, cache: &Cache, key: Key) -> Option<T> {
-        let (digest, value): (blake3::Hash, T) = cache.get(key)?;
-        let list = key.beside(digest);
-        if !self.was_just_checked(list) {
-            let Fingerprints(files) = cache.get(list)?;
-            let is_unchanged =
-                |(path, then): (&OsString, &Fingerprint)| Fingerprint::of(path.as_ref(), Some(*then)).is_like(*then);
-            files.iter().all(is_unchanged).then_some(())?;
-            lock(&self.used).0.extend(files);
-            lock(&self.checked).insert(list, Instant::now());
-        }
-        Some(value)
+        self.get_with_files(cache, key).map(|(value, _)| value)
     }
 
-    fn was_just_checked(&self, list: Key) -> bool {
+    pub fn get_with_files<T: DeserializeOwned>(&self, cache: &Cache, key: Key) -> Option<(T, Arc<Fingerprints>)> {
+        let (digest, value): (blake3::Hash, T) = cache.get(key)?;
+        let list = key.beside(digest);
+        if let Some(files) = self.just_checked(list) {
+            return Some((value, files));
+        }
+        let files: Arc<Fingerprints> = Arc::new(cache.get(list)?);
+        let is_unchanged =
+            |(path, then): (&OsString, &Fingerprint)| Fingerprint::of(path.as_ref(), Some(*then)).is_like(*then);
+        files.0.iter().all(is_unchanged).then_some(())?;
+        lock(&self.used).0.extend(files.0.clone());
+        lock(&self.checked).insert(list, (files.clone(), Instant::now()));
+        Some((value, files))
+    }
+
+    fn just_checked(&self, list: Key) -> Option<Arc<Fingerprints>> {
         let mut checked = lock(&self.checked);
-        checked.retain(|_, when| when.elapsed() < RECHECK_AFTER);
-        checked.contains_key(&list)
+        checked.retain(|_, (_, when)| when.elapsed() < RECHECK_AFTER);
+        checked.get(&list).map(|(files, _)| files.clone())
     }
 }

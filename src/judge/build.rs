@@ -10,6 +10,7 @@ use crate::cache::{self, Key, Section};
 use crate::challenge::Challenge;
 use crate::language::{Language, Stage, Toolchain, Wrapper, shebang::Shebang};
 use crate::sandbox::{self, Ending, File, Invocation, Limits, PRODUCT_DIR, View};
+use crate::system_files::Fingerprints;
 use crate::units::{GIB, MIB};
 use crate::{signature::Signature, sync::lock, text, verdict::Verdict};
 use std::{path::Path, sync::Arc, time::Duration};
@@ -29,6 +30,21 @@ pub const PROJECT_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(300), wall: Duration::from_secs(300), ..BUILD_LIMITS };
 const MAX_BUILT_BYTES: usize = 256 << 20;
 const MAX_COMPILER_MESSAGE: usize = 4096;
+
+/// What a build made, and the files of this machine that went into it.
+#[derive(Clone, Default)]
+pub(super) struct Product {
+    pub files: Vec<File>,
+    system_files: Arc<Fingerprints>,
+}
+
+impl Product {
+    /// Lets another build start from this one.
+    fn give_to(self, compiler: &mut Program) {
+        compiler.action.scratch_files.extend(self.files);
+        compiler.prebuilt_from = self.system_files;
+    }
+}
 
 impl Judge {
     /// Builds a program that no challenge adds anything to: one of the course's own, or a language's sample.
@@ -81,7 +97,7 @@ impl Judge {
                 };
                 let product = self.build_once(compiler(shared), limits, &|first| first);
                 let product = product.inspect_err(|refusal| tracing::debug!("no shared build: {}", refusal.message));
-                own.action.scratch_files.extend(product.unwrap_or_default());
+                product.unwrap_or_default().give_to(&mut own);
                 own
             };
             let is_in_place = matches!(submission.answer, Answer::InPlace(_));
@@ -99,9 +115,9 @@ impl Judge {
                 }
             })?;
             if is_in_place {
-                program.action.links.in_scratch.extend(answer::links_to_top(&built));
+                program.action.links.in_scratch.extend(answer::links_to_top(&built.files));
             }
-            program.action.files = answer::place(built.iter().chain(&program.action.files));
+            program.action.files = answer::place(built.files.iter().chain(&program.action.files));
         }
         Ok(if takes_prebuild { self.with_prebuilt(program, Stage::Run, None) } else { program })
     }
@@ -135,6 +151,7 @@ impl Judge {
             can_batch: false,
             is_private: false,
             system_files: self.caches_results.then(|| self.system_files.clone()),
+            prebuilt_from: Arc::default(),
         })
     }
 
@@ -207,7 +224,7 @@ impl Judge {
         let Some((prebuild, support)) = chosen.filter(|(prebuild, _)| prebuild.serves == stage) else {
             return program;
         };
-        let build = || -> Vec<File> {
+        let build = || {
             let built = self
                 .program(
                     (language.clone(), program.toolchain.clone()),
@@ -219,16 +236,16 @@ impl Judge {
                 .inspect_err(|refusal| tracing::debug!("{}: no prebuild: {}", language.id, refusal.message))
                 .unwrap_or_default()
         };
-        let files = self.prebuilt.get(&format!("{} {:?}", language.key(), prebuild.command), build);
-        if files.is_empty() {
+        let product = self.prebuilt.get(&format!("{} {:?}", language.key(), prebuild.command), build);
+        if product.files.is_empty() {
             return program;
         }
         let action = &mut program.action;
         action.command.splice(1..1, prebuild.flags.iter().cloned());
         action.env.extend(prebuild.env.clone());
         match stage {
-            Stage::Compile => action.scratch_files.extend(files),
-            Stage::Run => action.files = answer::place(action.files.iter().chain(&files)),
+            Stage::Compile => product.give_to(&mut program),
+            Stage::Run => action.files = answer::place(action.files.iter().chain(&product.files)),
         }
         program
     }
@@ -239,7 +256,7 @@ impl Judge {
         compiler: Program,
         limits: &Limits,
         equip: &dyn Fn(Program) -> Program,
-    ) -> Result<Vec<File>, Refusal> {
+    ) -> Result<Product, Refusal> {
         let slot = self.failed_builds.get(&self.identity(&compiler).to_hex(), Arc::default);
         let mut failure = lock(&slot);
         let built = failure.clone().map_or_else(|| self.build(compiler, limits, equip), Err);
@@ -253,10 +270,10 @@ impl Judge {
         compiler: Program,
         limits: &Limits,
         equip: &dyn Fn(Program) -> Program,
-    ) -> Result<Vec<File>, Refusal> {
+    ) -> Result<Product, Refusal> {
         let key = Key::new(Section::Builds, &self.identity(&compiler)).private_if(compiler.is_private);
-        if let Some(built) = self.system_files.get(&self.cache, key) {
-            return Ok(built);
+        if let Some((files, system_files)) = self.system_files.get_with_files(&self.cache, key) {
+            return Ok(Product { files, system_files });
         }
         let compiler = Program { system_files: Some(self.system_files.clone()), ..equip(compiler) };
         let mut runner = Runner::new(&compiler, *limits);
@@ -278,8 +295,9 @@ impl Judge {
                 format!("the built program is larger than {} MiB", MAX_BUILT_BYTES >> 20),
             )),
             None => {
-                self.system_files.put(&self.cache, key, &built, runner.system_files());
-                Ok(built)
+                let system_files = Arc::new(runner.system_files().with(&compiler.prebuilt_from));
+                self.system_files.put(&self.cache, key, &built, &system_files);
+                Ok(Product { files: built, system_files })
             }
             Some((Verdict::JudgeError, what)) => Err(Refusal::new(Verdict::JudgeError, format!("the compiler {what}"))),
             Some(_) if run.ending == Ending::Exited(CANNOT_TELL_WHAT_TO_RUN) => Err(Refusal::unavailable(said)),

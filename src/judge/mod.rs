@@ -35,7 +35,7 @@ use crate::course::Course;
 use crate::dependencies::Store;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Language, Languages, Toolchain};
-use crate::sandbox::{Breach, Ending, Execution, Fault, File, Isolation, Limits, Usage};
+use crate::sandbox::{Breach, Ending, Execution, Fault, Isolation, Limits, Usage};
 use crate::sync::lock;
 use crate::system_files::SystemFiles;
 use crate::units::Time;
@@ -121,7 +121,7 @@ pub struct Judge {
     self_tests: Memo<Result<(), String>>,
     startup_times: Memo<Option<Time>>,
     warnings: Memo<()>,
-    prebuilt: Memo<Vec<File>>,
+    prebuilt: Memo<build::Product>,
     test_lists: Memo<Result<Vec<Case>, Error>>,
     failed_builds: Memo<Arc<Mutex<Option<Refusal>>>>,
     checkers: Memo<Result<runner::Program, Error>>,

@@ -31,6 +31,8 @@ pub struct Program {
     pub is_private: bool,
     /// Set where its results are cached.
     pub system_files: Option<Arc<SystemFiles>>,
+    /// For a compiler: the files of this machine that went into its prebuilt parts, and that it need not read again.
+    pub prebuilt_from: Arc<Fingerprints>,
     /// The folders of its other tools, for the `PATH`.
     pub tool_bins: Vec<String>,
     /// What to do about the dependencies that it runs without.

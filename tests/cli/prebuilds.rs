@@ -1,5 +1,6 @@
 //! What a language builds once for all its entries.
 
+use crate::ci::git;
 use crate::course::{Course, assert_verdict, entry};
 use crate::fast_paths::stderr_of_cases;
 
@@ -25,6 +26,30 @@ fn it_is_made_once_and_no_entry_can_change_it() {
     assert!(!stderr_of_cases(&first[0])[0].is_empty());
     for name in ["b.joined", "c.joined"] {
         assert_eq!(stderr_of_cases(entry(&later, name)), stderr_of_cases(&first[0]));
+    }
+}
+
+/// As with a precompiled header: the entry's own build never opens the file.
+#[test]
+fn a_change_to_a_system_file_that_went_into_it_outdates_every_build() {
+    let course = Course::trial("", &[("1", "1")]);
+    let [tool, header] = ["tools/bin/run", "tools/lib/header"].map(|path| course.outside(path));
+    git(&course, &format!(r#"mkdir -p ../tools/bin; printf '#!/bin/sh\neval "$1"' >{tool:?}; chmod +x {tool:?}"#));
+    let settings = format!(
+        r#"[language.joined]
+        extensions = ["joined"]
+        compile = [{tool:?}, 'cat header "$2" >"$3/main"', "{{source}}", "{{out}}"]
+        run = ["{{shell}}", "{{dir}}/main"]
+        prebuild = {{ serves = "compile", command = ["{{toolchain}}", 'cp {header:?} "$2"', "{{out}}"] }}"#
+    );
+    course.write("underpar.toml", settings).write("../tools/lib/header", "n=1\n");
+    // The second is built on the cached prebuild.
+    for name in ["a.joined", "b.joined"] {
+        course.submit(name, format!("echo $n # {name}")).run(&["check"]).exits(0);
+    }
+    let board = course.write("../tools/lib/header", "n=2\n").board(&[]);
+    for name in ["a.joined", "b.joined"] {
+        assert_verdict(entry(&board, name), "wrong-answer");
     }
 }
 

@@ -109,6 +109,6 @@ impl Judge {
                 )
             })?;
         let in_folder = |file: File| File { name: format!("{FOLDER}/{}", file.name), ..file };
-        Ok(Counter { version: valgrind.version, files: built.into_iter().map(in_folder).collect() })
+        Ok(Counter { version: valgrind.version, files: built.files.into_iter().map(in_folder).collect() })
     }
 }

@@ -36,10 +36,23 @@ static SHIPPED: LazyLock<Vec<Vec<ShippedCase>>> = LazyLock::new(|| {
     challenges.filter_map(|(_, text)| toml::from_slice(&text).ok()).map(cases).collect()
 });
 
-/// It goes by the cases, so a new name or statement does not hide it. The quine has none.
-pub fn warning(challenge: &Challenge) -> Option<String> {
+/// One warning for the whole course, since all of a shipped course's challenges would each get one.
+pub fn warning<'a>(challenges: impl Iterator<Item = &'a Challenge>) -> Option<String> {
+    let named = |challenge: &Challenge| match public_hidden_cases(challenge)? {
+        0 => Some(challenge.id.clone()),
+        hidden => Some(format!("{} (and {hidden} of its hidden cases)", challenge.id)),
+    };
+    let names: Vec<_> = challenges.filter_map(named).collect();
+    (!names.is_empty()).then(|| {
+        format!("these challenges ship with underpar, so their sample entries are public: {}", names.join(", "))
+    })
+}
+
+/// `None` for a challenge that is not shipped. It goes by the cases, so a new name or statement does not hide it.
+fn public_hidden_cases(challenge: &Challenge) -> Option<usize> {
+    // The quine has no cases to go by.
     if challenge.id == "quine" && challenge.par.is_some() && challenge.rules.hides_source {
-        return Some("quine ships with underpar, so its sample entries are public".into());
+        return Some(0);
     }
     let short = |data: &crate::challenge::Data| Some(data.read_if_within(1 << 16)?.trim_ascii().to_vec());
     let own: HashSet<_> =
@@ -47,7 +60,5 @@ pub fn warning(challenge: &Challenge) -> Option<String> {
     let is_kept =
         |case: &&ShippedCase| own.contains(&(case.input.trim_ascii().into(), case.output.trim_ascii().into()));
     let same = SHIPPED.iter().find(|cases| 2 * cases.iter().filter(is_kept).count() > cases.len())?;
-    let hidden = same.iter().filter(is_kept).filter(|case| case.hidden).count();
-    let cases = if hidden > 0 { format!(" and {hidden} of its hidden cases") } else { String::new() };
-    Some(format!("{} ships with underpar, so its sample entries{cases} are public", challenge.id))
+    Some(same.iter().filter(is_kept).filter(|case| case.hidden).count())
 }

@@ -78,8 +78,7 @@ impl Loader {
         for id in course.challenge_ids()? {
             let files = course.files_of(&course.challenge(&id)?)?;
             let version = self.version(judge, &id, |copy| course.copy_files(&files, copy))?;
-            warnings
-                .extend(version.challenge.warnings.iter().take(5).cloned().chain(shipped::warning(&version.challenge)));
+            warnings.extend(version.challenge.warnings.iter().take(5).cloned());
             let Challenge { start, end, .. } = *version.challenge;
             let is_before = |end: Option<Timestamp>, start| end.is_some() && end <= start;
             if is_before(contest.end, start) || is_before(end, contest.start) {
@@ -89,6 +88,7 @@ impl Loader {
             }
             versions.insert(id, Arc::new(version));
         }
+        warnings.extend(shipped::warning(versions.values().map(|version| &*version.challenge)));
         if versions.is_empty() {
             return Err(Diagnostic::new("challenges/ has no challenge").help("make one with `underpar new ID`").into());
         }

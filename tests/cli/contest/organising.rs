@@ -28,17 +28,17 @@ fn a_server_refuses_what_is_unsafe_or_pointless() {
 }
 
 #[test]
-fn a_shipped_challenge_is_warned_of_under_any_name() {
+fn shipped_challenges_get_one_warning_under_any_name() {
     let shipped = Course::empty();
     shipped.run(&["init"]).exits(0);
     let (course, text) = (echo_course(""), shipped.read("challenges/robot-paths.toml"));
-    course.write("challenges/ours.toml", text.split("[[pitfall]]").next().unwrap());
+    for name in ["ours", "yours"] {
+        course.write(&format!("challenges/{name}.toml"), text.split("[[pitfall]]").next().unwrap());
+    }
     let said = Site::start(course, &[]).server.said();
-    assert!(
-        said.contains("ours ships with underpar, so its sample entries and 8 of its hidden cases")
-            && !said.contains("trial ships"),
-        "{said}"
-    );
+    let warnings: Vec<_> = said.lines().filter(|line| line.contains("ship with underpar")).collect();
+    let names = "public: ours (and 8 of its hidden cases), yours (and 8 of its hidden cases)";
+    assert!(matches!(warnings[..], [only] if only.ends_with(names)), "{said}");
 }
 
 #[test]

@@ -181,6 +181,14 @@ impl Accounts {
         Ok(())
     }
 
+    /// Ends their sessions and tokens, which outlast their account at a sign-in provider.
+    pub fn sign_out_everywhere(&self, handle: &str) -> Result<()> {
+        let user = self.user_named(handle)?;
+        self.store.remove_tokens_of(user.id)?;
+        self.events.announce(Event::Account { user: user.id });
+        Ok(())
+    }
+
     pub fn user_with_token(&self, token: &str) -> Result<Option<User>> {
         Ok(self.store.user_with_token(digest(token).as_bytes())?)
     }

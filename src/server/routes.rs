@@ -65,6 +65,7 @@ const ROUTES: &[(&str, Access, Handler)] = &[
     ("POST /api/v1/organiser/reload", Organiser, Blocking(api::organise::reload)),
     ("GET /api/v1/organiser/players", Organiser, Blocking(api::organise::players)),
     ("POST /api/v1/organiser/players/{id}/password", Organiser, Hashing(api::organise::reset_password)),
+    ("DELETE /api/v1/organiser/players/{id}/sessions", Organiser, Blocking(api::organise::sign_out_player)),
     ("PUT /api/v1/organiser/players/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_player)),
     ("DELETE /api/v1/organiser/players/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_player)),
     ("PUT /api/v1/organiser/submissions/{id}/disqualification", Organiser, Blocking(api::organise::rule_on_entry)),

@@ -99,6 +99,10 @@ impl Store {
         self.write(|db| db.execute("DELETE FROM tokens WHERE digest = ?", [digest]).map(drop))
     }
 
+    pub fn remove_tokens_of(&self, user: UserId) -> Result<()> {
+        self.write(|db| db.execute("DELETE FROM tokens WHERE user = ?", [user]).map(drop))
+    }
+
     /// Also ends every session of theirs. With `replacing`, it does nothing unless that is still their hash.
     pub fn set_password(&self, user: UserId, password_hash: &str, replacing: Option<&str>) -> Result<()> {
         self.write(|db| {

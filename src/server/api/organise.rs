@@ -25,6 +25,10 @@ pub fn reset_password(request: &Request) -> Result<Response> {
     answer(json!({"password": request.contest.accounts.reset_password(&request.id)?}))
 }
 
+pub fn sign_out_player(request: &Request) -> Result<Response> {
+    request.contest.accounts.sign_out_everywhere(&request.id).and_then(|()| done())
+}
+
 /// `None` takes a ruling back.
 fn reason(request: &Request) -> Result<Option<String>> {
     #[derive(Deserialize)]

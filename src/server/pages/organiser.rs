@@ -128,6 +128,8 @@ pub fn players(request: &Request) -> Result<Response> {
                 @if !user.is_organiser { (parts::ruling(&subject, user.disqualified.is_some())) }
                 @if user.id != request.player()?.id && user.password_hash != NO_PASSWORD { form.inline method="post" data-api={ "POST " (subject) "/password" } data-show="password" data-replaces="password" data-done={ "The new password of " (user.handle) ":" }
                     data-ask={ "Give " (user.handle) " a new password, and sign them out everywhere?" } { button { "Reset password" } output role="alert" {} } }
+                @if user.id != request.player()?.id && user.identity.is_some() { form.inline method="post" data-api={ "DELETE " (subject) "/sessions" } data-done={ (user.handle) " is signed out everywhere." }
+                    data-ask={ "End all of " (user.handle) "'s sessions and tokens?" } { button { "Sign out everywhere" } output role="alert" {} } }
             }
         } }
     };

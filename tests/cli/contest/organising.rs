@@ -42,6 +42,20 @@ fn shipped_challenges_get_one_warning_under_any_name() {
 }
 
 #[test]
+fn an_organiser_ends_one_players_sessions_and_tokens() {
+    let mut site = Site::start(echo_course(""), &[]);
+    let (ann, bob, organiser) = (site.join("ann"), site.join("bob"), site.organiser());
+    let token = ann.send("POST /api/v1/me/tokens", json!({})).json()["token"].take();
+    let terminal = site.stranger().with_token(token.as_str().unwrap());
+    terminal.get("/api/v1/me").is(200);
+    organiser.send("DELETE /api/v1/organiser/players/ann/sessions", json!({})).is(200);
+    for (client, status) in [(&ann, 401), (&terminal, 401), (&bob, 200)] {
+        client.get("/api/v1/me").is(status);
+    }
+    organiser.send("DELETE /api/v1/organiser/players/nobody/sessions", json!({})).is(404);
+}
+
+#[test]
 fn a_reset_password_ends_the_old_sessions() {
     let mut site = Site::start(echo_course(""), &[]);
     let ann = site.join("ann");

@@ -99,8 +99,9 @@ fn with_domains_only_their_verified_addresses_get_in() {
         sign_in(&browser, &page, subject);
         browser.await_text("main", reason);
     }
-    sign_in(&browser, &page, "3");
-    browser.await_text("header", "Organise");
+    let boss = Browser::open(&page);
+    sign_in(&boss, &page, "3");
+    boss.await_text("header", "Organise");
     sign_in(&browser, &page, "1");
     browser.await_text("h1", "Say it back");
     assert!(!browser.text("header").unwrap().contains("Organise"));
@@ -112,7 +113,14 @@ fn with_domains_only_their_verified_addresses_get_in() {
     browser.click("[data-show=token] button");
     browser.await_text("[data-show=token] output", "up_");
     let token = browser.text("[data-show=token] output").unwrap();
-    site.stranger().with_token(token.trim()).scores("cat", "accepted");
+    let terminal = site.stranger().with_token(token.trim());
+    terminal.scores("cat", "accepted");
+
+    boss.go(&format!("{}/organiser/players", site.url));
+    boss.click("#players [data-api$='/sessions'] button");
+    boss.await_text("#notices", "ann is signed out everywhere");
+    boss.photograph("players-by-provider");
+    terminal.get("/api/v1/me").is(401);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Invitations to an interview, and their clocks.
 
-use super::{InvitationId, Result, Store, UserId, from_json, from_word, millis, moment, now, to_json};
+use super::{InvitationId, Result, Store, UserId, delete_tokens, from_json, from_word, millis, moment, now, to_json};
 use crate::grade::Decision;
 use crate::sync::lock;
 use jiff::Timestamp;
@@ -206,7 +206,7 @@ impl Store {
     /// Whoever came in by the earlier one is signed out.
     pub fn replace_code(&self, invitation: &Invitation, digest: &[u8], expires: Timestamp) -> Result<()> {
         self.write(|db| {
-            db.execute("DELETE FROM tokens WHERE user = ?", [invitation.user])?;
+            delete_tokens(db, invitation.user)?;
             let sql = "UPDATE invitations SET code_digest = ?, is_revoked = 0, expires_at = ? WHERE id = ?";
             db.execute(sql, params![digest, expires.as_millisecond(), invitation.id]).map(drop)
         })

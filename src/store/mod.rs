@@ -202,3 +202,8 @@ fn moment(millis: i64) -> jiff::Timestamp {
 fn millis(duration: Duration) -> i64 {
     duration.as_millis() as i64
 }
+
+/// Signs a user out everywhere, since a browser's session is a token too.
+fn delete_tokens(db: &Transaction, user: UserId) -> Result<()> {
+    db.execute("DELETE FROM tokens WHERE user = ?", [user]).map(drop)
+}

@@ -1,6 +1,6 @@
 //! Accounts and their tokens. Only hashes of secrets get this far.
 
-use super::{Identity, Invitation, Result, Store, UserId, now};
+use super::{Identity, Invitation, Result, Store, UserId, delete_tokens, now};
 use rusqlite::{OptionalExtension, Row, params};
 
 /// Signing in again and again must not fill the disk.
@@ -100,7 +100,7 @@ impl Store {
     }
 
     pub fn remove_tokens_of(&self, user: UserId) -> Result<()> {
-        self.write(|db| db.execute("DELETE FROM tokens WHERE user = ?", [user]).map(drop))
+        self.write(|db| delete_tokens(db, user))
     }
 
     /// Also ends every session of theirs. With `replacing`, it does nothing unless that is still their hash.
@@ -108,7 +108,7 @@ impl Store {
         self.write(|db| {
             let sql = "UPDATE users SET password_hash = ? WHERE id = ? AND password_hash = coalesce(?, password_hash)";
             if db.execute(sql, params![password_hash, user, replacing])? > 0 {
-                db.execute("DELETE FROM tokens WHERE user = ?", [user])?;
+                delete_tokens(db, user)?;
             }
             Ok(())
         })
